@@ -1,0 +1,69 @@
+//! A request as people carry it: a typed code with a checksum, or a link that ends in that code.
+
+use data_encoding::{Encoding, Specification};
+
+use crate::{
+    encoding::Hash,
+    request::{Request, RequestError},
+};
+
+/// Crockford's base 32, which has no letter that is easily taken for a digit.
+pub(crate) const ALPHABET: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const CHECKSUM: usize = 4;
+const GROUP: usize = 5;
+/// The desk's route for a request. It is in the fragment, which no server sees.
+pub const ROUTE: &str = "#/request/";
+
+impl Request {
+    /// The code without separators.
+    pub fn code(&self) -> String {
+        let mut bytes = self.to_bytes();
+        bytes.extend(Hash::of(&bytes).prefix::<CHECKSUM>());
+        base32().encode(&bytes)
+    }
+
+    /// The code in groups of five, for print.
+    pub fn code_groups(&self) -> Vec<String> {
+        self.code()
+            .as_bytes()
+            .chunks(GROUP)
+            .map(|group| String::from_utf8_lossy(group).into_owned())
+            .collect()
+    }
+
+    /// The link that opens this request at the desk on `origin`.
+    pub fn link(&self, origin: &str) -> String {
+        format!("{origin}/{ROUTE}{}", self.code())
+    }
+
+    /// Reads a link or a typed code. Case, spaces, dashes and look-alike letters are forgiven.
+    pub fn from_code(text: &str) -> Result<Self, RequestError> {
+        let code = text.rsplit_once(ROUTE).map_or(text, |(_, code)| code);
+        let symbols = code
+            .chars()
+            .filter(|&c| !c.is_whitespace() && !matches!(c, '-' | '\u{2010}'..='\u{2015}'));
+        let symbols = symbols.map(|typed| match typed.to_ascii_uppercase() {
+            'O' => Ok('0'),
+            'I' | 'L' => Ok('1'),
+            symbol if ALPHABET.contains(symbol) => Ok(symbol),
+            _ => Err(RequestError::StrayCharacter(typed)),
+        });
+        let symbols: String = symbols.collect::<Result<_, _>>()?;
+        if symbols.is_empty() {
+            return Err(RequestError::Empty);
+        }
+        let bytes = base32().decode(symbols.as_bytes()).map_err(|_| RequestError::Checksum)?;
+        match bytes.split_last_chunk::<CHECKSUM>() {
+            Some((request, checksum)) if Hash::of(request).prefix() == *checksum => {
+                Self::from_bytes(request)
+            }
+            _ => Err(RequestError::Checksum),
+        }
+    }
+}
+
+fn base32() -> Encoding {
+    let mut specification = Specification::new();
+    specification.symbols.push_str(ALPHABET);
+    specification.encoding().expect("the alphabet has 32 different symbols")
+}

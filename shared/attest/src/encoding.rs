@@ -1,0 +1,124 @@
+//! How bytes and small values are written as text.
+
+use std::{fmt, str::FromStr};
+
+use base64ct::{Base64UrlUnpadded, Encoding};
+use rand_core::CryptoRng;
+use sha2::{Digest, Sha256};
+
+/// Serialises a type through its `Display` and `FromStr`.
+#[macro_export]
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <String as serde::Deserialize>::deserialize(deserializer)?
+                    .parse()
+                    .map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+/// Text that is not the kind of value it should be.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("\"{found}\" is not {expected}")]
+pub struct Unreadable {
+    found: String,
+    expected: &'static str,
+}
+
+impl Unreadable {
+    pub fn new(found: &str, expected: &'static str) -> Self {
+        Self { found: found.chars().take(80).collect(), expected }
+    }
+}
+
+/// Base64url without padding, as JOSE uses it.
+pub fn to_base64(bytes: &[u8]) -> String {
+    Base64UrlUnpadded::encode_string(bytes)
+}
+
+pub fn from_base64(text: &str) -> Option<Vec<u8>> {
+    Base64UrlUnpadded::decode_vec(text).ok()
+}
+
+/// JSON for one of this project's own types, none of which can fail to serialise.
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("every map key is a string")
+}
+
+/// `#[serde(with = "attest::encoding::base64")]`: base64url in JSON, plain bytes in binary formats.
+pub mod base64 {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &impl AsRef<[u8]>, to: S) -> Result<S::Ok, S::Error> {
+        if to.is_human_readable() {
+            super::to_base64(bytes.as_ref()).serialize(to)
+        } else {
+            bytes.as_ref().serialize(to)
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, T: TryFrom<Vec<u8>>>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        let bytes = if from.is_human_readable() {
+            super::from_base64(&String::deserialize(from)?)
+                .ok_or_else(|| Error::custom("not base64url"))?
+        } else {
+            Vec::deserialize(from)?
+        };
+        T::try_from(bytes).map_err(|_| Error::custom("the wrong number of bytes"))
+    }
+}
+
+pub fn random_bytes<const N: usize>(rng: &mut impl CryptoRng) -> [u8; N] {
+    let mut bytes = [0; N];
+    rng.fill_bytes(&mut bytes);
+    bytes
+}
+
+/// A SHA-256 digest. Its text is lower-case hex, which is safe as a file name on any system.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Hash(pub [u8; 32]);
+
+impl Hash {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+
+    /// The first `N` bytes.
+    pub fn prefix<const N: usize>(&self) -> [u8; N] {
+        std::array::from_fn(|index| self.0[index])
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&base16ct::lower::encode_string(&self.0))
+    }
+}
+
+impl fmt::Debug for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Hash {
+    type Err = Unreadable;
+
+    fn from_str(text: &str) -> Result<Self, Unreadable> {
+        let bytes = base16ct::lower::decode_vec(text).ok().and_then(|bytes| bytes.try_into().ok());
+        bytes.map(Self).ok_or_else(|| Unreadable::new(text, "64 lower-case hex digits"))
+    }
+}
+
+serde_as_text!(Hash);

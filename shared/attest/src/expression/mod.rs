@@ -1,0 +1,98 @@
+//! The small language of agency predicates, income limits and program formulas.
+//!
+//! ```text
+//! annual_gross_income <= $amount
+//! any(born in member_birth_dates, age(born) >= 60) or count(ssi_members) > 0
+//! floor(0.85 * median_income * share(household_size))
+//! ```
+
+mod evaluate;
+mod parse;
+
+use std::{collections::BTreeSet, fmt, str::FromStr};
+
+pub use evaluate::{Fault, Scope};
+pub use parse::SyntaxError;
+
+use crate::record::Value;
+
+/// A parsed expression. It is stored as the text that its author wrote.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Expression {
+    source: String,
+    root: Node,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Node {
+    /// A number, or a `'word'` in quotes.
+    Literal(Value),
+    /// A name. A parameter keeps its leading `$`.
+    Name(String),
+    Not(Box<Node>),
+    Binary(Box<Node>, Operator, Box<Node>),
+    Call(String, Vec<Node>),
+    /// `any(item in list, test)`
+    Any {
+        item: String,
+        list: Box<Node>,
+        test: Box<Node>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Plus,
+    Minus,
+    Times,
+}
+
+impl Expression {
+    pub fn root(&self) -> &Node {
+        &self.root
+    }
+
+    /// Every name that the expression reads from its scope.
+    pub fn names(&self) -> BTreeSet<&str> {
+        self.root.names()
+    }
+}
+
+impl Node {
+    fn names(&self) -> BTreeSet<&str> {
+        match self {
+            Self::Literal(_) => BTreeSet::new(),
+            Self::Name(name) => BTreeSet::from([name.as_str()]),
+            Self::Not(inner) => inner.names(),
+            Self::Binary(left, _, right) => &left.names() | &right.names(),
+            Self::Call(_, arguments) => arguments.iter().flat_map(Self::names).collect(),
+            Self::Any { item, list, test } => {
+                test.names().into_iter().filter(|name| name != item).chain(list.names()).collect()
+            }
+        }
+    }
+}
+
+impl fmt::Display for Expression {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.source)
+    }
+}
+
+impl FromStr for Expression {
+    type Err = SyntaxError;
+
+    fn from_str(source: &str) -> Result<Self, SyntaxError> {
+        Ok(Self { source: source.to_owned(), root: parse::parse(source)? })
+    }
+}
+
+serde_as_text!(Expression);

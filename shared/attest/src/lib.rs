@@ -1,0 +1,29 @@
+//! What an agency and the broker must agree on, with no browser, clock or I/O.
+//!
+//! The broker makes a [`request::Request`]. The agency's desk answers the questions of its
+//! [`schema::Schema`] from a [`record::Record`] and seals them in a [`release::ReleaseFile`]. The
+//! agency's frame follows that file with a [`watch::Watch`] and hands out one
+//! [`envelope::Envelope`] per question, which the broker turns into an [`envelope::Verified`].
+
+#[macro_use]
+pub mod encoding;
+
+pub mod calendar;
+pub mod code;
+pub mod decimal;
+pub mod envelope;
+pub mod expression;
+pub mod identity;
+pub mod inference;
+pub mod keys;
+pub mod problem;
+pub mod protocol;
+pub mod question;
+pub mod record;
+pub mod release;
+pub mod request;
+pub mod schema;
+pub mod text;
+pub mod token;
+pub mod tool;
+pub mod watch;

@@ -1,0 +1,116 @@
+//! The messages between the workbench, an agency's frame and a desk window. Each is sent as JSON
+//! text, to one named origin.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    encoding::Hash,
+    release::ReleaseFile,
+    request::{PackId, Request, RequestSecret},
+    tool::Tool,
+    watch::{Memory, Status},
+};
+
+/// The path of an agency's frame.
+pub const FRAME_PATH: &str = "/frame/";
+/// What the workbench posts to a frame, with the port that carries everything after it.
+pub const CONNECT: &str = "attestry-connect-1";
+
+/// The settings that a frame is built with.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FrameSite {
+    pub agency: String,
+    /// The agency's name, for the button that opens its desk.
+    pub title: String,
+    pub broker_origin: String,
+    pub tools: Vec<Tool>,
+    pub control_tool: Option<String>,
+    /// The rule packs that this agency's desk can answer.
+    pub packs: Vec<PackId>,
+}
+
+/// All that is needed to follow one release.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ticket {
+    pub request: Request,
+    pub secret: RequestSecret,
+    pub memory: Memory,
+}
+
+/// From the workbench to a frame. The frame's [`FromFrame::Reply`] carries the same `id`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToFrame {
+    pub id: u32,
+    pub command: Command,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// Which rule packs the agency supports, and whether the frame has WebMCP.
+    Describe,
+    /// Follow this release in place of any other, and offer its tools to callers with `token`:
+    /// through WebMCP if `native`, and otherwise through [`Command::Call`].
+    Pair { ticket: Box<Ticket>, token: String, native: bool },
+    /// Forget the release and remove the tools.
+    Unpair,
+    /// The paired release's status, checked again first if it is not fresh.
+    Confirm,
+    /// The status of any release, with no pairing, tool or answer.
+    Peek(Box<Ticket>),
+    /// The fallback transport's `getTools`.
+    ListTools,
+    /// The fallback transport's `executeTool`. The input is JSON text.
+    Call { tool: String, input: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FromFrame {
+    Reply {
+        id: u32,
+        response: Response,
+    },
+    /// The release paired under `token` has a new status.
+    Changed {
+        token: String,
+        status: Status,
+    },
+    /// The fallback transport's `toolchange`.
+    ToolChange,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    Description {
+        packs: Vec<PackId>,
+        native: bool,
+        control_registered: bool,
+    },
+    Status(Status),
+    Tools(Vec<Tool>),
+    /// What the tool returned, as JSON text.
+    Output(String),
+    /// There is nothing to give: no pairing, no such tool, or another agency's request.
+    Nothing,
+}
+
+/// From a frame to the desk window that it opened, at every poll.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToDesk {
+    pub locator: Hash,
+    /// The frame's clock, which the desk sends back.
+    pub asked: i64,
+}
+
+/// From a desk window to the frame that opened it: in reply to [`ToDesk`], and at once when the
+/// release changes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FromDesk {
+    pub locator: Hash,
+    /// The desk's latest file for the request, if it has one.
+    pub file: Option<ReleaseFile>,
+    /// As in the [`ToDesk`] that this answers, or the desk's clock if it answers none.
+    pub asked: i64,
+}

@@ -1,0 +1,172 @@
+//! An agency's answers as one SD-JWT (RFC 9901), with a disclosure for each answer.
+//!
+//! The profile is small: Ed25519, SHA-256, top-level claims only, no key binding. A claim's name
+//! is the question and its value is the answer.
+
+use std::fmt;
+
+use rand_core::CryptoRng;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    calendar::{self, Day, Timestamp},
+    encoding::{Hash, from_base64, random_bytes, to_base64, to_json},
+    keys::{KeyId, KeySet, SignatureError, SigningKey},
+    question::Question,
+    request::{CaseId, PackId, Terms},
+};
+
+const ALGORITHM: &str = "EdDSA";
+const DIGEST: &str = "sha-256";
+/// Names the format and its version.
+const TYPE: &str = "attestry-1+sd-jwt";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    alg: String,
+    typ: String,
+    kid: KeyId,
+}
+
+/// The signed part, which every answer of a release shares.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Claims {
+    #[serde(rename = "iss")]
+    pub agency: String,
+    #[serde(rename = "sub")]
+    pub case_id: CaseId,
+    pub pack: PackId,
+    pub terms: Terms,
+    /// How recent the agency's data was.
+    pub data_as_of: Day,
+    /// The sequence number of the release, so that its answers end with it.
+    pub sequence: u64,
+    #[serde(rename = "iat", with = "calendar::unix")]
+    pub issued: Timestamp,
+    #[serde(rename = "exp", with = "calendar::unix")]
+    pub expires: Timestamp,
+    #[serde(rename = "_sd")]
+    pub(crate) digests: Vec<String>,
+    #[serde(rename = "_sd_alg")]
+    pub(crate) digest_algorithm: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum TokenError {
+    #[error("it is not an Attestry ref")]
+    Malformed,
+    #[error(transparent)]
+    Signature(#[from] SignatureError),
+    #[error("its answer is not one that the agency signed")]
+    NotSigned,
+}
+
+/// Signs `answers`, and gives the SD-JWT with every disclosure.
+pub(crate) fn issue(
+    mut claims: Claims,
+    answers: &[(Question, bool)],
+    key: &SigningKey,
+    rng: &mut impl CryptoRng,
+) -> String {
+    let mut disclose = |(question, yes): &(Question, bool)| {
+        encode(&(to_base64(&random_bytes::<16>(rng)), question, yes))
+    };
+    let disclosures: Vec<_> = answers.iter().map(&mut disclose).collect();
+    claims.digest_algorithm = DIGEST.into();
+    claims.digests = disclosures.iter().map(|disclosure| digest(disclosure)).collect();
+    // In the order of the questions, the digests would say which question each one hides.
+    claims.digests.sort_unstable();
+    let header = Header { alg: ALGORITHM.into(), typ: TYPE.into(), kid: key.public().id() };
+    let signed = format!("{}.{}", encode(&header), encode(&claims));
+    let jwt = format!("{signed}.{}~", to_base64(&key.sign(signed.as_bytes())));
+    disclosures.iter().fold(jwt, |token, disclosure| token + disclosure + "~")
+}
+
+/// Splits a token into one [`Reference`] for each answer, without checking its signature.
+pub(crate) fn split(token: &str) -> Option<Vec<(Question, bool, Reference)>> {
+    let (jwt, disclosures) = token.split_once('~')?;
+    let answer = |disclosure: &str| {
+        let (question, yes) = read_disclosure(disclosure)?;
+        Some((question, yes, Reference(format!("{jwt}~{disclosure}~"))))
+    };
+    disclosures.split_terminator('~').map(answer).collect()
+}
+
+/// A `ref`: the SD-JWT with one disclosure. It proves nothing until it is verified.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reference(pub String);
+
+/// One answer whose signature has been checked. Only [`Reference::verify`] makes one.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Attestation {
+    pub claims: Claims,
+    pub key: KeyId,
+    pub question: Question,
+    pub attested: bool,
+}
+
+impl Reference {
+    /// The agency that the ref says it is from, which tells a verifier whose keys to fetch.
+    pub fn claimed_agency(&self) -> Result<String, TokenError> {
+        let claims = self.0.split('.').nth(1).and_then(decode::<Claims>);
+        claims.map(|claims| claims.agency).ok_or(TokenError::Malformed)
+    }
+
+    pub fn verify(&self, keys: &KeySet) -> Result<Attestation, TokenError> {
+        let parts = Parts::of(&self.0).ok_or(TokenError::Malformed)?;
+        keys.verify(parts.key, parts.signed.as_bytes(), &parts.signature)?;
+        let claims: Claims = decode(parts.payload).ok_or(TokenError::Malformed)?;
+        if claims.digest_algorithm != DIGEST || !claims.digests.contains(&digest(parts.disclosure))
+        {
+            return Err(TokenError::NotSigned);
+        }
+        let (question, attested) =
+            read_disclosure(parts.disclosure).ok_or(TokenError::Malformed)?;
+        Ok(Attestation { claims, key: parts.key, question, attested })
+    }
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+struct Parts<'a> {
+    key: KeyId,
+    signed: &'a str,
+    payload: &'a str,
+    signature: [u8; 64],
+    disclosure: &'a str,
+}
+
+impl<'a> Parts<'a> {
+    fn of(reference: &'a str) -> Option<Self> {
+        let (jwt, disclosure) = reference.strip_suffix('~')?.split_once('~')?;
+        let (signed, signature) = jwt.rsplit_once('.')?;
+        let (header, payload) = signed.split_once('.')?;
+        let header: Header = decode(header)?;
+        let signature = from_base64(signature)?.try_into().ok()?;
+        (header.alg == ALGORITHM && header.typ == TYPE && !disclosure.contains('~'))
+            .then_some(Self { key: header.kid, signed, payload, signature, disclosure })
+    }
+}
+
+fn read_disclosure(disclosure: &str) -> Option<(Question, bool)> {
+    decode(disclosure).map(|(_salt, question, yes): (String, _, _)| (question, yes))
+}
+
+fn digest(disclosure: &str) -> String {
+    to_base64(&Hash::of(disclosure).0)
+}
+
+fn encode(value: &impl Serialize) -> String {
+    to_base64(to_json(value).as_bytes())
+}
+
+fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
+    serde_json::from_slice(&from_base64(text)?).ok()
+}

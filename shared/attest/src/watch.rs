@@ -1,0 +1,249 @@
+//! The frame's state machine: which release is current, and whether it may be answered from.
+//!
+//! It fails closed. An answer needs a granted, unexpired release that a source confirmed within
+//! the last [`FRESH_MS`].
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    calendar::{Moment, Timestamp},
+    encoding::Hash,
+    envelope::Envelope,
+    keys::{KeyId, KeySet, SignatureError},
+    question::Question,
+    release::{Contents, ReleaseError, ReleaseFile},
+    request::{Request, RequestSecret},
+    tool::Refusal,
+};
+
+/// How long a confirmation lasts, counted from when the source was asked.
+pub const FRESH_MS: i64 = 3000;
+/// How often a frame asks its sources.
+pub const POLL_MS: u32 = 2000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// The agency's own site.
+    Host,
+    /// A desk that the frame opened in this browser.
+    DeskWindow,
+}
+
+/// One release file, by the things that order it among the others of its request.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    pub key: KeyId,
+    pub generation: u32,
+    pub sequence: u64,
+    pub withdrawn: bool,
+}
+
+impl Version {
+    pub fn is_later_than(&self, other: &Self) -> bool {
+        let rank = |version: &Self| (version.generation, version.sequence, version.withdrawn);
+        rank(self) > rank(other)
+    }
+}
+
+/// What a case remembers between visits, so that an old file cannot undo a withdrawal.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Memory {
+    pub latest: Option<Version>,
+    /// The host has served this release, so a desk window can no longer confirm it.
+    pub hosted: bool,
+}
+
+/// Where a release stands. It says which questions can be asked, and no answer.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Awaiting,
+    Granted {
+        questions: Vec<Question>,
+    },
+    Declined,
+    NoRecord,
+    Withdrawn,
+    Expired,
+    /// No source has confirmed the latest file just now.
+    Unreachable,
+    /// The host serves a file that is not this agency's release for this request.
+    Invalid,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    pub state: State,
+    pub memory: Memory,
+}
+
+/// Follows the release of one request.
+#[derive(Debug)]
+pub struct Watch {
+    request: Request,
+    locator: Hash,
+    secret: RequestSecret,
+    memory: Memory,
+    /// The file of `memory.latest`, once it has been read on this visit.
+    current: Option<(ReleaseFile, Contents)>,
+    confirmed: Option<Moment>,
+    host_serves_invalid: bool,
+    host_time: Option<Timestamp>,
+}
+
+impl Watch {
+    pub fn new(request: Request, secret: RequestSecret, memory: Memory) -> Self {
+        let locator = request.locator();
+        Self {
+            request,
+            locator,
+            secret,
+            memory,
+            current: None,
+            confirmed: None,
+            host_serves_invalid: false,
+            host_time: None,
+        }
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    pub fn locator(&self) -> &Hash {
+        &self.locator
+    }
+
+    /// Notes the host's `Date`, so that winding the local clock back does not prolong a release.
+    pub fn observe_host_time(&mut self, time: Timestamp) {
+        self.host_time = self.host_time.max(Some(time));
+    }
+
+    /// Forgets a release whose key the agency has since disowned.
+    pub fn observe_keys(&mut self, keys: &KeySet) {
+        let Some(latest) = self.memory.latest else { return };
+        let Err(distrust) = keys.trusted(latest.key) else { return };
+        (self.current, self.confirmed) = (None, None);
+        // A key that is merely missing may be a rolled-back key set, which must not undo anything.
+        if distrust == SignatureError::CompromisedKey {
+            self.memory.latest = None;
+        }
+    }
+
+    /// Takes in what `source` held (`None` for no file) when it was asked at `asked`.
+    pub fn observe(
+        &mut self,
+        source: Source,
+        bytes: Option<Vec<u8>>,
+        keys: &KeySet,
+        asked: Moment,
+    ) -> Result<(), ReleaseError> {
+        self.observe_keys(keys);
+        let is_latest = match bytes {
+            Some(bytes) => self.take(source, bytes, keys),
+            None => Ok(self.memory.latest.is_none()),
+        };
+        if source == Source::Host {
+            self.host_serves_invalid = is_latest.is_err();
+        }
+        if is_latest? && (source == Source::Host || !self.memory.hosted) {
+            self.confirmed = Some(asked);
+        }
+        Ok(())
+    }
+
+    /// Keeps the file if it is later than any before it, and says whether it is the latest.
+    fn take(
+        &mut self,
+        source: Source,
+        bytes: Vec<u8>,
+        keys: &KeySet,
+    ) -> Result<bool, ReleaseError> {
+        let file = ReleaseFile::from_bytes(bytes)?;
+        if self.current.as_ref().is_some_and(|(current, _)| *current == file) {
+            self.memory.hosted |= source == Source::Host;
+            return Ok(true);
+        }
+        let signed = file.verify(&self.locator, keys)?;
+        let contents = signed.open(&self.secret)?;
+        self.memory.hosted |= source == Source::Host;
+        let (generation, sequence) = signed.rank();
+        let version = Version {
+            key: file.key(),
+            generation,
+            sequence,
+            withdrawn: contents == Contents::Withdrawn,
+        };
+        let outranked = self.memory.latest.is_some_and(|latest| latest.is_later_than(&version));
+        let only_the_host_may_say =
+            source == Source::DeskWindow && self.memory.hosted && !version.withdrawn;
+        if outranked || only_the_host_may_say {
+            return Ok(false);
+        }
+        self.memory.latest = Some(version);
+        (self.current, self.confirmed) = (Some((file, contents)), None);
+        Ok(true)
+    }
+
+    /// Whether a source has confirmed the latest file recently. If not, ask again before answering.
+    pub fn is_fresh(&self, now: Moment) -> bool {
+        self.confirmed.is_some_and(|confirmed| (0..FRESH_MS).contains(&(now.0 - confirmed.0)))
+    }
+
+    pub fn status(&self, now: Moment) -> Status {
+        let state = match self.standing(now) {
+            Ok(Contents::Granted { answers, not_on_record }) => {
+                let mut questions: Vec<_> = answers
+                    .iter()
+                    .map(|(question, ..)| question)
+                    .chain(not_on_record)
+                    .cloned()
+                    .collect();
+                // In any other order, the list would say which cells are blank.
+                questions.sort_unstable();
+                State::Granted { questions }
+            }
+            Ok(Contents::Declined) => State::Declined,
+            Ok(Contents::NoRecord) => State::NoRecord,
+            Ok(Contents::Withdrawn) => State::Withdrawn,
+            Err(state) => state,
+        };
+        Status { state, memory: self.memory }
+    }
+
+    pub fn answer(&self, question: &Question, now: Moment) -> Result<Envelope, Refusal> {
+        match self.standing(now) {
+            Ok(Contents::Granted { answers, not_on_record }) => {
+                match answers.iter().find(|(released, ..)| released == question) {
+                    Some((_, attested, reference)) => Ok(Envelope {
+                        attested: *attested,
+                        predicate: question.clone(),
+                        agency: self.request.agency.clone(),
+                        reference: reference.clone(),
+                        ts: now.timestamp(),
+                    }),
+                    None if not_on_record.contains(question) => Err(Refusal::NotOnRecord),
+                    None => Err(Refusal::NotReleased),
+                }
+            }
+            Err(State::Withdrawn | State::Expired) => Err(Refusal::Withdrawn),
+            Err(State::Unreachable | State::Invalid) => Err(Refusal::Unconfirmed),
+            _ => Err(Refusal::NotReleased),
+        }
+    }
+
+    /// The contents that stand now, or why none do.
+    fn standing(&self, now: Moment) -> Result<&Contents, State> {
+        if self.memory.latest.is_some_and(|latest| latest.withdrawn) {
+            Err(State::Withdrawn)
+        } else if self.host_time.max(Some(now.timestamp())) >= Some(self.request.expires) {
+            Err(State::Expired)
+        } else if self.is_fresh(now) {
+            self.current.as_ref().map(|(_, contents)| contents).ok_or(State::Awaiting)
+        } else if self.host_serves_invalid {
+            Err(State::Invalid)
+        } else {
+            Err(State::Unreachable)
+        }
+    }
+}
