@@ -103,10 +103,10 @@ impl Predicate {
         let asked = Some((self, &arguments[..]));
         match &self.expression {
             Some(expression) => {
-                try_out(expression, place.key("expression"), specimen, asked, problems)
+                try_out(expression, place.key("expression"), specimen, asked, problems);
             }
             None if self.cases.is_empty() => {
-                problems.add(place.clone(), "A predicate needs an expression, or cases.")
+                problems.add(place.clone(), "A predicate needs an expression, or cases.");
             }
             None => {}
         }

@@ -1,0 +1,3 @@
+//! An agency's desk.
+
+#![cfg(target_arch = "wasm32")]

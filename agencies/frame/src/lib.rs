@@ -1,0 +1,3 @@
+//! An agency's frame.
+
+#![cfg(target_arch = "wasm32")]

@@ -1,0 +1,1 @@
+//! The Housing agency's site.

@@ -1,0 +1,1 @@
+//! Reading extracts, answering, signing and the register. No browser.

@@ -1,0 +1,1 @@
+//! The Revenue agency's site.

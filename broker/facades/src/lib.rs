@@ -1,0 +1,1 @@
+//! The broker's tools for assistants. No browser.

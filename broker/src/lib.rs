@@ -1,0 +1,3 @@
+//! The caseworker's workbench.
+
+#![cfg(target_arch = "wasm32")]

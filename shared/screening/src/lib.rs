@@ -1,0 +1,1 @@
+//! Rule packs, evaluation, the planner, the ledger and receipts. No browser.

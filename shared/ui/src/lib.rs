@@ -1,0 +1,3 @@
+//! Common components, styles and encrypted storage.
+
+#![cfg(target_arch = "wasm32")]

@@ -1,0 +1,3 @@
+//! The WebMCP binding and the message channels.
+
+#![cfg(target_arch = "wasm32")]

@@ -1,0 +1,1 @@
+//! Compiles schemas and rule packs, and writes sites.

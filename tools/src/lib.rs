@@ -1,0 +1,1 @@
+//! The attestry command.
