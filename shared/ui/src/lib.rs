@@ -1,3 +1,40 @@
-//! Common components, styles and encrypted storage.
+//! What the desk and the workbench have in common: components, routing, files, and storage that
+//! is encrypted under a passphrase. `style.css` beside this crate styles them.
 
 #![cfg(target_arch = "wasm32")]
+
+mod dialog;
+mod fields;
+pub mod files;
+mod gate;
+mod idle;
+mod passphrase;
+pub mod route;
+mod shell;
+mod signals;
+pub mod store;
+mod task;
+
+pub use dialog::{Confirm, Dialog};
+pub use fields::{Checkbox, FilePicker, Form, Radios, Select, TextField};
+pub use gate::{Gate, Unlocked, use_unlocked};
+pub use passphrase::{AskPassphrase, ChangePassphrase, NewPassphrase};
+pub use shell::{NavLink, Page, Shell};
+pub use signals::{Notice, Progress, Status, Tone};
+pub use task::{Task, next_paint, use_task};
+pub use vault;
+
+fn window() -> web_sys::Window {
+    web_sys::window().expect("pages run in a window")
+}
+
+fn document() -> web_sys::Document {
+    window().document().expect("a window has a document")
+}
+
+/// Renders `App` into the page's `<div id="app">`.
+pub fn start<App: yew::BaseComponent<Properties: Default>>() {
+    let root = document().get_element_by_id("app").expect("every page is built with #app");
+    root.set_text_content(None);
+    yew::Renderer::<App>::with_root(root).render();
+}

@@ -1,0 +1,70 @@
+//! Modal dialogs. The browser's own `<dialog>` traps the focus and closes on Escape.
+
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDialogElement, HtmlElement};
+use yew::prelude::*;
+
+use crate::{document, fields::use_id};
+
+#[derive(Properties, PartialEq)]
+pub struct DialogProps {
+    pub title: AttrValue,
+    /// Escape was pressed. Stop rendering the dialog to close it.
+    pub onclose: Callback<()>,
+    pub children: Html,
+}
+
+/// Open for as long as it is rendered. The focus goes to its first control, and afterwards back
+/// to where it was.
+#[component]
+pub fn Dialog(props: &DialogProps) -> Html {
+    let (node, id) = (use_node_ref(), use_id());
+    use_effect_with(node.clone(), |node| {
+        let (dialog, opener) = (node.cast::<HtmlDialogElement>(), document().active_element());
+        if let Some(dialog) = &dialog {
+            dialog.show_modal().ok();
+        }
+        move || {
+            dialog.iter().for_each(HtmlDialogElement::close);
+            opener.and_then(|opener| opener.unchecked_into::<HtmlElement>().focus().ok());
+        }
+    });
+    html! {
+        <dialog ref={node} aria-labelledby={&id} oncancel={props.onclose.reform(drop)}>
+            <h2 {id}>{&props.title}</h2>
+            {props.children.clone()}
+        </dialog>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ConfirmProps {
+    pub title: AttrValue,
+    /// The label of the button that goes ahead.
+    pub action: AttrValue,
+    #[prop_or(AttrValue::Static("Cancel"))]
+    pub refusal: AttrValue,
+    /// Going ahead cannot be undone.
+    #[prop_or_default]
+    pub danger: bool,
+    /// Whether to go ahead.
+    pub onanswer: Callback<bool>,
+    pub children: Html,
+}
+
+/// Asks before acting, with the refusal focused.
+#[component]
+pub fn Confirm(props: &ConfirmProps) -> Html {
+    let answer = |yes| props.onanswer.reform(move |_: MouseEvent| yes);
+    html! {
+        <Dialog title={&props.title} onclose={props.onanswer.reform(|()| false)}>
+            {props.children.clone()}
+            <div class="actions">
+                <button type="button" class={if props.danger { "danger" } else { "primary" }} onclick={answer(true)}>
+                    {&props.action}
+                </button>
+                <button type="button" autofocus=true onclick={answer(false)}>{&props.refusal}</button>
+            </div>
+        </Dialog>
+    }
+}

@@ -1,0 +1,104 @@
+//! Forms that ask for a passphrase.
+
+use vault::check_passphrase;
+use yew::prelude::*;
+
+use crate::{Form, Progress, Task, TextField, next_paint, use_task, use_unlocked};
+
+#[derive(Properties, PartialEq)]
+pub struct PassphraseProps {
+    #[prop_or(AttrValue::Static("Passphrase"))]
+    pub label: AttrValue,
+    /// The label of the button.
+    pub action: AttrValue,
+    /// The work that `onsubmit` starts. The form shows its progress and its error.
+    pub task: Task,
+    pub onsubmit: Callback<String>,
+    /// Further buttons.
+    #[prop_or_default]
+    pub children: Html,
+}
+
+impl PassphraseProps {
+    fn buttons(&self) -> Html {
+        html! {
+            <>
+                <div class="actions">
+                    <button class="primary">{&self.action}</button>
+                    {self.children.clone()}
+                </div>
+                if self.task.running() { <Progress label="Working" /> }
+            </>
+        }
+    }
+}
+
+fn setter(state: &UseStateHandle<String>) -> Callback<String> {
+    let state = state.setter();
+    Callback::from(move |text| state.set(text))
+}
+
+/// Asks for a passphrase that already exists.
+#[component]
+pub fn AskPassphrase(props: &PassphraseProps) -> Html {
+    let typed = use_state(String::new);
+    let passphrase = (*typed).clone();
+    html! {
+        <Form onsubmit={props.onsubmit.reform(move |()| passphrase.clone())}>
+            <TextField label={&props.label} kind="password" autocomplete="current-password"
+                value={(*typed).clone()} oninput={setter(&typed)} error={props.task.error()} />
+            {props.buttons()}
+        </Form>
+    }
+}
+
+/// Asks for a new passphrase twice, and submits it only if it is acceptable.
+#[component]
+pub fn NewPassphrase(props: &PassphraseProps) -> Html {
+    let (first, second, tried) =
+        (use_state(String::new), use_state(String::new), use_state(|| false));
+    let weak = check_passphrase(&first).err().map(|error| AttrValue::from(error.to_string()));
+    let differs = (*first != *second).then_some("The two passphrases differ. Type them again.");
+    let accepted = (weak.is_none() && differs.is_none()).then(|| (*first).clone());
+    let onsubmit = {
+        let (onsubmit, tried) = (props.onsubmit.clone(), tried.clone());
+        move |()| {
+            tried.set(true);
+            if let Some(passphrase) = &accepted {
+                onsubmit.emit(passphrase.clone());
+            }
+        }
+    };
+    let hint = format!(
+        "At least {} characters. Nobody can recover it for you.",
+        vault::SHORTEST_PASSPHRASE
+    );
+    html! {
+        <Form {onsubmit}>
+            <TextField label={&props.label} kind="password" autocomplete="new-password" {hint}
+                value={(*first).clone()} oninput={setter(&first)} error={weak.filter(|_| *tried)} />
+            <TextField label="Type it again" kind="password" autocomplete="new-password"
+                value={(*second).clone()} oninput={setter(&second)} error={differs.filter(|_| *tried)} />
+            {props.buttons()}
+            {props.task.notice()}
+        </Form>
+    }
+}
+
+/// Changes the passphrase of the unlocked store. A demonstration's is fixed, so leave this out.
+#[component]
+pub fn ChangePassphrase() -> Html {
+    let (store, task) = (use_unlocked().store, use_task());
+    let onsubmit = {
+        let task = task.clone();
+        move |passphrase: String| {
+            let store = store.clone();
+            task.run(async move {
+                next_paint().await;
+                store.change_passphrase(&passphrase).await?;
+                Ok("The passphrase is changed. Earlier backups still need the old one.".into())
+            });
+        }
+    };
+    html!(<NewPassphrase label="New passphrase" action="Change passphrase" {task} {onsubmit} />)
+}

@@ -1,0 +1,51 @@
+//! A backup or an export: JSON that carries its own lock, so the passphrase alone opens it.
+
+use attest::encoding::{self, to_json};
+use rand_core::CryptoRng;
+use serde::{Deserialize, Serialize};
+
+use crate::{FORMAT, Lock, Vault, VaultError};
+
+#[derive(Serialize, Deserialize)]
+struct SealedFile {
+    format: u8,
+    kind: String,
+    lock: Lock,
+    #[serde(with = "encoding::base64")]
+    contents: Vec<u8>,
+}
+
+/// The one member that every version of the file has.
+#[derive(Deserialize)]
+struct Versioned {
+    format: u8,
+}
+
+impl Vault {
+    /// A file that this vault's passphrase opens. `kind` is a noun that errors quote, such as
+    /// "desk backup". Whoever opens the file holds this vault's key, so seal a file for someone
+    /// else with a vault created for it.
+    pub fn seal_file(&self, kind: &str, contents: &[u8], rng: &mut impl CryptoRng) -> String {
+        let contents = self.key.seal(&format!("file {kind}"), contents, rng);
+        to_json(&SealedFile {
+            format: FORMAT,
+            kind: kind.into(),
+            lock: self.lock.clone(),
+            contents,
+        })
+    }
+}
+
+/// The contents of a file that [`Vault::seal_file`] made.
+pub fn open_file(kind: &str, file: &[u8], passphrase: &str) -> Result<Vec<u8>, VaultError> {
+    let Versioned { format } = serde_json::from_slice(file).map_err(|_| VaultError::NotSealed)?;
+    if format != FORMAT {
+        return Err(VaultError::Format(format));
+    }
+    let file: SealedFile = serde_json::from_slice(file).map_err(|_| VaultError::NotSealed)?;
+    if file.kind != kind {
+        let found = file.kind.chars().take(40).collect();
+        return Err(VaultError::OtherKind { found, expected: kind.into() });
+    }
+    file.lock.open(passphrase)?.open(&format!("file {kind}"), &file.contents)
+}
