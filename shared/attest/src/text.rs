@@ -31,6 +31,10 @@ pub struct Text {
 }
 
 impl Text {
+    pub fn from_fn(wording: impl Fn(Language) -> String) -> Self {
+        Self { en: wording(Language::En), es: wording(Language::Es) }
+    }
+
     pub fn get(&self, language: Language) -> &str {
         match language {
             Language::En => &self.en,

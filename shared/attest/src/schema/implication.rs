@@ -33,7 +33,7 @@ impl Schema {
     pub fn clauses(&self, questions: &[&Question]) -> Vec<Clause> {
         let mut clauses = Vec::new();
         for (a, first) in questions.iter().enumerate() {
-            for (b, second) in questions.iter().enumerate() {
+            for (b, second) in questions.iter().enumerate().filter(|(b, _)| *b != a) {
                 clauses.extend(
                     self.follows(first, second).map(|answer| vec![(a, false), (b, answer)]),
                 );
@@ -52,6 +52,9 @@ impl Schema {
     fn follows(&self, first: &Question, second: &Question) -> Option<bool> {
         if first.predicate != second.predicate {
             return None;
+        }
+        if first == second {
+            return Some(true);
         }
         let pairs = first.arguments.iter().zip(&second.arguments);
         let mut differing =

@@ -1,0 +1,94 @@
+//! Works out a question's arguments from the figures in force on the screening date.
+
+use attest::{
+    expression::{Expression, Fault, Node, Scope},
+    question::{Argument, Question},
+    record::Value,
+    request::Terms,
+};
+
+use super::{Limit, Pack};
+
+pub(super) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Question, Fault> {
+    let Node::Call(predicate, arguments) = ask.root() else {
+        return Err(Fault::Misuse(
+            "a question is a predicate with its arguments, such as child_under(5)",
+        ));
+    };
+    let scope = Figures { pack, terms, inside: None };
+    let argument = |node: &Node| {
+        match node.evaluate(&scope)? {
+            Value::Word(word) => Some(Argument::Word(word)),
+            Value::Number(number) => number.whole().map(Argument::Whole),
+            _ => None,
+        }
+        .ok_or(Fault::Misuse(
+            "an argument must be a 'word' or a whole number; round it with floor or ceil",
+        ))
+    };
+    Ok(Question {
+        predicate: predicate.clone(),
+        arguments: arguments.iter().map(argument).collect::<Result<_, _>>()?,
+    })
+}
+
+/// Evaluates one limit with each parameter at 1, to find its mistakes.
+pub(super) fn try_out(pack: &Pack, terms: &Terms, limit: &Limit) -> Result<Value, Fault> {
+    Figures { pack, terms, inside: None }
+        .call(&limit.name, &vec![Value::Number(1.into()); limit.parameters.len()])
+}
+
+struct Figures<'a> {
+    pack: &'a Pack,
+    terms: &'a Terms,
+    inside: Option<Call<'a>>,
+}
+
+/// A limit that is being worked out.
+struct Call<'a> {
+    limit: &'a Limit,
+    arguments: &'a [Value],
+    caller: Option<&'a Call<'a>>,
+}
+
+impl Scope for Figures<'_> {
+    fn value(&self, name: &str) -> Result<Value, Fault> {
+        if let Some(call) = &self.inside
+            && let Some(position) =
+                call.limit.parameters.iter().position(|parameter| parameter == name)
+        {
+            return Ok(call.arguments[position].clone());
+        }
+        if let Some(&declared) = self.terms.declared.get(name) {
+            return Ok(Value::Number(i64::from(declared).into()));
+        }
+        if let Some(figure) = self.pack.figures.iter().find(|figure| figure.name == name) {
+            let in_force =
+                figure.values.iter().rfind(|value| value.from <= self.terms.screening_date);
+            return in_force
+                .map(|dated| Value::Number(dated.value))
+                .ok_or(Fault::Misuse("a figure has no value on the screening date"));
+        }
+        if self.pack.limits.iter().any(|limit| limit.name == name) {
+            return self.call(name, &[]);
+        }
+        Err(Fault::UnknownName(name.to_owned()))
+    }
+
+    fn call(&self, name: &str, arguments: &[Value]) -> Result<Value, Fault> {
+        let fits = |limit: &&Limit| limit.name == name && limit.parameters.len() == arguments.len();
+        let limit = self
+            .pack
+            .limits
+            .iter()
+            .find(fits)
+            .ok_or_else(|| Fault::UnknownCall(name.to_owned()))?;
+        let caller = self.inside.as_ref();
+        if std::iter::successors(caller, |call| call.caller).any(|call| call.limit.name == name) {
+            return Err(Fault::Cycle(name.to_owned()));
+        }
+        limit
+            .expression
+            .evaluate(&Figures { inside: Some(Call { limit, arguments, caller }), ..*self })
+    }
+}

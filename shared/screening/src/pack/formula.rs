@@ -1,0 +1,116 @@
+//! Turns requirements into formulas over the pack's questions alone.
+
+use attest::{
+    expression::{Fault, Node, Operator},
+    request::Scope,
+};
+
+use super::{Pack, Program, Requirement};
+use crate::logic::{Formula, Test};
+
+/// Which way doubt falls.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// Holds only with proof.
+    Met,
+    /// Holds unless it is ruled out.
+    Possible,
+}
+
+impl Pack {
+    pub(crate) fn requirement_test(&self, requirement: &Requirement) -> Result<Test, Fault> {
+        let read =
+            |reading| Lowering { pack: self, inside: Vec::new() }.requirement(requirement, reading);
+        Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
+    }
+
+    pub(crate) fn program_test(&self, program: &Program) -> Result<Test, Fault> {
+        let read = |reading| Lowering { pack: self, inside: Vec::new() }.program(program, reading);
+        Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
+    }
+
+    /// The least that `agency` must release for `programs` to be screened.
+    pub fn scope(&self, agency: &str, programs: &[String]) -> Scope {
+        let needs = |program: &Program| {
+            let enrolled = program
+                .enrolled
+                .as_ref()
+                .and_then(|name| self.position(name))
+                .map_or(0, |index| 1 << index);
+            enrolled | self.program_test(program).map_or(0, |test| test.questions())
+        };
+        let needed = programs
+            .iter()
+            .filter_map(|name| self.program(name))
+            .fold(0, |scope, program| scope | needs(program));
+        Scope(needed & self.questions_of(agency).0)
+    }
+}
+
+struct Lowering<'a> {
+    pack: &'a Pack,
+    /// The programs being expanded, outermost first.
+    inside: Vec<&'a str>,
+}
+
+impl<'a> Lowering<'a> {
+    fn program(&mut self, program: &'a Program, reading: Reading) -> Result<Formula, Fault> {
+        if self.inside.contains(&program.name.as_str()) {
+            return Err(Fault::Cycle(program.name.clone()));
+        }
+        self.inside.push(&program.name);
+        let parts: Result<_, _> = program
+            .requirements
+            .iter()
+            .map(|requirement| self.requirement(requirement, reading))
+            .collect();
+        self.inside.pop();
+        parts.map(Formula::All)
+    }
+
+    fn requirement(
+        &mut self,
+        requirement: &Requirement,
+        reading: Reading,
+    ) -> Result<Formula, Fault> {
+        let wider = requirement.possible.as_ref().filter(|_| reading == Reading::Possible);
+        self.node(wider.unwrap_or(&requirement.met).root(), reading)
+    }
+
+    fn node(&mut self, node: &Node, reading: Reading) -> Result<Formula, Fault> {
+        match node {
+            Node::Name(name) => self.name(name, reading),
+            // "Not X" is proved only when X is ruled out, and the other way round.
+            Node::Not(inner) if reading == Reading::Met => {
+                Ok(self.node(inner, Reading::Possible)?.negated())
+            }
+            Node::Not(inner) => Ok(self.node(inner, Reading::Met)?.negated()),
+            Node::Binary(left, operator @ (Operator::And | Operator::Or), right) => {
+                let parts = vec![self.node(left, reading)?, self.node(right, reading)?];
+                Ok(if *operator == Operator::And {
+                    Formula::All(parts)
+                } else {
+                    Formula::Any(parts)
+                })
+            }
+            _ => Err(Fault::Misuse("a formula joins questions and programs with and, or and not")),
+        }
+    }
+
+    fn name(&mut self, name: &str, reading: Reading) -> Result<Formula, Fault> {
+        if let Some(program) = self.pack.program(name) {
+            return self.program(program, reading);
+        }
+        let position = |name: &str| {
+            self.pack.position(name).ok_or_else(|| Fault::UnknownName(name.to_owned()))
+        };
+        let index = position(name)?;
+        let answer = Formula::Answer(index, true);
+        let Some(premise) = &self.pack.questions[index].relies_on else { return Ok(answer) };
+        let premise = position(premise)?;
+        Ok(match reading {
+            Reading::Met => Formula::All(vec![Formula::Answer(premise, true), answer]),
+            Reading::Possible => Formula::Any(vec![Formula::Answer(premise, false), answer]),
+        })
+    }
+}
