@@ -1,1 +1,15 @@
-//! Reading extracts, answering, signing and the register. No browser.
+//! An agency's side of Attestry, with no browser.
+//!
+//! An [`extract::Extract`] gives a record, and [`answers`] works out a request's questions from it.
+//! An [`office::Office`] signs what staff decide with its [`keyring::Keyring`], keeps it in the
+//! [`register::Register`], and sees it published.
+
+pub mod answers;
+pub mod backup;
+pub mod bundle;
+pub mod demo;
+pub mod disclosure;
+pub mod extract;
+pub mod keyring;
+pub mod office;
+pub mod register;

@@ -1,0 +1,62 @@
+//! All that a desk keeps, as one document for a colleague or a new computer.
+
+use attest::encoding::to_json;
+use serde::{Deserialize, Serialize};
+
+use crate::{extract::Mapping, keyring::Keyring, register::Release};
+
+const FORMAT: u32 = 1;
+
+/// The version of everything that a desk stores. No other deserialises.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct Format;
+
+impl From<Format> for u32 {
+    fn from(_: Format) -> Self {
+        FORMAT
+    }
+}
+
+impl TryFrom<u32> for Format {
+    type Error = String;
+
+    fn try_from(format: u32) -> Result<Self, String> {
+        (format == FORMAT)
+            .then_some(Self)
+            .ok_or_else(|| format!("it is in format {format}, and this desk reads format {FORMAT}"))
+    }
+}
+
+/// It holds private keys and names: encrypt it before it leaves the page.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Backup {
+    pub format: Format,
+    pub agency: String,
+    pub keyring: Keyring,
+    pub releases: Vec<Release>,
+    pub mapping: Mapping,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum BackupError {
+    #[error("The backup cannot be read: {0}.")]
+    Unreadable(String),
+    #[error("This is a backup of another agency's desk, \"{0}\". Nothing was merged.")]
+    OtherAgency(String),
+}
+
+impl Backup {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        to_json(self).into_bytes()
+    }
+
+    pub fn from_bytes(bytes: &[u8], agency: &str) -> Result<Self, BackupError> {
+        let backup: Self = serde_json::from_slice(bytes)
+            .map_err(|error| BackupError::Unreadable(error.to_string()))?;
+        if backup.agency != agency {
+            return Err(BackupError::OtherAgency(backup.agency));
+        }
+        Ok(backup)
+    }
+}

@@ -1,0 +1,154 @@
+//! Reads one cell. Text that could mean two things is a fault, never a guess.
+
+mod conventions;
+mod date;
+mod number;
+mod word;
+
+use std::borrow::Cow;
+
+use attest::{
+    calendar::Day,
+    record::Value,
+    schema::{Column, ColumnType},
+};
+use unicode_normalization::UnicodeNormalization;
+
+pub(super) use conventions::Conventions;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fault {
+    Empty,
+    /// It is not the column's kind of value.
+    Unreadable,
+    /// What else is wrong, as the rest of a sentence that starts with the cell, and the remedy.
+    Because(&'static str),
+}
+
+impl Fault {
+    pub(super) fn explain(self, column: &Column, text: &str) -> String {
+        let shown: String = text.chars().take(60).collect();
+        match self {
+            Self::Empty => {
+                format!("The cell is empty. Fill in {} if it is known.", example(column))
+            }
+            Self::Unreadable => format!(
+                "\"{shown}\" cannot be read. Type {}, or leave the cell empty if {}.",
+                example(column),
+                if column.optional { "there is none" } else { "it is unknown" }
+            ),
+            Self::Because(reason) => format!("\"{shown}\" {reason}"),
+        }
+    }
+}
+
+/// What a column holds, in words for staff.
+pub fn example(column: &Column) -> String {
+    let words = match column.kind {
+        ColumnType::Text => "text",
+        ColumnType::Amount => "an amount such as 30000 or $34,200.50",
+        ColumnType::Number => "a number such as 20 or 37.5",
+        ColumnType::Whole => "a whole number",
+        ColumnType::Flag => "yes or no",
+        ColumnType::Date => "a date such as 1990-05-17",
+        ColumnType::UsState => "a state such as MA",
+        ColumnType::Dates => "dates such as 1990-05-17; 2021-03-15",
+        ColumnType::Wholes => "whole numbers such as 1; 3",
+        ColumnType::Choice => {
+            let choices: Vec<_> = column.choices.keys().map(String::as_str).collect();
+            return format!("one of {}", choices.join(", "));
+        }
+    };
+    words.to_owned()
+}
+
+/// Reads a date that staff typed, month first where that matters. The error is for them to read.
+pub fn read_date(text: &str) -> Result<Day, String> {
+    let text = clean(text.into(), ColumnType::Date);
+    Conventions::default().date(&text).map_err(|fault| match fault {
+        Fault::Because(reason) => format!("\"{text}\" {reason}"),
+        _ => format!("\"{text}\" is not a date. Type one such as 1990-05-17 or 5/17/1990."),
+    })
+}
+
+pub(super) fn read(column: &Column, text: &str, conventions: &Conventions) -> Result<Value, Fault> {
+    if text.is_empty() {
+        return nothing(column).ok_or(Fault::Empty);
+    }
+    let value = match column.kind {
+        ColumnType::Text => word::text(text),
+        ColumnType::Amount | ColumnType::Number | ColumnType::Whole => {
+            number::read(text, column.kind, conventions.decimal_comma()).map(Value::Number)
+        }
+        ColumnType::Flag => word::flag(text),
+        ColumnType::Choice => word::choice(text, column),
+        ColumnType::UsState => word::us_state(text),
+        ColumnType::Date => conventions.date(text).map(Value::Day),
+        ColumnType::Dates => {
+            list(date::items(text).map(|item| conventions.date(item).map(Value::Day)))
+        }
+        ColumnType::Wholes => wholes(text),
+    };
+    let says_none = || ["none", "null"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    value.or_else(|fault| nothing(column).filter(|_| says_none()).ok_or(fault))
+}
+
+/// The value of an empty cell, in a column where that means "there is none".
+fn nothing(column: &Column) -> Option<Value> {
+    column
+        .optional
+        .then(|| if is_list(column.kind) { Value::List(Vec::new()) } else { Value::Blank })
+}
+
+fn is_list(kind: ColumnType) -> bool {
+    matches!(kind, ColumnType::Dates | ColumnType::Wholes)
+}
+
+fn list(items: impl Iterator<Item = Result<Value, Fault>>) -> Result<Value, Fault> {
+    let values: Vec<_> = items.collect::<Result<_, _>>()?;
+    if values.is_empty() { Err(Fault::Unreadable) } else { Ok(Value::List(values)) }
+}
+
+fn wholes(text: &str) -> Result<Value, Fault> {
+    let items = text.split([';', ',', '|', ' ']).filter(|item| !item.is_empty());
+    match list(items.map(|item| number::read(item, ColumnType::Whole, false).map(Value::Number)))? {
+        Value::List(values) if values == [Value::Number(0.into())] => Err(Fault::Because(
+            "could mean none, or a list that holds 0. Leave the cell empty if there is none.",
+        )),
+        values => Ok(values),
+    }
+}
+
+/// Takes off what word processors, web pages and spreadsheets add to a cell: spaces, invisible
+/// characters, typographic dashes, full-width forms, and the `="007"` that guards leading zeros.
+pub(super) fn clean(text: Cow<'_, str>, kind: ColumnType) -> Cow<'_, str> {
+    let plain = |c: char| match c {
+        '\n' | '\r' if is_list(kind) => Some(';'),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}' => {
+            None
+        }
+        _ if c.is_control() => Some(' '),
+        _ => Some(c),
+    };
+    match text {
+        Cow::Borrowed(text) if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) => {
+            unguard(text).into()
+        }
+        other => unguard(&other.nfkc().filter_map(plain).collect::<String>()).to_owned().into(),
+    }
+}
+
+fn unguard(text: &str) -> &str {
+    let text = text.trim_ascii();
+    match text.as_bytes() {
+        [b'=', b'"', .., b'"'] => text[2..text.len() - 1].trim_ascii(),
+        [b'\'', b'0'..=b'9' | b'-', ..] => &text[1..],
+        _ => text,
+    }
+}
+
+/// Letters and digits in lower case, so that `In Rent`, `in_rent` and `in-rent.` are one word.
+pub(super) fn key(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

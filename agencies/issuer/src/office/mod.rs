@@ -1,0 +1,209 @@
+//! A desk at work: it stores a decision first, then publishes it, then reads it back.
+
+mod publish;
+
+use std::{
+    cell::{Cell, Ref, RefCell},
+    collections::BTreeMap,
+};
+
+use attest::{
+    calendar::Timestamp,
+    encoding::Hash,
+    keys::{KeyId, KeySet},
+    release::ReleaseError,
+    request::Request,
+};
+use rand_core::CryptoRng;
+use screening::site::Publishing;
+
+pub use publish::Round;
+
+use crate::{
+    backup::Backup,
+    keyring::Keyring,
+    register::{Act, Publication, PublishError, Register, Release},
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum OfficeError {
+    #[error("{0}")]
+    Storage(String),
+    #[error("The agency's site cannot be reached ({0}).")]
+    Unreachable(String),
+    #[error("The agency's site refused the file: {0}")]
+    Refused(String),
+    #[error("The agency's site took the file, but does not serve it.")]
+    NotServed,
+    #[error("The agency's site does not serve this desk's key yet. Publish the public key first.")]
+    KeyNotServed,
+    #[error(
+        "This desk has no key that may sign. Merge a colleague's latest backup, or make a new key."
+    )]
+    NoKey,
+    #[error(transparent)]
+    Publish(#[from] PublishError),
+}
+
+impl From<ReleaseError> for OfficeError {
+    fn from(error: ReleaseError) -> Self {
+        Self::Publish(error.into())
+    }
+}
+
+/// Gives a release's new state from its stored one, or `None` to leave it. It may run again.
+pub type Change<'a> = dyn Fn(&Hash, Option<Release>) -> Result<Option<Release>, OfficeError> + 'a;
+
+/// The clock, the agency's site and the desk's storage.
+#[expect(async_fn_in_trait, reason = "a desk has one thread")]
+pub trait Outside {
+    fn now(&self) -> Timestamp;
+    fn rng(&self) -> impl CryptoRng;
+    /// A file of the site, past every cache, or `None` if it has none at `path`.
+    async fn get(&self, path: &str) -> Result<Option<Vec<u8>>, OfficeError>;
+    /// Offers a file to the site. That another file stands in its way is not an error.
+    async fn put(&self, path: &str, bytes: &[u8]) -> Result<(), OfficeError>;
+    /// Changes stored releases, all or none, whatever another tab does meanwhile, and returns them.
+    async fn change(&self, locators: &[Hash], change: &Change)
+    -> Result<Vec<Release>, OfficeError>;
+    /// Merges `keyring` into the stored one, and returns the result.
+    async fn keep_keys(&self, keyring: &Keyring) -> Result<Keyring, OfficeError>;
+    /// Something that staff can see is different.
+    fn changed(&self);
+}
+
+pub struct Office<O> {
+    outside: O,
+    publishing: Publishing,
+    keyring: RefCell<Keyring>,
+    register: RefCell<Register>,
+    /// The site's key set, once it has been read.
+    served: RefCell<Option<KeySet>>,
+    /// Why each release that is still queued could not be published.
+    failures: RefCell<BTreeMap<Hash, OfficeError>>,
+    in_round: Cell<bool>,
+}
+
+impl<O: Outside> Office<O> {
+    pub fn new(outside: O, publishing: Publishing, keyring: Keyring, register: Register) -> Self {
+        Self {
+            outside,
+            publishing,
+            keyring: keyring.into(),
+            register: register.into(),
+            served: RefCell::default(),
+            failures: RefCell::default(),
+            in_round: Cell::default(),
+        }
+    }
+
+    pub fn outside(&self) -> &O {
+        &self.outside
+    }
+
+    pub fn keyring(&self) -> Ref<'_, Keyring> {
+        self.keyring.borrow()
+    }
+
+    pub fn register(&self) -> Ref<'_, Register> {
+        self.register.borrow()
+    }
+
+    /// The site's key set, unless the site has yet to answer.
+    pub fn served(&self) -> Option<KeySet> {
+        self.served.borrow().clone()
+    }
+
+    /// The key set that the site should serve.
+    pub fn key_set(&self) -> KeySet {
+        self.keyring().key_set(&self.served().unwrap_or_default())
+    }
+
+    pub fn failure(&self, locator: &Hash) -> Option<OfficeError> {
+        self.failures.borrow().get(locator).cloned()
+    }
+
+    /// The unexpired releases whose standing decision the host does not serve.
+    pub fn unsettled(&self) -> Vec<(Hash, Publication)> {
+        let (trusted, now) = (self.key_set(), self.outside.now());
+        let register = self.register();
+        let current = register.iter().filter(|(_, release)| !release.has_expired(now));
+        current
+            .map(|(locator, release)| (*locator, release.publication(&trusted)))
+            .filter(|(_, publication)| *publication != Publication::Live)
+            .collect()
+    }
+
+    /// Signs and stores a decision. It is then prepared, and [`Self::publish`] makes it live.
+    pub async fn decide(&self, request: &Request, act: Act) -> Result<(), OfficeError> {
+        let served = self.served().unwrap_or_default();
+        let key = self.keyring().signer(&served).cloned().ok_or(OfficeError::NoKey)?;
+        let decide = |_: &Hash, earlier| {
+            let (now, rng) = (self.outside.now(), &mut self.outside.rng());
+            Ok(Some(Release::decide(earlier, request, act.clone(), &key, now, rng)?))
+        };
+        self.failures.borrow_mut().remove(&request.locator());
+        self.change(&[request.locator()], &decide).await
+    }
+
+    /// Makes the first key, or a newer one.
+    pub async fn rotate_key(&self) -> Result<(), OfficeError> {
+        let mut keyring = self.keyring().clone();
+        keyring.rotate(&self.served().unwrap_or_default(), &mut self.outside.rng());
+        self.merge_keys(&keyring).await
+    }
+
+    /// Disowns a key. Its releases go back in the queue, to be signed afresh.
+    pub async fn mark_compromised(&self, id: KeyId) -> Result<(), OfficeError> {
+        let mut keyring = self.keyring().clone();
+        keyring.mark_compromised(id, &self.served().unwrap_or_default(), &mut self.outside.rng());
+        self.merge_keys(&keyring).await
+    }
+
+    pub async fn merge_keys(&self, keyring: &Keyring) -> Result<(), OfficeError> {
+        let kept = self.outside.keep_keys(keyring).await?;
+        self.keyring.borrow_mut().merge(&kept);
+        self.outside.changed();
+        Ok(())
+    }
+
+    /// Takes in a colleague's releases, and says how many decisions were new.
+    pub async fn merge_releases(&self, releases: Vec<Release>) -> Result<usize, OfficeError> {
+        let (theirs, before) = (Register::from_iter(releases), self.register().entries());
+        let differs =
+            |(locator, release): &(&Hash, &Release)| self.register().get(locator) != Some(release);
+        let locators: Vec<_> = theirs.iter().filter(differs).map(|(locator, _)| *locator).collect();
+        let merge = |locator: &Hash, ours: Option<Release>| {
+            Ok(theirs.get(locator).map(|theirs| {
+                let mut merged = ours.unwrap_or_else(|| theirs.clone());
+                merged.merge(theirs);
+                merged
+            }))
+        };
+        self.change(&locators, &merge).await?;
+        Ok(self.register().entries() - before)
+    }
+
+    /// Takes in a backup, and says how many decisions were new.
+    pub async fn restore(&self, backup: Backup) -> Result<usize, OfficeError> {
+        self.merge_keys(&backup.keyring).await?;
+        self.merge_releases(backup.releases).await
+    }
+
+    /// Reads releases again that another tab has changed.
+    pub async fn reload(&self, locators: &[Hash]) -> Result<(), OfficeError> {
+        self.change(locators, &|_, _| Ok(None)).await
+    }
+
+    async fn change(&self, locators: &[Hash], change: &Change<'_>) -> Result<(), OfficeError> {
+        let mut changed = false;
+        for release in self.outside.change(locators, change).await? {
+            changed |= self.register().get(&release.request().locator()) != Some(&release);
+            self.register.borrow_mut().insert(release);
+        }
+        if changed {
+            self.outside.changed();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! The register as a table, one row for each decision. It has no answers in it.
+
+use attest::{calendar::Timestamp, keys::KeySet};
+use screening::spreadsheet;
+
+use super::{Entry, Publication, Register, Release, Stage, Subject};
+
+const HEADER: [&str; 13] = [
+    "time",
+    "clerk",
+    "decision",
+    "case_id",
+    "record_id",
+    "name",
+    "birth_date",
+    "answers_released",
+    "data_as_of",
+    "screening_date",
+    "expires",
+    "state",
+    "locator",
+];
+
+impl Register {
+    /// CSV that is safe to open in a spreadsheet, oldest decision first.
+    pub fn to_csv(&self, trusted: &KeySet, now: Timestamp) -> String {
+        let mut entries: Vec<_> = self
+            .releases()
+            .flat_map(|release| release.history().iter().map(move |entry| (release, entry)))
+            .collect();
+        entries.sort_by_key(|(_, entry)| entry.at);
+        let rows = entries.into_iter().map(|(release, entry)| row(release, entry, trusted, now));
+        spreadsheet::to_csv(&HEADER, rows)
+    }
+}
+
+fn row(release: &Release, entry: &Entry, trusted: &KeySet, now: Timestamp) -> [String; 13] {
+    let (request, subject) = (release.request(), entry.subject.as_ref().or(release.subject()));
+    let state = match release.publication(trusted) {
+        _ if entry.id != release.standing().id => "replaced",
+        _ if release.has_expired(now) => "expired",
+        Publication::Prepared => "prepared",
+        Publication::Live => "live",
+        Publication::Collided => "not published",
+        Publication::Superseded => "replaced by a colleague",
+        Publication::Lost => "lost by the host",
+    };
+    let about = |part: fn(&Subject) -> String| subject.map(part).unwrap_or_default();
+    [
+        entry.at.to_string(),
+        entry.clerk.clone(),
+        Stage::of(&entry.decision).word().to_owned(),
+        request.case_id.to_string(),
+        about(|subject| subject.record_id.clone()),
+        about(|subject| subject.name.clone()),
+        about(|subject| subject.birth_date.map(|day| day.to_string()).unwrap_or_default()),
+        entry.grant().map_or(0, |grant| grant.answers.len()).to_string(),
+        entry.grant().map(|grant| grant.data_as_of.to_string()).unwrap_or_default(),
+        request.terms.screening_date.to_string(),
+        request.expires.to_string(),
+        state.to_owned(),
+        request.locator().to_string(),
+    ]
+}

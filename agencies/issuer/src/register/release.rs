@@ -1,0 +1,296 @@
+//! The history of one request. Entries are only ever added, so two desks' histories merge by union.
+
+use std::collections::BTreeSet;
+
+use attest::{
+    calendar::{Day, Timestamp},
+    encoding::{Hash, random_bytes},
+    keys::{KeyId, SigningKey},
+    release::{Decision, Grant, Link, ReleaseError, ReleaseFile},
+    request::Request,
+};
+use rand_core::CryptoRng;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use super::publication::Finding;
+use crate::{backup::Format, extract::Row};
+
+/// Whose record a decision was made on: enough to find it when the household phones.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subject {
+    pub record_id: String,
+    pub name: String,
+    pub birth_date: Option<Day>,
+}
+
+impl From<Row<'_>> for Subject {
+    fn from(row: Row) -> Self {
+        Self { record_id: row.id().to_owned(), name: row.name(), birth_date: row.birth_date() }
+    }
+}
+
+/// What a clerk does about a request.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Act {
+    pub decision: Decision,
+    pub subject: Option<Subject>,
+    pub clerk: String,
+    /// A colleague's file on the host, which the clerk was told of and chose to replace.
+    pub over: Option<Link>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub(super) id: Hash,
+    pub at: Timestamp,
+    pub clerk: String,
+    pub decision: Decision,
+    pub subject: Option<Subject>,
+    /// The entries that the clerk's desk knew of.
+    pub(super) follows: BTreeSet<Hash>,
+    /// The hash of [`Act::over`].
+    pub(super) over: Option<Hash>,
+    /// Each file that has carried this decision, by rising sequence number.
+    pub(super) files: Vec<Stamp>,
+}
+
+/// A note of a file. At 8 kB each, the files themselves are kept only until they are live.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Stamp {
+    pub sequence: u64,
+    pub hash: Hash,
+    pub key: KeyId,
+    /// It has been read back from the host.
+    pub was_live: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Release {
+    format: Format,
+    request: Request,
+    /// Oldest first, and never empty.
+    #[serde(deserialize_with = "not_empty")]
+    pub(super) entries: Vec<Entry>,
+    /// The latest file that is not known to be live.
+    pub(super) prepared: Option<ReleaseFile>,
+    pub(super) finding: Option<Finding>,
+}
+
+/// Where a release stands, as staff say it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Granted,
+    Declined,
+    NoRecord,
+    Withdrawn,
+    Expired,
+}
+
+impl Stage {
+    pub fn of(decision: &Decision) -> Self {
+        match decision {
+            Decision::Granted(_) => Self::Granted,
+            Decision::Declined => Self::Declined,
+            Decision::NoRecord => Self::NoRecord,
+            Decision::Withdrawn => Self::Withdrawn,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Granted => "Granted",
+            Self::Declined => "Declined",
+            Self::NoRecord => "No record",
+            Self::Withdrawn => "Withdrawn",
+            Self::Expired => "Expired",
+        }
+    }
+}
+
+impl Stamp {
+    pub(super) fn of(file: &ReleaseFile) -> Self {
+        Self { sequence: file.sequence(), hash: file.hash(), key: file.key(), was_live: false }
+    }
+}
+
+impl Entry {
+    pub fn grant(&self) -> Option<&Grant> {
+        if let Decision::Granted(grant) = &self.decision { Some(grant) } else { None }
+    }
+
+    pub fn is_withdrawal(&self) -> bool {
+        self.decision == Decision::Withdrawn
+    }
+
+    pub(super) fn concerns(&self, record_id: &str) -> bool {
+        self.subject
+            .as_ref()
+            .is_some_and(|subject| subject.record_id.eq_ignore_ascii_case(record_id))
+    }
+
+    pub(super) fn stamp(&self, file: Hash) -> Option<&Stamp> {
+        self.files.iter().find(|stamp| stamp.hash == file)
+    }
+
+    pub(super) fn was_live(&self) -> bool {
+        self.files.iter().any(|stamp| stamp.was_live)
+    }
+
+    /// Whether its clerk knew of `other`, from the register or from the host.
+    pub(super) fn supersedes(&self, other: &Self) -> bool {
+        self.follows.contains(&other.id)
+            || self.over.is_some_and(|file| other.stamp(file).is_some())
+    }
+
+    pub(super) fn add(&mut self, stamp: Stamp) {
+        match self.files.iter_mut().find(|known| known.hash == stamp.hash) {
+            Some(known) => known.was_live |= stamp.was_live,
+            None => self.files.push(stamp),
+        }
+        self.files.sort_by_key(|stamp| (stamp.sequence, stamp.hash));
+    }
+}
+
+impl Release {
+    /// Adds `act` to a request's history, or starts one, and prepares its file.
+    pub fn decide(
+        earlier: Option<Self>,
+        request: &Request,
+        act: Act,
+        key: &SigningKey,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Self, ReleaseError> {
+        let mut release = earlier.unwrap_or_else(|| Self::blank(request));
+        let presumed = release.presumed_on_host().map(|replaces| Link { after: 0, replaces });
+        let host = act.over.or(presumed);
+        release.enter(Hash(random_bytes(rng)), act, now);
+        release.seal(release.entries.len() - 1, host, key, now, rng)?;
+        Ok(release)
+    }
+
+    pub(super) fn blank(request: &Request) -> Self {
+        let request = request.clone();
+        Self { format: Format, request, entries: Vec::new(), prepared: None, finding: None }
+    }
+
+    pub(super) fn enter(&mut self, id: Hash, act: Act, at: Timestamp) {
+        let Act { decision, subject, clerk, over } = act;
+        let follows = self.entries.iter().map(|entry| entry.id).collect();
+        let (over, files) = (over.map(|link| link.replaces), Vec::new());
+        self.entries.push(Entry { id, at, clerk, decision, subject, follows, over, files });
+    }
+
+    /// Prepares a file for an entry that replaces `host` and outranks every file so far.
+    pub(super) fn seal(
+        &mut self,
+        index: usize,
+        host: Option<Link>,
+        key: &SigningKey,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<ReleaseFile, ReleaseError> {
+        let own = self.last_stamp().map(|last| Link { after: last.sequence, replaces: last.hash });
+        let link = match (host, own) {
+            (Some(host), Some(own)) => Some(Link { after: host.after.max(own.after), ..host }),
+            // A colleague's file that cannot be trusted gives no sequence number to go on from.
+            (Some(host @ Link { after: 0, .. }), None) => {
+                Some(Link { after: rng.next_u64() >> 16, ..host })
+            }
+            _ => host.or(own),
+        };
+        let entry = &mut self.entries[index];
+        let file = ReleaseFile::seal_after(&self.request, &entry.decision, link, key, now, rng)?;
+        entry.add(Stamp::of(&file));
+        self.prepared = Some(file.clone());
+        Ok(file)
+    }
+
+    fn last_stamp(&self) -> Option<&Stamp> {
+        self.entries.iter().flat_map(|entry| &entry.files).max_by_key(|stamp| stamp.sequence)
+    }
+
+    fn presumed_on_host(&self) -> Option<Hash> {
+        self.finding.and_then(|finding| finding.held)
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// Oldest first.
+    pub fn history(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The decision that stands. Of several made without knowledge of each other, a withdrawal
+    /// wins, and otherwise the one that reached the host.
+    pub fn standing(&self) -> &Entry {
+        &self.entries[self.standing_index()]
+    }
+
+    pub(super) fn standing_index(&self) -> usize {
+        let held = self.presumed_on_host();
+        let weight = |&index: &usize| {
+            let entry = &self.entries[index];
+            let open = !self.entries.iter().any(|other| other.supersedes(entry));
+            let on_host = held.is_some_and(|file| entry.stamp(file).is_some());
+            let sequence = entry.files.last().map(|stamp| stamp.sequence);
+            (open, entry.is_withdrawal(), on_host, entry.was_live(), sequence, entry.id)
+        };
+        (0..self.entries.len()).max_by_key(weight).expect("a release has an entry")
+    }
+
+    pub fn stage(&self, now: Timestamp) -> Stage {
+        match Stage::of(&self.standing().decision) {
+            Stage::Granted if self.has_expired(now) => Stage::Expired,
+            stage => stage,
+        }
+    }
+
+    pub fn has_expired(&self, now: Timestamp) -> bool {
+        self.request.expires <= now
+    }
+
+    /// Whom it was last decided on.
+    pub fn subject(&self) -> Option<&Subject> {
+        let latest = || self.entries.iter().rev().find_map(|entry| entry.subject.as_ref());
+        self.standing().subject.as_ref().or_else(latest)
+    }
+
+    /// The standing grant or, if there is none, the latest.
+    pub fn last_grant(&self) -> Option<(&Entry, &Grant)> {
+        let mut entries = [self.standing()].into_iter().chain(self.entries.iter().rev());
+        entries.find_map(|entry| Some((entry, entry.grant()?)))
+    }
+
+    /// Whether this desk, or a colleague whose register it has merged, made or replaced the file.
+    pub fn knows(&self, file: Hash) -> bool {
+        self.entries.iter().any(|entry| entry.stamp(file).is_some() || entry.over == Some(file))
+    }
+
+    /// Takes in another desk's history of the same request.
+    pub fn merge(&mut self, other: &Self) {
+        for theirs in &other.entries {
+            match self.entries.iter_mut().find(|ours| ours.id == theirs.id) {
+                Some(ours) => theirs.files.iter().for_each(|&stamp| ours.add(stamp)),
+                None => self.entries.push(theirs.clone()),
+            }
+        }
+        // Two desks' clocks may disagree, but an entry always follows more than those before it.
+        self.entries.sort_by_key(|entry| (entry.follows.len(), entry.at, entry.id));
+        let standing = self.standing();
+        let waiting =
+            |file: &&ReleaseFile| standing.stamp(file.hash()).is_some_and(|stamp| !stamp.was_live);
+        let prepared = self.prepared.iter().chain(&other.prepared).filter(waiting);
+        let prepared = prepared.max_by_key(|file| file.sequence()).cloned();
+        let about_it = |finding: &Finding| finding.entry == standing.id;
+        let finding = self.finding.filter(about_it).or(other.finding.filter(about_it));
+        (self.prepared, self.finding) = (prepared, finding.or(self.finding));
+    }
+}
+
+fn not_empty<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Entry>, D::Error> {
+    let entries = Vec::<Entry>::deserialize(from)?;
+    if entries.is_empty() { Err(Error::custom("a release has no entries")) } else { Ok(entries) }
+}
