@@ -1,0 +1,65 @@
+//! Requests that pass every cache, follow no redirect and give up in time.
+
+use attest::calendar::Timestamp;
+use js_sys::Uint8Array;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortSignal, RequestCache, RequestInit, RequestRedirect};
+
+const PATIENCE_MS: u32 = 15_000;
+
+#[derive(Debug, Clone)]
+pub struct Response {
+    pub status: u16,
+    pub body: Vec<u8>,
+    /// The host's clock.
+    pub date: Option<Timestamp>,
+}
+
+/// `None` means that the host could not be reached.
+pub async fn get(url: &str) -> Option<Response> {
+    get_within(PATIENCE_MS, url).await
+}
+
+pub async fn get_within(milliseconds: u32, url: &str) -> Option<Response> {
+    send(url, &options("GET", milliseconds)).await.ok()
+}
+
+/// The JSON at `url`, if the host serves it and it is a `T`.
+pub async fn json<T: DeserializeOwned>(url: &str) -> Option<T> {
+    serde_json::from_slice(&get(url).await.filter(|response| response.status == 200)?.body).ok()
+}
+
+pub async fn put(url: &str, body: &[u8]) -> Option<Response> {
+    let options = options("PUT", PATIENCE_MS);
+    options.set_body(&Uint8Array::from(body));
+    send(url, &options).await.ok()
+}
+
+fn options(method: &str, milliseconds: u32) -> RequestInit {
+    let options = RequestInit::new();
+    options.set_method(method);
+    options.set_cache(RequestCache::NoStore);
+    options.set_redirect(RequestRedirect::Error);
+    options.set_signal(Some(&AbortSignal::timeout_with_u32(milliseconds)));
+    options
+}
+
+async fn send(url: &str, options: &RequestInit) -> Result<Response, JsValue> {
+    let response: web_sys::Response =
+        JsFuture::from(crate::window().fetch_with_str_and_init(url, options))
+            .await?
+            .unchecked_into();
+    let body = Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?).to_vec();
+    let date = response
+        .headers()
+        .get("date")?
+        .map(|date| js_sys::Date::parse(&date))
+        .filter(|date| date.is_finite());
+    Ok(Response {
+        status: response.status(),
+        body,
+        date: date.map(|date| crate::from_milliseconds(date).timestamp()),
+    })
+}

@@ -1,0 +1,184 @@
+//! `document.modelContext`. Inputs and outputs cross this binding as JSON text.
+
+use std::{pin::Pin, rc::Rc};
+
+use gloo_events::EventListener;
+use js_sys::{Array, JSON, Object, Promise, Reflect};
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::{AbortController, AbortSignal, EventTarget};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = EventTarget)]
+    #[derive(Debug, Clone)]
+    pub type ModelContext;
+
+    #[wasm_bindgen(method, catch, js_name = registerTool)]
+    fn register_tool(
+        this: &ModelContext,
+        tool: &JsValue,
+        options: &JsValue,
+    ) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = getTools)]
+    fn get_tools(this: &ModelContext, options: &JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = executeTool)]
+    fn execute_tool(
+        this: &ModelContext,
+        tool: &JsValue,
+        input: &JsValue,
+    ) -> Result<JsValue, JsValue>;
+}
+
+/// What callers are told about a tool.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Definition {
+    pub name: String,
+    pub description: String,
+    pub input_schema: Value,
+    pub read_only: bool,
+}
+
+/// Runs a tool: JSON in, JSON out. The signal, where the browser gives one, is the caller giving up.
+pub type Handler = Rc<dyn Fn(String, Option<AbortSignal>) -> Pin<Box<dyn Future<Output = String>>>>;
+
+/// A registered tool. Dropping this removes it.
+#[derive(Debug)]
+#[must_use = "dropping the registration removes the tool"]
+pub struct Registration(AbortController);
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+/// A tool that `getTools` returned.
+#[derive(Debug, Clone)]
+pub struct Discovered {
+    pub origin: String,
+    pub name: String,
+    pub description: String,
+    pub read_only: bool,
+    handle: JsValue,
+}
+
+impl ModelContext {
+    /// `None` in a browser without WebMCP.
+    pub fn get() -> Option<Self> {
+        let context = get(&crate::document(), "modelContext");
+        get(&context, "registerTool").is_function().then(|| context.unchecked_into())
+    }
+
+    /// Some browsers let a page offer tools to an assistant, but not call those of its frames.
+    pub fn can_call(&self) -> bool {
+        ["getTools", "executeTool", "addEventListener"]
+            .iter()
+            .all(|method| get(self, method).is_function())
+    }
+
+    /// Offers a tool to this origin and to those in `exposed_to`. `None` if the browser refuses.
+    pub async fn register(
+        &self,
+        definition: &Definition,
+        exposed_to: &[&str],
+        handler: Handler,
+    ) -> Option<Registration> {
+        let tool = to_js(&json!({
+            "name": definition.name,
+            "description": definition.description,
+            "inputSchema": definition.input_schema,
+            "annotations": {"readOnlyHint": definition.read_only},
+        }));
+        let execute = Closure::<dyn Fn(JsValue, JsValue) -> Promise>::new(
+            move |input: JsValue, options: JsValue| {
+                let output = handler(to_text(&input), get(&options, "signal").dyn_into().ok());
+                future_to_promise(async { JSON::parse(&output.await) })
+            },
+        );
+        // The browser may call a tool just after it is removed, so its garbage collector frees this.
+        set(&tool, "execute", &execute.into_js_value());
+
+        let registration = Registration(AbortController::new().ok()?);
+        let options = to_js(&if exposed_to.is_empty() {
+            json!({})
+        } else {
+            json!({"exposedTo": exposed_to})
+        });
+        set(&options, "signal", &registration.0.signal());
+        settle(self.register_tool(&tool, &options)).await.map(|_| registration)
+    }
+
+    /// The tools exposed to this page from `origins`, and this page's own.
+    pub async fn tools(&self, origins: &[&str]) -> Option<Vec<Discovered>> {
+        let tools = settle(self.get_tools(&to_js(&json!({"fromOrigins": origins})))).await?;
+        Some(tools.dyn_into::<Array>().ok()?.iter().map(Discovered::new).collect())
+    }
+
+    /// `None` if the call failed. The browser gives one error for hidden, missing and stale tools.
+    pub async fn execute(&self, tool: &Discovered, input: &Value) -> Option<String> {
+        // Chromium 154 and earlier take the input as text, and give the schema as text too. Trying
+        // one dialect and then the other could send a question twice.
+        let input = if get(&tool.handle, "inputSchema").is_string() {
+            input.to_string().into()
+        } else {
+            to_js(input)
+        };
+        settle(self.execute_tool(&tool.handle, &input)).await.map(|output| to_text(&output))
+    }
+
+    #[must_use = "dropping the listener stops it"]
+    pub fn on_tool_change(&self, mut changed: impl FnMut() + 'static) -> EventListener {
+        EventListener::new(self, "toolchange", move |_| changed())
+    }
+}
+
+impl Discovered {
+    fn new(handle: JsValue) -> Self {
+        let text = |key| get(&handle, key).as_string().unwrap_or_default();
+        let read_only = get(&get(&handle, "annotations"), "readOnlyHint").is_truthy();
+        Self {
+            origin: text("origin"),
+            name: text("name"),
+            description: text("description"),
+            read_only,
+            handle,
+        }
+    }
+
+    /// A handle to the tool `name` in the same frame, as a caller that was never shown it would
+    /// have to make one.
+    #[must_use]
+    pub fn renamed(&self, name: &str) -> Self {
+        let handle = Object::assign(&Object::new(), self.handle.unchecked_ref());
+        set(&handle, "name", &name.into());
+        Self::new(handle.into())
+    }
+}
+
+/// Waits for a call that may throw, return a value or return a promise.
+async fn settle(result: Result<JsValue, JsValue>) -> Option<JsValue> {
+    JsFuture::from(Promise::resolve(&result.ok()?)).await.ok()
+}
+
+fn get(object: &JsValue, key: &str) -> JsValue {
+    Reflect::get(object, &key.into()).unwrap_or(JsValue::UNDEFINED)
+}
+
+fn set(object: &JsValue, key: &str, value: &JsValue) {
+    Reflect::set(object, &key.into(), value).expect("a plain object takes any property");
+}
+
+fn to_js(value: &Value) -> JsValue {
+    JSON::parse(&value.to_string()).expect("serde_json writes JSON")
+}
+
+fn to_text(value: &JsValue) -> String {
+    value
+        .as_string()
+        .or_else(|| JSON::stringify(value).ok()?.as_string())
+        .unwrap_or_else(|| "null".to_owned())
+}
