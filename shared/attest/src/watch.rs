@@ -10,6 +10,7 @@ use crate::{
     encoding::Hash,
     envelope::Envelope,
     keys::{KeyId, KeySet, SignatureError},
+    protocol::Ticket,
     question::Question,
     release::{Contents, ReleaseError, ReleaseFile},
     request::{Request, RequestSecret},
@@ -92,7 +93,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(request: Request, secret: RequestSecret, memory: Memory) -> Self {
+    pub fn new(Ticket { request, secret, memory }: Ticket) -> Self {
         let locator = request.locator();
         Self {
             request,

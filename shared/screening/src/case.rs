@@ -1,6 +1,9 @@
 //! What the broker keeps about one screening, apart from its ledger. It holds no name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use attest::{
     calendar::{Day, Timestamp},
@@ -13,7 +16,10 @@ use attest::{
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
-use crate::{pack::PackError, rules::Rulebook};
+use crate::{
+    pack::PackError,
+    rules::{Rulebook, Rules},
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Case {
@@ -99,6 +105,14 @@ impl Case {
             flags: Vec::new(),
             in_review: false,
         })
+    }
+
+    /// The case's questions under `book`, which must be the version that it was made with.
+    pub fn rules(&self, book: &Rc<Rulebook>) -> Result<Rules, CaseError> {
+        if book.id != self.pack {
+            return Err(CaseError::OtherPack(self.pack.clone()));
+        }
+        Ok(book.rules(&self.terms)?)
     }
 
     /// The agencies that the chosen programs need, in the order of the schemas.

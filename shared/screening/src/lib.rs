@@ -1,12 +1,18 @@
 //! From a rule pack and agencies' answers to screening results, with no browser.
 //!
-//! A [`pack::Pack`] and a case's terms make a [`rules::Rules`]. The [`planner`] picks the next
-//! question, and the `Screener` writes it to the ledger, asks it and verifies the reply.
+//! A [`pack::Pack`] and a case's terms make its [`rules::Rules`]. The [`screener::Screener`] has
+//! the [`planner`] pick a question, writes it to the [`ledger`], asks it and verifies the reply.
+//! [`findings::Findings`] holds what is known so far, and gives the results.
 
 pub mod case;
+pub mod findings;
+pub mod ledger;
+pub mod local;
 pub mod logic;
 pub mod pack;
 pub mod planner;
+pub mod receipt;
 pub mod rules;
+pub mod screener;
 pub mod site;
 pub mod spreadsheet;

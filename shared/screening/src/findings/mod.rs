@@ -1,0 +1,192 @@
+//! All that is known about an open case at one moment.
+
+mod reason;
+mod results;
+mod standing;
+
+use std::collections::BTreeMap;
+
+use attest::{envelope::Verified, question::Question, watch::Version};
+
+pub use reason::{Obstacle, Reason};
+pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
+pub use standing::ReleaseState;
+pub(crate) use standing::{Live, Standing};
+
+use crate::{
+    case::{Case, Statement},
+    ledger::{Crossing, Ledger},
+    logic::{Answers, Questions, members},
+    planner::{Choice, Position},
+    rules::Rules,
+};
+
+#[derive(Debug)]
+pub struct Findings {
+    pub(crate) case: Case,
+    pub(crate) rules: Rules,
+    pub(crate) ledger: Ledger,
+    pub(crate) standings: BTreeMap<String, Standing>,
+}
+
+impl Findings {
+    pub fn case(&self) -> &Case {
+        &self.case
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    pub fn release(&self, agency: &str) -> ReleaseState {
+        match self.case.requests.get(agency) {
+            None => ReleaseState::NotRequested,
+            Some(requested) if requested.withdrawn_here.is_some() => ReleaseState::WithdrawnHere,
+            Some(_) => {
+                self.standing(agency).map_or(ReleaseState::Checking, |standing| standing.state)
+            }
+        }
+    }
+
+    /// What is known of the case's current request to `agency`, unless it was withdrawn here.
+    pub(crate) fn standing(&self, agency: &str) -> Option<&Standing> {
+        let requested = self
+            .case
+            .requests
+            .get(agency)
+            .filter(|requested| requested.withdrawn_here.is_none())?;
+        self.standings.get(agency).filter(|standing| standing.request == requested.ticket.request)
+    }
+
+    pub(crate) fn live(&self, agency: &str) -> Option<&Live> {
+        self.standing(agency)?.live.as_ref()
+    }
+
+    /// The version of `agency`'s release, while it is granted.
+    pub fn granted(&self, agency: &str) -> Option<Version> {
+        self.live(agency).map(|live| live.version)
+    }
+
+    /// What `agency` can be asked now.
+    pub fn released(&self, agency: &str) -> &[Question] {
+        self.live(agency).map_or(&[], |live| &live.released)
+    }
+
+    /// The verified answers that count now. None is from a release that has ended.
+    pub fn answers(&self) -> impl Iterator<Item = &Verified> {
+        self.standings
+            .keys()
+            .filter_map(|agency| self.live(agency))
+            .flat_map(|live| live.answers.values())
+    }
+
+    /// Whether the release that `crossing` was made under is still in force.
+    pub fn in_force(&self, crossing: &Crossing) -> bool {
+        self.granted(&crossing.asked.agency) == Some(crossing.asked.release)
+    }
+
+    /// Whether an agency has denied a term that the household declared, such as its size.
+    pub fn has_size_mismatch(&self) -> bool {
+        self.attested().contradicts(self.declared())
+    }
+
+    /// The next question for the household itself: the one that would settle most of what is
+    /// still open. It is a position among the pack's questions.
+    pub fn next_interview_question(&self) -> Option<usize> {
+        let known = self.provisional(Questions::MAX);
+        let passed = self.case.statements.iter().fold(0, |set, statement| {
+            set | self.rules.positions(&statement.agency, &statement.question)
+        });
+        let programs = self.rules.programs(&self.case.programs);
+        let position = Position {
+            attested: known,
+            provisional: known,
+            askable: self.every_question() & !passed,
+            programs,
+        };
+        self.rules.planner().next(position).map(|choice| choice.question)
+    }
+
+    /// The next question for an agency.
+    pub(crate) fn next_question(&self, programs: u64) -> Option<Choice> {
+        let can_ask = |&index: &usize| {
+            self.live(self.rules.agency(index))
+                .is_some_and(|live| live.obstacle(self.rules.question(index)).is_none())
+        };
+        let askable =
+            members(self.every_question()).filter(can_ask).fold(0, |set, index| set | 1 << index);
+        // A statement gives way to the agency's answer, so it saves no question that can be asked.
+        let position = Position {
+            attested: self.attested(),
+            provisional: self.provisional(!askable),
+            askable,
+            programs,
+        };
+        self.rules.planner().next(position)
+    }
+
+    fn every_question(&self) -> Questions {
+        (0..self.rules.pack().questions.len()).fold(0, |set, index| set | 1 << index)
+    }
+
+    /// The agencies' answers themselves.
+    fn given(&self) -> Answers {
+        self.answers().map(Verified::attestation).fold(Answers::NONE, |set, signed| {
+            set | self.rules.answer(&signed.claims.agency, &signed.question, signed.attested)
+        })
+    }
+
+    /// The agencies' answers and all that follows from them.
+    fn attested(&self) -> Answers {
+        self.rules.logic().absorb(Answers::NONE, self.given())
+    }
+
+    /// Disputes first, then the agencies' answers, then the household's statements on `gaps`.
+    fn provisional(&self, gaps: Questions) -> Answers {
+        let logic = self.rules.logic();
+        let layers = [
+            self.stated(true),
+            self.given(),
+            self.stated(false).to(gaps),
+            self.received().to(gaps),
+            self.declared().to(gaps),
+        ];
+        layers.into_iter().fold(Answers::NONE, |known, layer| logic.absorb(known, layer))
+    }
+
+    fn stated(&self, disputing: bool) -> Answers {
+        let answer = |statement: &Statement| {
+            Some(self.rules.answer(&statement.agency, &statement.question, statement.answer?))
+        };
+        let statements =
+            self.case.statements.iter().filter(|statement| statement.disputes == disputing);
+        statements.filter_map(answer).fold(Answers::NONE, |set, answer| set | answer)
+    }
+
+    /// The yes to each enrolment that the household has mentioned.
+    fn received(&self) -> Answers {
+        let pack = self.rules.pack();
+        let questions = self
+            .case
+            .receives
+            .iter()
+            .filter_map(|name| pack.position(pack.program(name)?.enrolled.as_ref()?));
+        questions.fold(Answers::NONE, |set, index| set | Answers::one(index, true))
+    }
+
+    /// The yes that declaring a term amounts to.
+    fn declared(&self) -> Answers {
+        let questions = self
+            .rules
+            .pack()
+            .questions
+            .iter()
+            .enumerate()
+            .filter(|(_, question)| question.declared);
+        questions.fold(Answers::NONE, |set, (index, _)| set | Answers::one(index, true))
+    }
+}

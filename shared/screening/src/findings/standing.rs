@@ -1,0 +1,180 @@
+//! Where one agency's release stands, and the answers that count under it.
+
+use std::collections::BTreeMap;
+
+use attest::{
+    calendar::Timestamp,
+    envelope::{Expected, Reply, Verified},
+    keys::KeySet,
+    question::Question,
+    request::Request,
+    tool::Refusal,
+    watch::{Memory, State, Status, Version},
+};
+use serde::{Deserialize, Serialize};
+
+use super::Reason;
+use crate::ledger::{Ledger, Replied};
+
+/// A frame that reloads loses one call, so an agency is given a second chance before it counts as
+/// unreachable.
+const MOST_SILENCES: u8 = 2;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReleaseState {
+    NotRequested,
+    /// There is a request, and its frame has not replied yet.
+    Checking,
+    Awaiting,
+    Granted,
+    Declined,
+    NoRecord,
+    Withdrawn,
+    /// Withdrawn at the caseworker's desk. The agency may not know yet.
+    WithdrawnHere,
+    Expired,
+    Unreachable,
+    /// The agency's site serves a file that fails its checks.
+    Invalid,
+}
+
+impl ReleaseState {
+    /// What a frame's status comes to. `None` is a frame that did not reply.
+    pub fn of(
+        status: Option<&Status>,
+        request: &Request,
+        remembered: Memory,
+        now: Timestamp,
+    ) -> Self {
+        match status.map(|status| &status.state) {
+            Some(State::Withdrawn) => Self::Withdrawn,
+            None if remembered.latest.is_some_and(|latest| latest.withdrawn) => Self::Withdrawn,
+            _ if now >= request.expires => Self::Expired,
+            Some(State::Awaiting) => Self::Awaiting,
+            Some(State::Granted { .. }) => Self::Granted,
+            Some(State::Declined) => Self::Declined,
+            Some(State::NoRecord) => Self::NoRecord,
+            Some(State::Expired) => Self::Expired,
+            Some(State::Invalid) => Self::Invalid,
+            Some(State::Unreachable) | None => Self::Unreachable,
+        }
+    }
+
+    /// Why the agency cannot be asked. `None` if it can, or if that is not known yet.
+    pub fn reason(self) -> Option<Reason> {
+        match self {
+            Self::Checking | Self::Granted => None,
+            Self::NotRequested => Some(Reason::NotRequested),
+            Self::Awaiting => Some(Reason::AwaitingRelease),
+            Self::Declined => Some(Reason::Declined),
+            Self::NoRecord => Some(Reason::NoRecord),
+            Self::Withdrawn | Self::WithdrawnHere => Some(Reason::Withdrawn),
+            Self::Expired => Some(Reason::Expired),
+            Self::Unreachable => Some(Reason::Unreachable),
+            Self::Invalid => Some(Reason::InvalidAnswer),
+        }
+    }
+}
+
+/// The latest that is known of one request.
+#[derive(Debug)]
+pub(crate) struct Standing {
+    pub request: Request,
+    pub state: ReleaseState,
+    pub memory: Memory,
+    /// Present exactly while the state is granted, so answers end with their release.
+    pub live: Option<Live>,
+}
+
+/// A granted release that its host has just confirmed.
+#[derive(Debug)]
+pub(crate) struct Live {
+    pub version: Version,
+    pub keys: KeySet,
+    pub released: Vec<Question>,
+    pub answers: BTreeMap<Question, Verified>,
+    pub failures: BTreeMap<Question, Reason>,
+    /// Questions in a row that got no usable reply.
+    pub silences: u8,
+}
+
+impl Live {
+    /// Takes up the replies that the ledger holds for this release, verifying each again, so that
+    /// reopening a case asks nothing twice.
+    pub(crate) fn resume(
+        request: &Request,
+        version: Version,
+        keys: KeySet,
+        released: Vec<Question>,
+        ledger: &Ledger,
+        now: Timestamp,
+    ) -> Self {
+        let mut live = Self {
+            version,
+            keys,
+            released,
+            answers: BTreeMap::new(),
+            failures: BTreeMap::new(),
+            silences: 0,
+        };
+        for crossing in ledger.crossings() {
+            let question = &crossing.asked.question;
+            match crossing.reply.filter(|_| {
+                crossing.asked.release == version && crossing.asked.agency == request.agency
+            }) {
+                Some(Replied::Answer { text, .. }) => {
+                    if let Ok(Reply::Answer(envelope)) = Reply::parse(text)
+                        && let Ok(verified) = envelope.verify(live.expect(question, request), now)
+                    {
+                        live.answers.insert(question.clone(), verified);
+                    }
+                }
+                Some(Replied::Refused(Refusal::NotOnRecord)) => {
+                    live.failures.insert(question.clone(), Reason::NotOnRecord);
+                }
+                _ => {}
+            }
+        }
+        live
+    }
+
+    pub(crate) fn expect<'a>(
+        &'a self,
+        question: &'a Question,
+        request: &'a Request,
+    ) -> Expected<'a> {
+        Expected { question, request, release: &self.version, keys: &self.keys }
+    }
+
+    /// Takes in a reply that the ledger has stored.
+    pub(crate) fn take(&mut self, question: Question, reply: &Replied, verified: Option<Verified>) {
+        let failure = match reply {
+            Replied::Refused(Refusal::NotOnRecord) => Some(Reason::NotOnRecord),
+            Replied::Refused(Refusal::NotReleased | Refusal::BadArguments) => {
+                Some(Reason::NotReleased)
+            }
+            Replied::Rejected { .. } => Some(Reason::InvalidAnswer),
+            _ => None,
+        };
+        if let Some(verified) = verified {
+            self.answers.insert(question, verified);
+            self.silences = 0;
+        } else if let Some(failure) = failure {
+            self.failures.insert(question, failure);
+        } else {
+            self.silences += 1;
+        }
+    }
+
+    pub(crate) fn obstacle(&self, question: &Question) -> Option<Reason> {
+        if self.released.contains(question) {
+            self.failures
+                .get(question)
+                .copied()
+                .or((self.silences >= MOST_SILENCES).then_some(Reason::Unreachable))
+        } else {
+            Some(Reason::NotReleased)
+        }
+    }
+}

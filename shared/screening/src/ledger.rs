@@ -1,0 +1,245 @@
+//! The record of everything that crossed between the broker and an agency in one case.
+//!
+//! Each entry's hash covers its JSON and the entry before it. A field added to an [`Event`] must
+//! therefore be left out of the JSON when it is absent, or stored ledgers would not open.
+
+use std::{collections::BTreeSet, fmt};
+
+use attest::{
+    calendar::Timestamp,
+    encoding::{Hash, to_json},
+    question::Question,
+    request::CaseId,
+    tool::Refusal,
+    watch::Version,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::findings::ReleaseState;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Actor {
+    Caseworker,
+    Assistant,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Counts from 1.
+    pub number: u32,
+    pub at: Timestamp,
+    pub event: Event,
+    pub hash: Hash,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The open case's release was found in a new state.
+    Release(Sighting),
+    /// A frame is about to be asked for the state of a release, which gives no answer.
+    StatusCheck { agency: String },
+    /// Written before the question leaves.
+    Asked(Asked),
+    /// What became of the question in entry `asked`.
+    Replied { asked: u32, reply: Replied },
+    /// A boundary check is about to make a call that the agency must refuse.
+    Probe { agency: String, tool: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub agency: String,
+    pub locator: Hash,
+    pub state: ReleaseState,
+    pub version: Option<Version>,
+    /// What the broker could ask.
+    pub released: Vec<Question>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Asked {
+    pub agency: String,
+    pub question: Question,
+    pub release: Version,
+    /// The programs whose outcome the answer could change.
+    pub programs: Vec<String>,
+    pub actor: Actor,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Replied {
+    /// A verified answer, with the exact text that came back.
+    Answer {
+        attested: bool,
+        text: String,
+    },
+    Refused(Refusal),
+    /// The reply failed a check. It may hold what should never have crossed, so only its hash and
+    /// the number of fields beyond the agreed ones are kept.
+    Rejected {
+        why: String,
+        digest: Hash,
+        stray_fields: usize,
+    },
+    /// The release ended while the question was under way, and the reply was dropped unread.
+    Discarded,
+    NoReply,
+}
+
+/// A question with what became of it.
+#[derive(Debug, Clone, Copy)]
+pub struct Crossing<'a> {
+    pub number: u32,
+    pub at: Timestamp,
+    pub asked: &'a Asked,
+    /// `None` while it is under way, or if the page closed before the reply was stored.
+    pub reply: Option<&'a Replied>,
+}
+
+/// "26 yes/no answers released, 12 asked, 0 record fields disclosed"
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Headline {
+    /// The different questions that any release of this case could have answered.
+    pub released: usize,
+    pub asked: usize,
+    /// Fields that came back beside a yes or no. Above zero, an agency's frame is misbehaving.
+    pub record_fields_disclosed: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "The ledger has been altered or has lost an entry, at entry {0}. Restore the case from a backup."
+)]
+pub struct Broken(pub u32);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ledger {
+    entries: Vec<Entry>,
+    head: Hash,
+}
+
+impl Ledger {
+    /// The chain starts from the case's id, so one case's ledger does not open as another's.
+    pub fn new(case: &CaseId) -> Self {
+        Self { entries: Vec::new(), head: Hash::of(format!("attestry ledger {FORMAT} {case}")) }
+    }
+
+    /// Checks the chain of stored entries.
+    pub fn open(case: &CaseId, entries: impl IntoIterator<Item = Entry>) -> Result<Self, Broken> {
+        let mut ledger = Self::new(case);
+        for entry in entries {
+            let expected = ledger.draft(entry.at, entry.event);
+            if (expected.number, expected.hash) != (entry.number, entry.hash) {
+                return Err(Broken(expected.number));
+            }
+            ledger.commit(expected);
+        }
+        Ok(ledger)
+    }
+
+    /// The entry that would come next. It counts once it is stored and [committed](Self::commit).
+    pub fn draft(&self, at: Timestamp, event: Event) -> Entry {
+        let number = self.entries.last().map_or(1, |last| last.number + 1);
+        Entry { number, at, hash: Hash::of(to_json(&(self.head, number, at, &event))), event }
+    }
+
+    pub fn commit(&mut self, entry: Entry) {
+        self.head = entry.hash;
+        self.entries.push(entry);
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn head(&self) -> Hash {
+        self.head
+    }
+
+    pub fn sightings(&self) -> impl DoubleEndedIterator<Item = &Sighting> {
+        self.entries.iter().filter_map(|entry| match &entry.event {
+            Event::Release(sighting) => Some(sighting),
+            _ => None,
+        })
+    }
+
+    pub fn crossings(&self) -> Vec<Crossing<'_>> {
+        let mut crossings: Vec<Crossing> = Vec::new();
+        for Entry { number, at, event, .. } in &self.entries {
+            match event {
+                Event::Asked(asked) => {
+                    crossings.push(Crossing { number: *number, at: *at, asked, reply: None });
+                }
+                Event::Replied { asked, reply } => {
+                    if let Some(crossing) =
+                        crossings.iter_mut().rfind(|crossing| crossing.number == *asked)
+                    {
+                        crossing.reply = Some(reply);
+                    }
+                }
+                _ => {}
+            }
+        }
+        crossings
+    }
+
+    /// Every question that `agency` has ever released in this case, less those that turned out
+    /// not to be on record.
+    pub fn released(&self, agency: &str) -> BTreeSet<&Question> {
+        let crossings = self.crossings();
+        let blank = |sighting: &Sighting, question: &Question| {
+            crossings.iter().any(|Crossing { asked, reply, .. }| {
+                *reply == Some(&Replied::Refused(Refusal::NotOnRecord))
+                    && Some(asked.release) == sighting.version
+                    && asked.question == *question
+            })
+        };
+        let theirs = self.sightings().filter(|sighting| sighting.agency == agency);
+        theirs
+            .flat_map(|sighting| {
+                sighting.released.iter().filter(|question| !blank(sighting, question))
+            })
+            .collect()
+    }
+
+    pub fn headline(&self) -> Headline {
+        let crossings = self.crossings();
+        let agencies: BTreeSet<_> = self.sightings().map(|sighting| &sighting.agency).collect();
+        let stray = |crossing: &Crossing| match crossing.reply {
+            Some(Replied::Rejected { stray_fields, .. }) => *stray_fields,
+            _ => 0,
+        };
+        Headline {
+            released: agencies.into_iter().map(|agency| self.released(agency).len()).sum(),
+            asked: crossings.len(),
+            record_fields_disclosed: crossings.iter().map(stray).sum(),
+        }
+    }
+}
+
+impl Crossing<'_> {
+    /// The verified answer, if one came. It may since have been withdrawn.
+    pub fn attested(&self) -> Option<bool> {
+        match self.reply? {
+            Replied::Answer { attested, .. } => Some(*attested),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Headline {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { released, asked, record_fields_disclosed: fields } = *self;
+        let [answers_s, fields_s] =
+            [released, fields].map(|count| if count == 1 { "" } else { "s" });
+        write!(
+            f,
+            "{released} yes/no answer{answers_s} released, {asked} asked, {fields} record field{fields_s} disclosed"
+        )
+    }
+}

@@ -1,0 +1,1 @@
+//! A receipt: outcomes with the signed answers that they rest on.

@@ -1,0 +1,214 @@
+//! Runs one case: follows its releases, and takes questions across to the agencies.
+//!
+//! The transport, the store and the clock are passed in, so the workbench and `attestry simulate`
+//! run this same code.
+
+mod crossing;
+mod releases;
+
+use std::{
+    cell::{Cell, Ref, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+};
+
+use attest::{
+    calendar::Timestamp, keys::KeySet, protocol::Ticket, question::Question, watch::Status,
+};
+use futures_util::lock::{Mutex, MutexGuard};
+
+use crate::{
+    case::{Case, CaseError},
+    findings::Findings,
+    ledger::{Actor, Entry, Event, Ledger},
+    rules::Rulebook,
+};
+
+/// The way to the agencies' frames. Every call ends in time, with `None` if there was no reply.
+#[expect(async_fn_in_trait, reason = "a case never leaves its thread")]
+pub trait Transport {
+    /// The fresh status of a release. This pairs the agency's frame with it if need be.
+    async fn status(&self, ticket: &Ticket) -> Option<Status>;
+
+    /// Has the agency's frame forget any release.
+    async fn unpair(&self, agency: &str);
+
+    /// The agency's published keys, from its site and never from its frame.
+    async fn keys(&self, agency: &str) -> Option<KeySet>;
+
+    /// Calls the tool for `question`, and gives the reply as it came.
+    async fn ask(&self, agency: &str, question: &Question) -> Option<String>;
+}
+
+/// Where one case is kept. `Ok` means that what was written survives a crash.
+#[expect(async_fn_in_trait, reason = "a case never leaves its thread")]
+pub trait Store {
+    async fn save(&self, case: &Case) -> Result<(), StoreError>;
+
+    /// Must fail if an entry with this number is already stored.
+    async fn append(&self, entry: &Entry) -> Result<(), StoreError>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("The case could not be saved, so nothing more was asked. {0}")]
+pub struct StoreError(pub String);
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    #[error(transparent)]
+    Case(#[from] CaseError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub struct Screener<T, S> {
+    findings: RefCell<Findings>,
+    transport: T,
+    store: S,
+    clock: Box<dyn Fn() -> Timestamp>,
+    listener: RefCell<Rc<dyn Fn()>>,
+    /// The programs that each actor has asked to have screened since the case was opened.
+    wanted: RefCell<BTreeMap<Actor, u64>>,
+    closed: Cell<bool>,
+    /// Held for a whole screening, so that concurrent calls do not ask the same question.
+    turn: Mutex<()>,
+    /// Held for each write, so that the stored case and ledger never fork.
+    pen: Mutex<()>,
+}
+
+/// Proof that the holder is the only writer.
+type Pen<'a> = MutexGuard<'a, ()>;
+
+impl<T: Transport, S: Store> Screener<T, S> {
+    /// Nothing crosses until [`Self::refresh`] or [`Self::screen`].
+    pub fn new(
+        book: &Rc<Rulebook>,
+        case: Case,
+        ledger: Ledger,
+        transport: T,
+        store: S,
+        clock: impl Fn() -> Timestamp + 'static,
+    ) -> Result<Self, CaseError> {
+        let rules = case.rules(book)?;
+        Ok(Self {
+            findings: RefCell::new(Findings { case, rules, ledger, standings: BTreeMap::new() }),
+            transport,
+            store,
+            clock: Box::new(clock),
+            listener: RefCell::new(Rc::new(|| ())),
+            wanted: RefCell::default(),
+            closed: Cell::new(false),
+            turn: Mutex::new(()),
+            pen: Mutex::new(()),
+        })
+    }
+
+    /// Do not hold this across an `await`.
+    pub fn findings(&self) -> Ref<'_, Findings> {
+        self.findings.borrow()
+    }
+
+    pub fn transport(&self) -> &T {
+        &self.transport
+    }
+
+    pub fn store(&self) -> &S {
+        &self.store
+    }
+
+    pub fn now(&self) -> Timestamp {
+        (self.clock)()
+    }
+
+    /// Calls `listener` after every change to the findings.
+    pub fn on_change(&self, listener: impl Fn() + 'static) {
+        self.listener.replace(Rc::new(listener));
+    }
+
+    /// Ends the screening for good. A reply that is under way is discarded.
+    pub fn close(&self) {
+        self.closed.set(true);
+        self.listener.replace(Rc::new(|| ()));
+        self.findings.borrow_mut().standings.clear();
+    }
+
+    /// Asks what is needed to settle `programs`, and no more.
+    pub async fn screen(&self, programs: &[String], actor: Actor) -> Result<(), StoreError> {
+        let _turn = self.turn.lock().await;
+        let programs = self.findings().rules.programs(programs);
+        *self.wanted.borrow_mut().entry(actor).or_default() |= programs;
+        self.check_releases().await?;
+        for standing in self.findings.borrow_mut().standings.values_mut() {
+            standing.live.iter_mut().for_each(|live| live.silences = 0);
+        }
+        self.ask_until_settled(programs, actor).await
+    }
+
+    /// Looks at every release again, and carries earlier screenings on with any that has arrived.
+    /// A withdrawal takes effect here without waiting for a screening under way.
+    pub async fn refresh(&self) -> Result<(), StoreError> {
+        self.check_releases().await?;
+        let _turn = self.turn.lock().await;
+        let wanted = self.wanted.borrow().clone();
+        for (actor, programs) in wanted {
+            self.ask_until_settled(programs, actor).await?;
+        }
+        Ok(())
+    }
+
+    /// Stops carrying on what `actor` asked for.
+    pub fn forget_wishes_of(&self, actor: Actor) {
+        self.wanted.borrow_mut().remove(&actor);
+    }
+
+    /// Changes the case. If `change` fails or the case cannot be saved, nothing changes.
+    pub async fn edit<R>(
+        &self,
+        change: impl FnOnce(&mut Case) -> Result<R, CaseError>,
+    ) -> Result<R, EditError> {
+        let pen = self.pen.lock().await;
+        let mut case = self.findings().case.clone();
+        let result = change(&mut case)?;
+        let rules = case.rules(self.findings().rules.book())?;
+        self.store.save(&case).await?;
+        let kept = rules.programs(&case.programs) | !rules.programs(&self.findings().case.programs);
+        self.wanted.borrow_mut().values_mut().for_each(|programs| *programs &= kept);
+        self.update(|findings| (findings.case, findings.rules) = (case, rules));
+        self.log_releases(&pen).await?;
+        Ok(result)
+    }
+
+    /// The household withdraws at the caseworker's desk. The agency's answers stop counting at once.
+    pub async fn withdraw_here(&self, agency: &str) -> Result<(), EditError> {
+        let now = self.now();
+        self.edit(|case| {
+            case.requests
+                .get_mut(agency)
+                .into_iter()
+                .for_each(|requested| requested.withdrawn_here = Some(now));
+            Ok(())
+        })
+        .await?;
+        self.transport.unpair(agency).await;
+        Ok(())
+    }
+
+    /// Writes a crossing that the caller is about to make itself, such as a boundary probe.
+    pub async fn log(&self, event: Event) -> Result<u32, StoreError> {
+        self.write(&self.pen.lock().await, event).await
+    }
+
+    async fn write(&self, _pen: &Pen<'_>, event: Event) -> Result<u32, StoreError> {
+        let entry = self.findings().ledger.draft(self.now(), event);
+        self.store.append(&entry).await?;
+        let number = entry.number;
+        self.update(|findings| findings.ledger.commit(entry));
+        Ok(number)
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Findings)) {
+        change(&mut self.findings.borrow_mut());
+        let listener = self.listener.borrow().clone();
+        listener();
+    }
+}

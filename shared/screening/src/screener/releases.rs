@@ -1,0 +1,148 @@
+//! Keeps the findings and the stored case in step with each agency's release.
+
+use attest::{
+    keys::KeySet,
+    protocol::Ticket,
+    watch::{State, Status},
+};
+use futures_util::future::join_all;
+
+use super::{Pen, Screener, Store, StoreError, Transport};
+use crate::{
+    case::Case,
+    findings::{Findings, Live, ReleaseState, Standing},
+    ledger::{Event, Sighting},
+};
+
+impl<T: Transport, S: Store> Screener<T, S> {
+    /// Looks at every release again, and asks no question.
+    pub async fn check_releases(&self) -> Result<(), StoreError> {
+        let book = self.findings().rules.book().clone();
+        join_all(book.schemas.iter().map(|schema| self.look_at(&schema.agency))).await;
+        self.log_releases(&self.pen.lock().await).await
+    }
+
+    pub(super) async fn look_at(&self, agency: &str) {
+        if self.closed.get() {
+            return;
+        }
+        let ticket = self.findings().ticket(agency);
+        let Some(ticket) = ticket else { return self.transport.unpair(agency).await };
+        let mut status = self.transport.status(&ticket).await;
+        let mut keys = None;
+        let is_new = |status: &Status| {
+            matches!(status.state, State::Granted { .. })
+                && self.findings().granted(agency) != status.memory.latest
+        };
+        if status.as_ref().is_some_and(is_new) {
+            keys = self.transport.keys(agency).await;
+            // A status is used only at the moment it arrives, and fetching the keys took time.
+            status = self.transport.status(&ticket).await;
+        }
+        let current =
+            self.findings().ticket(agency).is_some_and(|current| current.request == ticket.request);
+        if current && !self.closed.get() {
+            self.take_status(ticket, status, keys);
+        }
+    }
+
+    fn take_status(
+        &self,
+        Ticket { request, memory, .. }: Ticket,
+        status: Option<Status>,
+        keys: Option<KeySet>,
+    ) {
+        let (now, findings) = (self.now(), self.findings());
+        let before = findings.standing(&request.agency);
+        let remembered = before.map_or(memory, |standing| standing.memory);
+        let mut state = ReleaseState::of(status.as_ref(), &request, remembered, now);
+        let memory = status.as_ref().map_or(remembered, |status| status.memory);
+        if before.is_some_and(|before| (before.state, before.memory) == (state, memory)) {
+            return;
+        }
+        let mut live = None;
+        if let (ReleaseState::Granted, Some(State::Granted { questions })) =
+            (state, status.map(|status| status.state))
+        {
+            let keys = keys.or_else(|| Some(findings.live(&request.agency)?.keys.clone()));
+            live = memory.latest.zip(keys).map(|(version, keys)| {
+                Live::resume(&request, version, keys, questions, &findings.ledger, now)
+            });
+            if live.is_none() {
+                state = ReleaseState::Unreachable;
+            }
+        }
+        drop(findings);
+        self.update(|findings| {
+            findings
+                .standings
+                .insert(request.agency.clone(), Standing { request, state, memory, live });
+        });
+    }
+
+    /// Stores what is new about each release: in the case's memory, and in the ledger.
+    pub(super) async fn log_releases(&self, pen: &Pen<'_>) -> Result<(), StoreError> {
+        let agencies: Vec<_> = self.findings().case.requests.keys().cloned().collect();
+        for agency in agencies {
+            let remembering = self.findings().case_with_memory_of(&agency);
+            if let Some(case) = remembering {
+                self.store.save(&case).await?;
+                self.findings.borrow_mut().case = case;
+            }
+            let news = self.findings().news_of(&agency);
+            if let Some(sighting) = news {
+                self.write(pen, Event::Release(sighting)).await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Findings {
+    /// What the agency's frame is paired with. After a withdrawal here, it is given nothing.
+    fn ticket(&self, agency: &str) -> Option<Ticket> {
+        let ticket = &self
+            .case
+            .requests
+            .get(agency)
+            .filter(|requested| requested.withdrawn_here.is_none())?
+            .ticket;
+        Some(Ticket {
+            memory: self.standing(agency).map_or(ticket.memory, |standing| standing.memory),
+            ..ticket.clone()
+        })
+    }
+
+    /// The case as it should be stored, if it does not yet remember the latest release.
+    fn case_with_memory_of(&self, agency: &str) -> Option<Case> {
+        let memory = self.standing(agency)?.memory;
+        (self.case.requests[agency].ticket.memory != memory).then(|| {
+            let mut case = self.case.clone();
+            case.requests
+                .entry(agency.to_owned())
+                .and_modify(|requested| requested.ticket.memory = memory);
+            case
+        })
+    }
+
+    /// Where the release stands, if the ledger does not say so yet.
+    fn news_of(&self, agency: &str) -> Option<Sighting> {
+        let state = Some(self.release(agency)).filter(|state| *state != ReleaseState::Checking)?;
+        let ticket = &self.case.requests[agency].ticket;
+        let (locator, version) = (
+            ticket.request.locator(),
+            self.standing(agency).map_or(ticket.memory, |standing| standing.memory).latest,
+        );
+        let last = self.ledger.sightings().rfind(|last| last.agency == agency);
+        last.is_none_or(|last| {
+            (last.locator, last.state, last.version) != (locator, state, version)
+        })
+        .then(|| Sighting {
+            agency: agency.to_owned(),
+            locator,
+            state,
+            version,
+            released: self.released(agency).to_vec(),
+        })
+    }
+}
