@@ -13,7 +13,8 @@ use crate::{
 
 /// The path of an agency's frame.
 pub const FRAME_PATH: &str = "/frame/";
-/// What the workbench posts to a frame, with the port that carries everything after it.
+/// What a frame posts to its parent, with the port that carries everything after it. It is
+/// addressed to the broker's origin, so no other page ever has a way to speak to the frame.
 pub const CONNECT: &str = "attestry-connect-1";
 
 /// The settings that a frame is built with.
@@ -71,11 +72,8 @@ pub enum FromFrame {
         id: u32,
         response: Response,
     },
-    /// The release paired under `token` has a new status.
-    Changed {
-        token: String,
-        status: Status,
-    },
+    /// The paired release has a new status, which [`Command::Confirm`] gives.
+    Changed,
     /// The fallback transport's `toolchange`.
     ToolChange,
 }

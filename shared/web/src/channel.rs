@@ -2,10 +2,10 @@
 
 use attest::encoding::to_json;
 use gloo_events::EventListener;
-use js_sys::Object;
+use js_sys::{Array, Object};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{MessageEvent, MessagePort, Window};
+use web_sys::{MessageChannel, MessageEvent, MessagePort, Window};
 
 /// Sends `message` to `target`, unless that window has since gone to another origin.
 pub fn post(target: &Window, origin: &str, message: &impl Serialize) {
@@ -54,15 +54,36 @@ pub struct Port {
 }
 
 impl Port {
-    pub fn new<T: DeserializeOwned>(
-        port: MessagePort,
-        mut receive: impl FnMut(T) + 'static,
-    ) -> Self {
+    fn new<T: DeserializeOwned>(port: MessagePort, mut receive: impl FnMut(T) + 'static) -> Self {
         let listener = EventListener::new(&port, "message", move |event| {
             read(event.unchecked_ref()).into_iter().for_each(&mut receive);
         });
         port.start();
         Self { port, _listener: listener }
+    }
+
+    /// Opens a channel and hands its other end to `target`, if that window is on `origin`.
+    pub fn offer<T: DeserializeOwned>(
+        target: &Window,
+        origin: &str,
+        greeting: &str,
+        receive: impl FnMut(T) + 'static,
+    ) -> Option<Self> {
+        let channel = MessageChannel::new().ok()?;
+        target
+            .post_message_with_transfer(&greeting.into(), origin, &Array::of1(&channel.port2()))
+            .ok()?;
+        Some(Self::new(channel.port1(), receive))
+    }
+
+    /// Takes up the channel that `event` offers with `greeting`.
+    pub fn accept<T: DeserializeOwned>(
+        event: &MessageEvent,
+        greeting: &str,
+        receive: impl FnMut(T) + 'static,
+    ) -> Option<Self> {
+        let port = event.ports().get(0).dyn_into().ok().filter(|_| event.data() == greeting)?;
+        Some(Self::new(port, receive))
     }
 
     pub fn send(&self, message: &impl Serialize) {

@@ -2,12 +2,13 @@
 
 use std::{pin::Pin, rc::Rc};
 
+use attest::tool::Tool;
 use gloo_events::EventListener;
-use js_sys::{Array, JSON, Object, Promise, Reflect};
+use js_sys::{Array, JSON, Promise, Reflect};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{AbortController, AbortSignal, EventTarget};
+use web_sys::{AbortController, AbortSignal, EventTarget, Window};
 
 #[wasm_bindgen]
 extern "C" {
@@ -40,6 +41,17 @@ pub struct Definition {
     pub description: String,
     pub input_schema: Value,
     pub read_only: bool,
+}
+
+impl From<&Tool> for Definition {
+    fn from(tool: &Tool) -> Self {
+        Self {
+            name: tool.name(),
+            description: tool.description.clone(),
+            input_schema: tool.input_schema(),
+            read_only: true,
+        }
+    }
 }
 
 /// Runs a tool: JSON in, JSON out. The signal, where the browser gives one, is the caller giving up.
@@ -149,13 +161,11 @@ impl Discovered {
         }
     }
 
-    /// A handle to the tool `name` in the same frame, as a caller that was never shown it would
-    /// have to make one.
-    #[must_use]
-    pub fn renamed(&self, name: &str) -> Self {
-        let handle = Object::assign(&Object::new(), self.handle.unchecked_ref());
-        set(&handle, "name", &name.into());
-        Self::new(handle.into())
+    /// A handle made by hand, as a caller that was never shown the tool would have to make it.
+    pub fn forged(window: &Window, origin: &str, name: &str) -> Self {
+        let handle = to_js(&json!({"origin": origin, "name": name, "description": name}));
+        set(&handle, "window", window);
+        Self::new(handle)
     }
 }
 

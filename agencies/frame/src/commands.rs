@@ -1,0 +1,53 @@
+//! What the frame does for each of the workbench's commands.
+
+use attest::{
+    protocol::{Command, FromFrame, Response, Ticket, ToFrame},
+    watch::Watch,
+};
+
+use crate::{Frame, pairing::Pairing};
+
+impl Frame {
+    pub(crate) fn receive(&'static self, ToFrame { id, command }: ToFrame) {
+        web::spawn(async move {
+            let response = self.obey(command).await.unwrap_or(Response::Nothing);
+            self.tell(&FromFrame::Reply { id, response });
+        });
+    }
+
+    async fn obey(&'static self, command: Command) -> Option<Response> {
+        match command {
+            Command::Describe => Some(Response::Description {
+                packs: self.site.packs.clone(),
+                native: self.tools.has_webmcp(),
+                control_registered: self.tools.has_control(),
+            }),
+            Command::Pair { ticket, token, native } => {
+                self.pair(self.watch(*ticket).map(|watch| Pairing::new(watch, token, native)));
+                self.confirm().await.map(Response::Status)
+            }
+            Command::Unpair => {
+                self.pair(None);
+                None
+            }
+            Command::Confirm => self.confirm().await.map(Response::Status),
+            Command::Peek(ticket) => {
+                let watch = self.watch(*ticket)?.into();
+                self.host.read_into(&watch).await;
+                Some(Response::Status(watch.into_inner().status(web::moment())))
+            }
+            Command::ListTools => {
+                Some(Response::Tools(self.offered_by_message().into_iter().cloned().collect()))
+            }
+            Command::Call { tool, input } => {
+                let tool =
+                    self.offered_by_message().into_iter().find(|offered| offered.name() == tool)?;
+                Some(Response::Output(self.answer(tool, &input).await))
+            }
+        }
+    }
+
+    fn watch(&self, ticket: Ticket) -> Option<Watch> {
+        (ticket.request.agency == self.site.agency).then(|| Watch::new(ticket))
+    }
+}

@@ -1,0 +1,100 @@
+//! The release that the frame is following, and the answers that it gives from it.
+
+use std::{cell::RefCell, rc::Rc};
+
+use attest::{
+    envelope::{Envelope, Reply},
+    protocol::FromFrame,
+    tool::{Refusal, Tool},
+    watch::{Status, Watch},
+};
+
+use crate::Frame;
+
+pub(crate) struct Pairing {
+    pub watch: RefCell<Watch>,
+    /// A debugging client can call even unexposed tools, but it does not know this.
+    token: String,
+    /// Whether the tools go through WebMCP.
+    pub native: bool,
+    announced: RefCell<Option<Status>>,
+}
+
+impl Pairing {
+    pub(crate) fn new(watch: Watch, token: String, native: bool) -> Self {
+        Self { watch: watch.into(), token, native, announced: RefCell::new(None) }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        self.watch.borrow().status(web::moment())
+    }
+
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.watch.borrow().is_fresh(web::moment())
+    }
+}
+
+impl Frame {
+    pub(crate) fn pair(&self, pairing: Option<Pairing>) {
+        self.desk.set_enabled(pairing.is_some());
+        self.pairing.replace(pairing.map(Rc::new));
+        self.withdraw_tools();
+    }
+
+    /// Asks every source for the release.
+    pub(crate) async fn check(&'static self, pairing: &Rc<Pairing>) {
+        self.desk.ask(pairing);
+        self.host.read_into(&pairing.watch).await;
+        self.desk.wait_for_confirmation(pairing).await;
+        self.announce(pairing).await;
+    }
+
+    /// Brings the tools in step with the release, and then tells the workbench of any change.
+    pub(crate) async fn announce(&'static self, pairing: &Rc<Pairing>) {
+        self.update_tools(pairing).await;
+        let status = pairing.status();
+        if self.is_current(pairing)
+            && pairing
+                .announced
+                .replace(Some(status.clone()))
+                .is_some_and(|before| before != status)
+        {
+            self.tell(&FromFrame::Changed);
+        }
+    }
+
+    pub(crate) fn is_current(&self, pairing: &Rc<Pairing>) -> bool {
+        self.paired().is_some_and(|current| Rc::ptr_eq(&current, pairing))
+    }
+
+    /// The status, once the tools match it.
+    pub(crate) async fn confirm(&'static self) -> Option<Status> {
+        let pairing = self.paired()?;
+        self.freshen(&pairing).await;
+        self.update_tools(&pairing).await;
+        self.is_current(&pairing).then(|| pairing.status())
+    }
+
+    /// Timers are throttled in a background tab, so the last poll may be long past.
+    async fn freshen(&'static self, pairing: &Rc<Pairing>) {
+        if !pairing.is_fresh() {
+            self.check(pairing).await;
+        }
+    }
+
+    /// Runs a tool: JSON in, JSON out.
+    pub(crate) async fn answer(&'static self, tool: &Tool, input: &str) -> String {
+        Reply::from(self.envelope(tool, input).await).to_json()
+    }
+
+    async fn envelope(&'static self, tool: &Tool, input: &str) -> Result<Envelope, Refusal> {
+        let pairing = self.paired().ok_or(Refusal::NotPaired)?;
+        let question =
+            tool.question(&serde_json::from_str(input).unwrap_or_default(), &pairing.token)?;
+        self.freshen(&pairing).await;
+        if !self.is_current(&pairing) {
+            return Err(Refusal::NotPaired);
+        }
+        pairing.watch.borrow().answer(&question, web::moment())
+    }
+}

@@ -1,0 +1,21 @@
+//! The workbench's way to the agencies' frames: WebMCP, or messages where there is none.
+//!
+//! Pairing and a release's status always travel as messages. Questions take the [`Route`] that the
+//! browser and the frame both support, with the same tools and replies on either.
+
+#![cfg(target_arch = "wasm32")]
+
+mod agencies;
+mod follow;
+mod link;
+mod listeners;
+mod probe;
+mod route;
+mod session;
+
+pub use agencies::{Agencies, OriginTools};
+pub use follow::{Following, follow};
+pub use listeners::Subscription;
+pub use probe::{Probe, probe};
+pub use route::{Listed, Route};
+pub use session::Session;

@@ -1,0 +1,209 @@
+//! One agency's frame and the channel to it.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::{Rc, Weak},
+};
+
+use attest::{
+    protocol::{CONNECT, Command, FRAME_PATH, FromFrame, Response, ToFrame},
+    request::Request,
+    schema::Schema,
+};
+use futures_channel::oneshot;
+use screening::site::Agency;
+use wasm_bindgen::JsCast;
+use web::{
+    EventListener, Sleep,
+    channel::{self, Port},
+};
+use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
+
+use crate::{listeners::Listeners, route::Route};
+
+/// A frame that is removed or navigates says nothing, so every call has a time limit.
+pub(crate) const PATIENCE_MS: u32 = 10_000;
+/// How long a frame has to load and connect before it is loaded again.
+const LOADING_MS: u32 = 20_000;
+
+/// What happened to the frames.
+#[derive(Default)]
+pub(crate) struct Events {
+    /// A release changed, or a frame came or went.
+    pub releases: Listeners,
+    pub tools: Listeners,
+}
+
+/// What a frame has been told to follow.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Paired {
+    pub request: Request,
+    pub token: String,
+    pub route: Route,
+}
+
+pub(crate) struct Link {
+    pub origin: String,
+    pub schema: Schema,
+    pub paired: RefCell<Option<Paired>>,
+    /// The route to this frame, once it is known.
+    pub route: Cell<Option<Route>>,
+    /// The browser has been seen to list this frame's tools.
+    pub shows_tools: Cell<bool>,
+    iframe: HtmlIFrameElement,
+    port: RefCell<Option<Port>>,
+    /// Callers that are waiting for the first connection. Later ones are not waited for.
+    waiting: RefCell<Option<Vec<oneshot::Sender<()>>>>,
+    pending: RefCell<BTreeMap<u32, oneshot::Sender<Response>>>,
+    next_id: Cell<u32>,
+    events: Rc<Events>,
+    listeners: RefCell<Vec<EventListener>>,
+}
+
+impl Link {
+    pub(crate) fn mount(agency: &Agency, parent: &Element, events: Rc<Events>) -> Rc<Self> {
+        let iframe: HtmlIFrameElement = web::document()
+            .create_element("iframe")
+            .expect("iframe is an element's name")
+            .unchecked_into();
+        iframe.set_title(&format!("{}'s frame", agency.schema.title.en));
+        iframe.set_attribute("allow", "tools").expect("allow is an attribute's name");
+        iframe.set_src(&format!("{}{FRAME_PATH}", agency.origin));
+        parent.append_child(&iframe).expect("an element takes a child");
+        let link = Rc::new(Self {
+            origin: agency.origin.clone(),
+            schema: agency.schema.clone(),
+            paired: RefCell::new(None),
+            route: Cell::new(None),
+            shows_tools: Cell::new(false),
+            iframe,
+            port: RefCell::new(None),
+            waiting: RefCell::new(Some(Vec::new())),
+            pending: RefCell::default(),
+            next_id: Cell::new(0),
+            events,
+            listeners: RefCell::default(),
+        });
+        link.listen();
+        web::spawn(keep_loaded(Rc::downgrade(&link)));
+        link
+    }
+
+    pub(crate) fn window(&self) -> Option<Window> {
+        self.iframe.content_window()
+    }
+
+    pub(crate) fn is_connected(&self) -> bool {
+        self.port.borrow().is_some()
+    }
+
+    fn listen(self: &Rc<Self>) {
+        let window = self.window().expect("the frames' parent is in the document");
+        let link = Rc::downgrade(self);
+        let offers = channel::listen_raw(window, self.origin.clone(), move |event| {
+            link.upgrade().iter().for_each(|link| link.connect(event));
+        });
+        let link = Rc::downgrade(self);
+        // Whether the old page is gone shows in whether it still replies.
+        let loads = EventListener::new(&self.iframe, "load", move |_| {
+            link.upgrade().iter().for_each(|link| link.events.releases.notify());
+        });
+        self.listeners.replace(vec![offers, loads]);
+    }
+
+    /// A frame offers a channel each time it starts, knowing nothing of any earlier pairing.
+    fn connect(self: &Rc<Self>, event: &MessageEvent) {
+        let link = Rc::downgrade(self);
+        let receive = move |message| {
+            if let Some(link) = link.upgrade() {
+                link.receive(message);
+            }
+        };
+        if let Some(port) = Port::accept(event, CONNECT, receive) {
+            self.reset(Some(port));
+        }
+    }
+
+    fn reset(&self, port: Option<Port>) {
+        self.port.replace(port);
+        self.paired.take();
+        self.route.take();
+        self.pending.take();
+        self.waiting.take();
+        self.events.releases.notify();
+        self.events.tools.notify();
+    }
+
+    fn receive(&self, message: FromFrame) {
+        match message {
+            FromFrame::Reply { id, response } => {
+                if let Some(caller) = self.pending.borrow_mut().remove(&id) {
+                    // The caller may have given up.
+                    let _ = caller.send(response);
+                }
+            }
+            FromFrame::Changed => self.events.releases.notify(),
+            FromFrame::ToolChange if self.route.get() == Some(Route::Messages) => {
+                self.events.tools.notify();
+            }
+            FromFrame::ToolChange => {}
+        }
+    }
+
+    /// Waits for the frame's first start. After that, a missing frame fails calls at once.
+    pub(crate) async fn started(&self) {
+        let (sender, receiver) = oneshot::channel();
+        if self.waiting.borrow_mut().as_mut().map(|waiting| waiting.push(sender)).is_some() {
+            let _ = receiver.await;
+        }
+    }
+
+    /// Sends `command` now, so that commands arrive in the order of these calls.
+    pub(crate) fn send(&self, command: Command) -> impl Future<Output = Option<Response>> {
+        let id = self.next_id.replace(self.next_id.get().wrapping_add(1));
+        let (sender, receiver) = oneshot::channel();
+        if let Some(port) = &*self.port.borrow() {
+            self.pending.borrow_mut().insert(id, sender);
+            port.send(&ToFrame { id, command });
+        }
+        async move {
+            let reply = web::within(PATIENCE_MS, receiver).await;
+            if reply.is_none() {
+                self.reset(None);
+            }
+            reply?.ok()
+        }
+    }
+
+    pub(crate) fn unpair(&self) {
+        if self.paired.take().is_some()
+            && let Some(port) = &*self.port.borrow()
+        {
+            port.send(&ToFrame { id: u32::MAX, command: Command::Unpair });
+        }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.iframe.remove();
+    }
+}
+
+/// Loads the frame again whenever it has been without a channel for too long.
+async fn keep_loaded(link: Weak<Link>) {
+    const STEP_MS: u32 = 1000;
+    let mut waited = 0;
+    loop {
+        Sleep::new(STEP_MS).await;
+        let Some(link) = link.upgrade() else { return };
+        waited = if link.is_connected() { 0 } else { waited + STEP_MS };
+        if waited == PATIENCE_MS {
+            link.reset(None);
+        } else if waited == LOADING_MS {
+            link.iframe.set_src(&link.iframe.src());
+            waited = 0;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! One open case's use of the frames.
+
+use std::{cell::Cell, rc::Rc};
+
+use attest::{
+    encoding::{random_bytes, to_base64},
+    keys::{self, KeySet},
+    protocol::{Command, Response, Ticket},
+    question::Question,
+    watch::{State, Status},
+};
+use screening::screener::Transport;
+use web::Sleep;
+
+use crate::{
+    Agencies,
+    link::{Link, Paired},
+    route::Route,
+};
+
+/// Once another session has begun, every call fails, so a case that is closing can neither take a
+/// frame back nor hear another household's answer.
+pub struct Session {
+    agencies: Rc<Agencies>,
+    number: u64,
+    calls: Cell<usize>,
+}
+
+impl Session {
+    pub(crate) fn new(agencies: Rc<Agencies>) -> Self {
+        Self { number: agencies.session.get(), agencies, calls: Cell::new(0) }
+    }
+
+    pub fn agencies(&self) -> &Rc<Agencies> {
+        &self.agencies
+    }
+
+    /// The tool calls that this session has made, counted apart from the ledger.
+    pub fn calls(&self) -> usize {
+        self.calls.get()
+    }
+
+    pub(crate) fn count_call(&self) {
+        self.calls.set(self.calls.get() + 1);
+    }
+
+    pub(crate) fn end(&self) {
+        if self.is_current() {
+            self.agencies.end_session();
+        }
+    }
+
+    fn is_current(&self) -> bool {
+        self.agencies.session.get() == self.number
+    }
+
+    fn link(&self, agency: &str) -> Option<&Link> {
+        self.agencies.link(agency).filter(|_| self.is_current())
+    }
+
+    async fn pair_or_confirm(&self, ticket: &Ticket) -> Option<Status> {
+        let route = self.agencies.route_to(self.link(&ticket.request.agency)?).await?;
+        let link = self.link(&ticket.request.agency)?;
+        let is_paired = link
+            .paired
+            .borrow()
+            .as_ref()
+            .is_some_and(|paired| paired.request == ticket.request && paired.route == route);
+        let command = if is_paired {
+            Command::Confirm
+        } else {
+            let token = to_base64(&random_bytes::<16>(&mut web::rng()));
+            link.paired.replace(Some(Paired {
+                request: ticket.request.clone(),
+                token: token.clone(),
+                route,
+            }));
+            Command::Pair {
+                ticket: Box::new(ticket.clone()),
+                token,
+                native: route == Route::WebMcp,
+            }
+        };
+        match link.send(command).await? {
+            Response::Status(status) if self.is_current() => Some(status),
+            _ => None,
+        }
+    }
+
+    /// Some browsers take a frame's tools and never show them to its parent.
+    async fn hides_tools(&self, link: &Link) -> bool {
+        for _ in 0..10 {
+            if !self.agencies.calls(Route::WebMcp).await.list(link).await.is_empty() {
+                return false;
+            }
+            Sleep::new(100).await;
+        }
+        true
+    }
+}
+
+impl Transport for Session {
+    async fn status(&self, ticket: &Ticket) -> Option<Status> {
+        let status = self.pair_or_confirm(ticket).await?;
+        let link = self.link(&ticket.request.agency)?;
+        let has_tools =
+            matches!(&status.state, State::Granted { questions } if !questions.is_empty());
+        if !has_tools || link.route.get() != Some(Route::WebMcp) || link.shows_tools.get() {
+            return Some(status);
+        }
+        if !self.hides_tools(link).await {
+            link.shows_tools.set(true);
+        } else if self.pair_or_confirm(ticket).await? == status {
+            link.route.set(Some(Route::Messages));
+        }
+        self.pair_or_confirm(ticket).await
+    }
+
+    async fn unpair(&self, agency: &str) {
+        self.link(agency).into_iter().for_each(Link::unpair);
+    }
+
+    async fn keys(&self, agency: &str) -> Option<KeySet> {
+        web::fetch::json(&format!("{}{}", self.link(agency)?.origin, keys::PATH)).await
+    }
+
+    async fn ask(&self, agency: &str, question: &Question) -> Option<String> {
+        self.count_call();
+        let link = self.link(agency)?;
+        let Paired { token, route, .. } = link.paired.borrow().clone()?;
+        let tool = link.schema.predicate(question)?.tool();
+        self.agencies
+            .calls(route)
+            .await
+            .call(link, &tool.name(), &tool.input(question, &token))
+            .await
+    }
+}
