@@ -1,1 +1,28 @@
 //! Compiles schemas and rule packs, and writes sites.
+//!
+//! A [`Project`] is an `attestry.toml` and the files that it names. Checking those gives its
+//! [`Rules`]. A [`Site`] is the prebuilt pages with those rules as JSON, so building one takes no
+//! compiler. Everything that a server must do for it follows from its [`manifest::Manifest`].
+
+mod assemble;
+pub mod built_in;
+pub mod config;
+pub mod durable;
+pub mod folder;
+pub mod headers;
+pub mod manifest;
+mod nginx;
+pub mod origin;
+pub mod pages;
+mod project;
+mod rules;
+pub mod source;
+mod starter;
+mod vercel;
+
+pub use crate::{
+    assemble::{Files, Site, pack_path},
+    project::{Project, build_agency},
+    rules::Rules,
+    starter::Starter,
+};

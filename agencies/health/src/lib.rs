@@ -1,1 +1,0 @@
-//! The Health agency's site.

@@ -1,1 +1,0 @@
-//! The Housing agency's site.

@@ -1,1 +1,0 @@
-//! The Revenue agency's site.

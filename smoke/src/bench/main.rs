@@ -1,0 +1,20 @@
+//! Measures speed and size, apart from the tests.
+//!
+//! `cargo bench -p smoke` runs every benchmark, and `cargo bench -p smoke -- size` only that one.
+
+mod size;
+
+use smoke::Result;
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let wanted = |name: &str| {
+        let wanted = chosen.is_empty() || chosen.iter().any(|it| it == name);
+        wanted.then(|| println!("\n## {name}\n")).is_some()
+    };
+    if wanted("size") {
+        size::run().await?;
+    }
+    Ok(())
+}

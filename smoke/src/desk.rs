@@ -1,0 +1,1 @@
+//! An agency's desk, as its staff use it.

@@ -1,0 +1,1 @@
+//! The workbench, as a caseworker uses it.

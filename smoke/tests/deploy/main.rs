@@ -1,0 +1,3 @@
+//! Sites as they are built and deployed.
+
+mod harness;

@@ -1,0 +1,95 @@
+//! Runs a second cargo, for WebAssembly, from inside the first.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::watch;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+pub(crate) struct Compiler<'a> {
+    workspace: &'a Path,
+    target_dir: PathBuf,
+    release: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub(crate) fn new(workspace: &'a Path, out: &Path) -> Self {
+        // The outer cargo holds the lock on its profile's folder, so this one works beside it.
+        let profiles = out.ancestors().find(|folder| folder.ends_with("build"));
+        let profiles = profiles.and_then(|build| build.ancestors().nth(2)).unwrap_or(out);
+        let release = env::var("PROFILE").is_ok_and(|profile| profile == "release");
+        Self { workspace, target_dir: profiles.join("pages"), release }
+    }
+
+    pub(crate) fn build(&self, pages: &[&str]) -> Result<()> {
+        add_target_if_missing()?;
+        // Pages built together get each other's features, which is quicker but makes them larger.
+        for together in pages.chunks(if self.release { 1 } else { pages.len() }) {
+            self.cargo(together)?;
+        }
+        watch(&self.workspace.join("Cargo.toml"));
+        watch(&self.workspace.join("Cargo.lock"));
+        pages.iter().try_for_each(|page| self.watch_sources(page))
+    }
+
+    pub(crate) fn module(&self, page: &str) -> PathBuf {
+        let folder = if self.release { "pages" } else { "debug" };
+        self.target_dir.join(TARGET).join(folder).join(page).with_extension("wasm")
+    }
+
+    fn cargo(&self, pages: &[&str]) -> Result<()> {
+        let status = Command::new(env::var("CARGO")?)
+            .current_dir(self.workspace)
+            .args(["build", "--target", TARGET, "--profile"])
+            .arg(if self.release { "pages" } else { "dev" })
+            .args(pages.iter().flat_map(|page| ["--package", page]))
+            .arg("--target-dir")
+            .arg(&self.target_dir)
+            .env("CARGO_BUILD_BUILD_DIR", &self.target_dir)
+            // The outer build's flags are for this computer's processor.
+            .env("CARGO_ENCODED_RUSTFLAGS", "")
+            .env_remove("RUSTC_WORKSPACE_WRAPPER")
+            .status()
+            .context("cargo did not start")?;
+        ensure!(status.success(), "the pages did not compile; the errors are above");
+        Ok(())
+    }
+
+    /// Every file that went into a page, and the manifest of each crate among them.
+    fn watch_sources(&self, page: &str) -> Result<()> {
+        let rule = fs::read_to_string(self.module(page).with_extension("d"))?;
+        let (_, sources) = rule.split_once(": ").context("cargo listed no sources")?;
+        for source in sources.replace("\\ ", "\0").split_whitespace() {
+            let source = self.workspace.join(source.replace('\0', " "));
+            watch(&source);
+            if let Some(root) = source.ancestors().nth(2).filter(|_| source.ends_with("src/lib.rs"))
+            {
+                watch(&root.join("Cargo.toml"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn add_target_if_missing() -> Result<()> {
+    let libraries = Command::new(env::var("RUSTC")?)
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?;
+    if Path::new(String::from_utf8(libraries.stdout)?.trim()).exists() {
+        return Ok(());
+    }
+    println!("cargo::warning=The pages need Rust's {TARGET} target. Adding it with rustup.");
+    let added = Command::new("rustup").args(["target", "add", TARGET]).status();
+    ensure!(
+        added.is_ok_and(|status| status.success()),
+        "Rust's {TARGET} target is missing, and rustup could not add it. Run `rustup target add \
+         {TARGET}`, or install it the way you installed Rust, and build again."
+    );
+    Ok(())
+}

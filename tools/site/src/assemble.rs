@@ -1,0 +1,145 @@
+//! Puts the pages together with one party's settings.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use anyhow::{Context, Result};
+use attest::{
+    encoding::to_json,
+    protocol::{FRAME_PATH, FrameSite},
+    request::PackId,
+};
+use screening::{
+    pack::Pack,
+    site::{Agency, BrokerSite, Demo, DeskSite, Module},
+};
+
+use crate::{
+    Rules,
+    config::{Config, Party},
+    headers::{PACKS, file_of},
+    manifest::{self, BROKER, Manifest},
+    pages::{self, Bundle, Role},
+};
+
+/// Contents by path from the top of a site's folder.
+pub type Files = BTreeMap<String, Cow<'static, [u8]>>;
+
+/// All that a site serves, but for its keys and releases.
+pub struct Site {
+    pub manifest: Manifest,
+    pub files: Files,
+}
+
+/// Where a site publishes a version of a pack.
+pub fn pack_path(id: &PackId) -> String {
+    format!("{PACKS}{}.json", id.to_string().replace('@', "-"))
+}
+
+impl Site {
+    /// The site of the party called `name`. With `demo`, its pages open unlocked and offer samples.
+    pub fn assemble(
+        config: &Config,
+        rules: &Rules,
+        name: &str,
+        demo: Option<&Demo>,
+    ) -> Result<Self> {
+        let party = config.party(name)?;
+        let peers = config.parties().filter(|peer| (peer.name == BROKER) != (name == BROKER));
+        let peers = peers.map(|peer| Ok((peer.name.clone(), peer.origin()?.clone())));
+        let manifest = Manifest {
+            format: manifest::FORMAT,
+            site: name.to_owned(),
+            origin: party.origin()?.clone(),
+            peers: peers.collect::<Result<_>>()?,
+            packs: rules.packs().iter().map(Pack::id).collect(),
+            origin_trial_tokens: party.origin_trial_tokens.clone(),
+            releases_origin: party.releases_origin.clone(),
+        };
+        let mut site = Self { manifest, files: Files::new() };
+        site.add(manifest::PATH, to_json(&site.manifest));
+        for pack in rules.packs() {
+            site.add(&pack_path(&pack.id()), to_json(pack));
+        }
+        if name == BROKER {
+            site.add_workbench(config, rules, demo)?;
+        } else {
+            site.add_desk_and_frame(party, &config.broker, rules, demo.is_some())?;
+        }
+        Ok(site)
+    }
+
+    pub fn add(&mut self, path: &str, text: String) {
+        self.files.insert(file_of(path), text.into_bytes().into());
+    }
+
+    fn add_assets(&mut self, bundle: &Bundle) {
+        self.files.extend(bundle.0.iter().map(|it| (file_of(&it.path()), it.bytes.into())));
+    }
+
+    fn add_workbench(&mut self, config: &Config, rules: &Rules, demo: Option<&Demo>) -> Result<()> {
+        let settings = BrokerSite {
+            origin: self.manifest.origin.to_string(),
+            contact: config.broker.contact.clone(),
+            agencies: config.agencies.iter().map(|it| agency(it, rules)).collect::<Result<_>>()?,
+            packs: rules.packs().to_vec(),
+            demo: demo.cloned(),
+        };
+        self.add("/", pages::BROKER.html("Attestry workbench", &settings));
+        self.add_assets(&pages::BROKER);
+        Ok(())
+    }
+
+    fn add_desk_and_frame(
+        &mut self,
+        party: &Party,
+        broker: &Party,
+        rules: &Rules,
+        demo: bool,
+    ) -> Result<()> {
+        let (agency, broker_origin) = (agency(party, rules)?, broker.origin()?.to_string());
+        let title = agency.schema.title.en.clone();
+        let frame = FrameSite {
+            agency: party.name.clone(),
+            title: title.clone(),
+            broker_origin: broker_origin.clone(),
+            tools: agency.schema.tools(),
+            control_tool: agency.schema.control_tool.clone(),
+            packs: self.manifest.packs.clone(),
+        };
+        self.add(FRAME_PATH, pages::FRAME.html(&title, &frame));
+
+        let desk = DeskSite {
+            agency,
+            broker_origin,
+            broker_contact: broker.contact.clone(),
+            packs: rules.packs().to_vec(),
+            publishing: party.publishing.unwrap_or_default(),
+            modules: BTreeMap::from([
+                ("workbook".to_owned(), module(&pages::WORKBOOK)?),
+                ("scanner".to_owned(), module(&pages::SCANNER)?),
+            ]),
+            demo,
+        };
+        self.add("/", pages::DESK.html(&format!("{title} desk"), &desk));
+        for bundle in [&pages::FRAME, &pages::DESK, &pages::WORKBOOK, &pages::SCANNER] {
+            self.add_assets(bundle);
+        }
+        Ok(())
+    }
+}
+
+fn agency(party: &Party, rules: &Rules) -> Result<Agency> {
+    Ok(Agency {
+        origin: party.origin()?.to_string(),
+        contact: party.contact.clone(),
+        schema: rules.schema(&party.name)?.clone(),
+    })
+}
+
+fn module(bundle: &Bundle) -> Result<Module> {
+    let path = |role| {
+        let asset = bundle.0.iter().find(|asset| asset.role == role);
+        asset.map(pages::Asset::path).context("a module was embedded without its code")
+    };
+    Ok(Module { script: path(Role::Entry)?, wasm: path(Role::Wasm)? })
+}

@@ -1,0 +1,62 @@
+//! The rule packs, schemas and invented households that every `attestry` carries.
+
+use anyhow::{Result, anyhow};
+
+use crate::source::Source;
+
+/// Each name with the text of a file in the repository.
+macro_rules! embedded {
+    ($($name:literal: $path:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../../", $path)))),*]
+    };
+}
+
+type Table = &'static [(&'static str, &'static str)];
+
+/// A demonstration: an `attestry.toml` and the households to try it on.
+#[derive(Debug)]
+pub struct Scenario {
+    pub name: &'static str,
+    files: Table,
+}
+
+pub static SCENARIOS: &[Scenario] = &[Scenario {
+    name: "massachusetts",
+    files: embedded! {
+        "attestry.toml": "shared/scenarios/massachusetts/attestry.toml",
+        "cases.csv": "shared/households/cases.csv",
+        "revenue.csv": "shared/households/revenue.csv",
+        "health.csv": "shared/households/health.csv",
+        "housing.csv": "shared/households/housing.csv",
+    },
+}];
+
+static RULES: Table = embedded! {
+    "massachusetts": "shared/packs/massachusetts.toml",
+    "revenue": "agencies/revenue/schema.toml",
+    "health": "agencies/health/schema.toml",
+    "housing": "agencies/housing/schema.toml",
+};
+
+impl Scenario {
+    pub fn file(&self, name: &str) -> Option<&'static str> {
+        find(self.files, name)
+    }
+}
+
+fn find(table: Table, name: &str) -> Option<&'static str> {
+    table.iter().find(|(found, _)| *found == name).map(|(_, text)| *text)
+}
+
+/// A rule pack or a schema.
+pub(crate) fn rules(name: &str) -> Result<Source> {
+    let text = find(RULES, name).ok_or_else(|| {
+        let names: Vec<_> = RULES.iter().map(|(name, _)| *name).collect();
+        anyhow!(
+            "No pack or schema called \"{name}\" is built in. Give the path of a .toml file, or \
+             one of: {}.",
+            names.join(", ")
+        )
+    })?;
+    Ok(Source::new(&format!("{name} (built in)"), text))
+}

@@ -1,0 +1,119 @@
+//! A site as a folder to deploy. Building again updates it in place, and never takes away a
+//! release, a key or a version of the pack.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use attest::{
+    encoding::to_json,
+    keys::{self, KeySet},
+    release,
+};
+use screening::site::Publishing;
+
+use crate::{
+    Project, Site, durable,
+    headers::{ASSETS, file_of},
+    manifest::{self, Manifest},
+    nginx, pack_path,
+    source::Source,
+    vercel,
+};
+
+/// Builds the site called `name` into `folder`, with its configuration for nginx and Vercel.
+pub fn build(project: &Project, name: &str, folder: &Path) -> Result<Manifest> {
+    let manifest = write_served(project, name, folder)?;
+    let write = |name: &str, text: String| durable::replace(&folder.join(name), text.as_bytes());
+    let uploads = project.config.party(name)?.publishing.unwrap_or_default() == Publishing::Put;
+    write("nginx.conf", nginx::configuration(&manifest, uploads))?;
+    write("vercel.json", format!("{:#}\n", vercel::project(&manifest)))?;
+
+    let mut ignored = String::from("nginx.conf\n.incoming\n");
+    if !manifest.is_broker() {
+        write("releases/.gitignore", "*\n".to_owned())?;
+    }
+    if manifest.releases_origin.is_some() {
+        // A file in the site's own deployment would be served in place of the newer one.
+        ignored.extend(["/", release::FOLDER, "\n"]);
+        write("releases/vercel.json", format!("{:#}\n", vercel::releases_project(&manifest)))?;
+        write("releases/.vercelignore", ".incoming\n".to_owned())?;
+    }
+    write(".vercelignore", ignored)?;
+    Ok(manifest)
+}
+
+/// Builds the site into `output`, laid out as a build that runs on Vercel must leave it.
+pub fn build_on_vercel(project: &Project, name: &str, output: &Path) -> Result<Manifest> {
+    let party = project.config.party(name)?;
+    ensure!(
+        name == manifest::BROKER || party.releases_origin.is_some(),
+        "A build from Git has no releases, so deploying it would remove those of {name}. In \
+         attestry.toml, give {name} publishing = \"files\" and a releases_origin that holds them."
+    );
+    let manifest = write_served(project, name, &output.join("static"))?;
+    let config = format!("{:#}\n", vercel::build_output(&manifest));
+    durable::replace(&output.join("config.json"), config.as_bytes())?;
+    Ok(manifest)
+}
+
+fn write_served(project: &Project, name: &str, folder: &Path) -> Result<Manifest> {
+    let mut rules = project.rules()?;
+    if folder.join(file_of(manifest::PATH)).exists() {
+        let earlier = Manifest::read(folder)?;
+        ensure!(
+            earlier.site == name,
+            "{} holds the site of {}. Build {name} into another folder.",
+            folder.display(),
+            earlier.site
+        );
+        let published = earlier.packs.iter().map(|id| folder.join(file_of(&pack_path(id))));
+        for path in published.filter(|path| path.exists()) {
+            rules.keep(&Source::read(&path)?)?;
+        }
+    }
+    let site = Site::assemble(&project.config, &rules, name, None)?;
+    if let Some(keys) = &project.config.party(name)?.keys {
+        add_keys(folder, &project.folder.join(keys))?;
+    }
+
+    // The folder may be live, so a page appears only after everything that it names.
+    let (pages, rest): (Vec<_>, Vec<_>) =
+        site.files.iter().partition(|(path, _)| path.ends_with("index.html"));
+    for (path, bytes) in rest.into_iter().chain(pages) {
+        durable::replace(&folder.join(path), bytes)?;
+    }
+    for entry in fs::read_dir(folder.join(&ASSETS[1..]))? {
+        let entry = entry?;
+        let path = format!("{ASSETS}{}", entry.file_name().display());
+        if site.manifest.route(&path).is_some() && !site.files.contains_key(&file_of(&path)) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(site.manifest)
+}
+
+/// Publishes the keys in `file` beside those that the site has. A key that either of them marks
+/// compromised stays so.
+pub fn add_keys(folder: &Path, file: &Path) -> Result<KeySet> {
+    let path = folder.join(file_of(keys::PATH));
+    let mut set = read_keys(file)?;
+    let published = if path.exists() { read_keys(&path)? } else { KeySet::default() };
+    for key in published.keys {
+        if !set.keys.contains(&key) {
+            set.keys.push(key);
+        }
+    }
+    set.compromised.extend(published.compromised);
+    set.compromised.sort_unstable();
+    set.compromised.dedup();
+    set.keys.retain(|key| !set.compromised.contains(&key.id()));
+    durable::replace(&path, to_json(&set).as_bytes())?;
+    Ok(set)
+}
+
+/// Reads a JWK Set. Only the public members of each key survive.
+pub fn read_keys(file: &Path) -> Result<KeySet> {
+    let json = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    serde_json::from_slice(&json)
+        .with_context(|| format!("{} is not a jwks.json as a desk saves it", file.display()))
+}

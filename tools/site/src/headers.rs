@@ -1,0 +1,189 @@
+//! The one source of every response header. `attestry host` sends these, `attestry doctor` looks
+//! for them, and the Vercel and nginx configurations are written from them.
+
+use std::fmt::Write;
+
+use attest::{keys, protocol::FRAME_PATH};
+
+use crate::manifest::{self, Manifest};
+
+pub const ASSETS: &str = "/assets/";
+pub const PACKS: &str = "/packs/";
+const RELEASES: &str = "/releases/";
+
+pub type Header = (&'static str, String);
+
+/// A kind of file that a site serves. What fits none of them is not served.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    /// The workbench or a desk.
+    Page,
+    Frame,
+    Script,
+    Wasm,
+    Style,
+    Manifest,
+    Pack,
+    Keys,
+    Release,
+}
+
+/// The paths of a route.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Paths {
+    Exactly(&'static str),
+    /// A plain name in a folder, with an extension.
+    Named(&'static str, &'static str),
+    /// A locator in a folder.
+    Located(&'static str),
+}
+
+impl Route {
+    pub(crate) fn paths(self) -> Paths {
+        match self {
+            Self::Page => Paths::Exactly("/"),
+            Self::Frame => Paths::Exactly(FRAME_PATH),
+            Self::Script => Paths::Named(ASSETS, "js"),
+            Self::Wasm => Paths::Named(ASSETS, "wasm"),
+            Self::Style => Paths::Named(ASSETS, "css"),
+            Self::Manifest => Paths::Exactly(manifest::PATH),
+            Self::Pack => Paths::Named(PACKS, "json"),
+            Self::Keys => Paths::Exactly(keys::PATH),
+            Self::Release => Paths::Located(RELEASES),
+        }
+    }
+
+    pub fn content_type(self) -> &'static str {
+        match self {
+            Self::Page | Self::Frame => "text/html; charset=utf-8",
+            Self::Script => "text/javascript; charset=utf-8",
+            Self::Wasm => "application/wasm",
+            Self::Style => "text/css; charset=utf-8",
+            Self::Manifest | Self::Pack | Self::Keys => "application/json",
+            Self::Release => "application/octet-stream",
+        }
+    }
+
+    /// Whether a file's name changes whenever its contents do.
+    pub fn is_hashed(self) -> bool {
+        matches!(self, Self::Script | Self::Wasm | Self::Style | Self::Pack)
+    }
+}
+
+impl Paths {
+    fn contains(self, path: &str) -> bool {
+        match self {
+            Self::Exactly(exact) => path == exact,
+            Self::Named(folder, extension) => {
+                let plain = |b: u8| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
+                path.strip_prefix(folder).and_then(|name| name.split_once('.')).is_some_and(
+                    |(stem, rest)| !stem.is_empty() && stem.bytes().all(plain) && rest == extension,
+                )
+            }
+            Self::Located(folder) => path
+                .strip_prefix(folder)
+                .is_some_and(|name| name.parse::<attest::encoding::Hash>().is_ok()),
+        }
+    }
+
+    /// The same paths as a regular expression with no anchors and at most one group, which both
+    /// nginx and Vercel's `source` read this way.
+    pub(crate) fn pattern(self) -> String {
+        match self {
+            Self::Exactly(path) => path.replace('.', "\\."),
+            Self::Named(folder, extension) => format!("{folder}([a-z0-9_-]+\\.{extension})"),
+            Self::Located(folder) => format!("{folder}([0-9a-f]{{64}})"),
+        }
+    }
+}
+
+/// The file of a site's folder that a route's path names.
+pub fn file_of(path: &str) -> String {
+    let index = if path.ends_with('/') { "index.html" } else { "" };
+    format!("{}{index}", path.trim_start_matches('/'))
+}
+
+impl Manifest {
+    pub fn routes(&self) -> &'static [Route] {
+        use Route::{Frame, Keys, Manifest, Pack, Page, Release, Script, Style, Wasm};
+        if self.is_broker() {
+            &[Page, Script, Wasm, Style, Manifest, Pack]
+        } else {
+            &[Page, Script, Wasm, Style, Manifest, Pack, Frame, Keys, Release]
+        }
+    }
+
+    pub fn route(&self, path: &str) -> Option<Route> {
+        self.routes().iter().copied().find(|route| route.paths().contains(path))
+    }
+
+    /// The headers of a route, but for its [`Route::content_type`]. With no route, those of a
+    /// response that says "not found".
+    pub fn headers(&self, route: Option<Route>) -> Vec<Header> {
+        let caching = match route {
+            Some(route) if route.is_hashed() => "public, max-age=31536000, immutable",
+            Some(Route::Page | Route::Frame | Route::Manifest) => "no-cache",
+            _ => "no-store",
+        };
+        let mut headers = vec![
+            ("Cache-Control", caching.to_owned()),
+            ("Content-Security-Policy", self.content_security_policy(route)),
+            ("Referrer-Policy", "no-referrer".to_owned()),
+            ("X-Content-Type-Options", "nosniff".to_owned()),
+        ];
+        if self.origin.is_https() && !self.origin.is_loopback() {
+            headers.push(("Strict-Transport-Security", "max-age=31536000".to_owned()));
+        }
+        match route {
+            // No Cross-Origin-Opener-Policy: it would cut a frame off from the desk window it opens.
+            Some(route @ (Route::Page | Route::Frame)) => {
+                headers.push(("Permissions-Policy", self.permissions_policy(route)));
+                headers.push(("Origin-Agent-Cluster", "?1".to_owned()));
+                let tokens: Vec<_> = self.origin_trial_tokens.iter().map(|t| &t.0[..]).collect();
+                headers.extend((!tokens.is_empty()).then(|| ("Origin-Trial", tokens.join(", "))));
+            }
+            Some(Route::Keys) => headers.push(("Access-Control-Allow-Origin", "*".to_owned())),
+            _ => headers.push(("Cross-Origin-Resource-Policy", "same-origin".to_owned())),
+        }
+        headers
+    }
+
+    fn content_security_policy(&self, route: Option<Route>) -> String {
+        const CODE: &str = "script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+                            img-src 'self' blob: data:; connect-src 'self'";
+        let peers = self.listed_peers("");
+        let (allowed, ancestors) = match route {
+            Some(Route::Page) if self.is_broker() => {
+                (format!("{CODE}{peers}; frame-src{peers}; worker-src 'self'; "), " 'none'")
+            }
+            // A worker runs under the policy that its script came with.
+            Some(Route::Page | Route::Script) => {
+                (format!("{CODE}; worker-src 'self'; "), " 'none'")
+            }
+            Some(Route::Frame) => (format!("{CODE}; "), &peers[..]),
+            _ => (String::new(), " 'none'"),
+        };
+        format!(
+            "default-src 'none'; {allowed}base-uri 'none'; form-action 'none'; \
+             frame-ancestors{ancestors}"
+        )
+    }
+
+    fn permissions_policy(&self, route: Route) -> String {
+        let (tools, camera) = match route {
+            Route::Frame => ("self".to_owned(), ""),
+            _ if self.is_broker() => (format!("self{}", self.listed_peers("\"")), ""),
+            // A desk holds records, so it offers no tools. Its camera reads QR codes.
+            _ => (String::new(), "self"),
+        };
+        format!("tools=({tools}), camera=({camera}), microphone=(), geolocation=()")
+    }
+
+    /// Each peer's origin between `quote`s, after a space.
+    fn listed_peers(&self, quote: &str) -> String {
+        self.peers.values().fold(String::new(), |mut list, origin| {
+            let _ = write!(list, " {quote}{origin}{quote}");
+            list
+        })
+    }
+}

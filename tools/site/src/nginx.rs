@@ -1,0 +1,75 @@
+//! A site's headers and routes as nginx reads them.
+
+use attest::release;
+
+use crate::{
+    headers::{Paths, Route, file_of},
+    manifest::Manifest,
+};
+
+/// What goes inside the site's `server` block. The block itself, with its certificate and its
+/// `root`, is the administrator's, so that a rebuild never overwrites it.
+pub(crate) fn configuration(manifest: &Manifest, accepts_uploads: bool) -> String {
+    let mut lines = vec![
+        "# Written by `attestry build`, which will overwrite it. Include it in the site's server"
+            .to_owned(),
+        "# block, beside `listen`, `ssl_certificate` and a `root` that names this folder."
+            .to_owned(),
+    ];
+    lines.extend(
+        [
+            "autoindex off;",
+            "disable_symlinks on from=$document_root;",
+            "open_file_cache off;",
+            "log_not_found off;",
+            "types { }",
+            "gzip on;",
+            "gzip_vary on;",
+            "gzip_types application/json application/wasm text/css text/javascript;",
+        ]
+        .map(str::to_owned),
+    );
+    for &route in manifest.routes() {
+        let mut body = vec![format!("default_type \"{}\";", route.content_type())];
+        body.extend(headers(manifest, Some(route)));
+        match route.paths() {
+            Paths::Exactly(path) => body.push(format!("try_files /{} =404;", file_of(path))),
+            Paths::Named(..) => {}
+            Paths::Located(_) => body.extend(releases(manifest, accepts_uploads)),
+        }
+        lines.push(location(&format!("~ \"^{}$\"", route.paths().pattern()), &body));
+    }
+    let refusal: Vec<_> = headers(manifest, None).chain(["return 404;".to_owned()]).collect();
+    lines.push(location("/", &refusal));
+    lines.join("\n") + "\n"
+}
+
+fn location(matcher: &str, body: &[String]) -> String {
+    format!("\nlocation {matcher} {{\n    {}\n}}", body.join("\n    "))
+}
+
+fn headers(manifest: &Manifest, route: Option<Route>) -> impl Iterator<Item = String> {
+    manifest.headers(route).into_iter().map(move |(name, value)| {
+        // That a file is missing must not be remembered for ever.
+        let on_success_only = name == "Cache-Control" && route.is_some_and(Route::is_hashed);
+        let when = if on_success_only { "" } else { " always" };
+        format!("add_header {name} \"{}\"{when};", value.replace('"', "\\\""))
+    })
+}
+
+fn releases(manifest: &Manifest, accepts_uploads: bool) -> Vec<String> {
+    // A validator made of size and time would not change with a withdrawal in the same second.
+    let mut lines = vec!["etag off;".to_owned(), "if_modified_since off;".to_owned()];
+    if accepts_uploads {
+        lines.extend([
+            "dav_methods PUT;".to_owned(),
+            "dav_access user:rw group:r all:r;".to_owned(),
+            format!("client_max_body_size {};", release::SIZE),
+            "limit_except GET {".to_owned(),
+            "    auth_basic \"Publishing releases\";".to_owned(),
+            format!("    auth_basic_user_file attestry-{}.htpasswd;", manifest.site),
+            "}".to_owned(),
+        ]);
+    }
+    lines
+}

@@ -1,0 +1,113 @@
+//! An `attestry.toml` and the files that it names.
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    Rules, Starter,
+    built_in::{self, SCENARIOS, Scenario},
+    config::{Config, FILE},
+    folder,
+    source::Source,
+};
+
+#[derive(Debug, Clone)]
+pub struct Project {
+    pub config: Config,
+    /// What the paths in the file are relative to.
+    pub folder: PathBuf,
+    /// Set if the project is inside this binary, and not on disk.
+    pub scenario: Option<&'static Scenario>,
+}
+
+impl Project {
+    /// A built-in scenario by its name, or else an `attestry.toml` or its folder.
+    pub fn named(name: &str) -> Result<Self> {
+        if let Some(scenario) = SCENARIOS.iter().find(|scenario| scenario.name == name) {
+            let text = scenario.file(FILE).context("the scenario has no configuration")?;
+            let project = Self::parse(&Source::new(name, text), Path::new(""))?;
+            return Ok(Self { scenario: Some(scenario), ..project });
+        }
+        let names: Vec<_> = SCENARIOS.iter().map(|scenario| scenario.name).collect();
+        ensure!(
+            Path::new(name).exists(),
+            "There is no scenario \"{name}\". Give the path of an {FILE}, or one of: {}.",
+            names.join(", ")
+        );
+        Self::read(Path::new(name))
+    }
+
+    /// The `attestry.toml` of the current folder if it has one, or else the first scenario.
+    pub fn here_or_default() -> Result<Self> {
+        Self::named(if Path::new(FILE).exists() { FILE } else { SCENARIOS[0].name })
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let path = if path.is_dir() { path.join(FILE) } else { path.to_owned() };
+        ensure!(path.exists(), "There is no {}. Run `attestry init` to write one.", path.display());
+        Self::parse(&Source::read(&path)?, path.parent().unwrap_or(&path))
+    }
+
+    pub fn parse(source: &Source, folder: &Path) -> Result<Self> {
+        let config = source.checked(Config::check)?;
+        Ok(Self { config, folder: folder.to_owned(), scenario: None })
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        let mut rules = Rules::compile(&self.source(&self.config.pack)?, &self.schemas()?)?;
+        for (agency, schema) in self.config.agencies.iter().zip(rules.schemas()) {
+            ensure!(
+                agency.name == schema.agency,
+                "{FILE} calls an agency \"{}\", and its schema {} calls it \"{}\". Make them agree.",
+                agency.name,
+                agency.schema(),
+                schema.agency
+            );
+        }
+        for earlier in &self.config.earlier_packs {
+            rules.keep(&self.source(earlier)?)?;
+        }
+        Ok(rules)
+    }
+
+    pub fn schemas(&self) -> Result<Vec<Source>> {
+        self.config.agencies.iter().map(|agency| self.source(agency.schema())).collect()
+    }
+
+    /// A pack or schema. A reference with an extension is a path, and any other is built in.
+    pub fn source(&self, reference: &str) -> Result<Source> {
+        if self.scenario.is_none() && Path::new(reference).extension().is_some() {
+            Source::read(&self.folder.join(reference))
+        } else {
+            built_in::rules(reference.trim_end_matches(".toml"))
+        }
+    }
+}
+
+/// The whole of an agency's crate: builds its site into `dist`, from the current folder's
+/// `attestry.toml` or, without one, for loopback.
+pub fn build_agency(name: &str) -> ExitCode {
+    let build = || {
+        let project = if Path::new(FILE).exists() {
+            Project::read(Path::new(FILE))?
+        } else {
+            eprintln!("There is no {FILE} here, so the site is built for this computer only.");
+            Starter::of(&Project::here_or_default()?).project()?
+        };
+        folder::build(&project, name, &Path::new("dist").join(name))
+    };
+    match build() {
+        Ok(manifest) => {
+            println!("dist/{name}\t{}", manifest.origin);
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Rule packs and schemas, checked against each other.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use attest::schema::Schema;
+use screening::pack::Pack;
+
+use crate::source::{Mistakes, Source};
+
+/// Only [`Rules::compile`] makes these, so no site is built from files with a mistake.
+#[derive(Debug, Clone)]
+pub struct Rules {
+    packs: Vec<Pack>,
+    schemas: Vec<Schema>,
+}
+
+impl Rules {
+    pub fn compile(pack: &Source, schemas: &[Source]) -> Result<Self, Mistakes> {
+        let mut mistakes = Mistakes::default();
+        let schemas: Vec<Schema> = schemas
+            .iter()
+            .filter_map(|source| mistakes.note(source.checked(Schema::check)))
+            .collect();
+        // Against a faulty schema, a sound pack would seem full of mistakes.
+        mistakes.into_result()?;
+        let pack = pack.checked(|pack: &Pack| pack.check(&schemas))?;
+        Ok(Self { packs: vec![pack], schemas })
+    }
+
+    /// Also supports an earlier version, written as TOML or as a site published it.
+    pub(crate) fn keep(&mut self, source: &Source) -> Result<()> {
+        let name = &source.name;
+        let pack: Pack = if Path::new(name).extension().is_some_and(|it| it == "json") {
+            serde_json::from_str(&source.text).with_context(|| format!("cannot read {name}"))?
+        } else {
+            source.parse()?
+        };
+        let problems: Vec<_> = pack.check(&self.schemas).iter().map(ToString::to_string).collect();
+        ensure!(
+            problems.is_empty(),
+            "The earlier pack {name} does not fit today's schemas. Put back what it needs or, once \
+             no open case uses it, remove it.\n{}",
+            problems.join("\n")
+        );
+        if !self.packs.iter().any(|kept| kept.hash() == pack.hash()) {
+            self.packs.push(pack);
+        }
+        Ok(())
+    }
+
+    /// The version for new cases.
+    pub fn pack(&self) -> &Pack {
+        &self.packs[0]
+    }
+
+    /// That version, then the earlier ones.
+    pub fn packs(&self) -> &[Pack] {
+        &self.packs
+    }
+
+    pub fn schemas(&self) -> &[Schema] {
+        &self.schemas
+    }
+
+    pub fn schema(&self, agency: &str) -> Result<&Schema> {
+        let schema = self.schemas.iter().find(|schema| schema.agency == agency);
+        schema.with_context(|| format!("No schema is for the agency \"{agency}\"."))
+    }
+}

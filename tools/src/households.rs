@@ -1,0 +1,284 @@
+//! A folder of households: `cases.csv`, and an extract for each agency.
+
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use attest::{
+    calendar::{Day, Timestamp},
+    record::Value,
+    release::Decision,
+    request::{CaseId, DEFAULT_DAYS, Request, Terms},
+    schema::{Column, ColumnType, FORMAT, IdentityColumns, Schema},
+};
+use issuer::{
+    answers,
+    extract::{Extract, ExtractError, MOST_BYTES, Row},
+};
+use screening::{
+    case::{Case, Consent},
+    pack::Pack,
+    rules::Rulebook,
+    site::Sample,
+};
+use site::{Project, Rules, built_in::Scenario};
+
+use crate::{counted, now};
+
+const CASES: &str = "cases.csv";
+const CASE_ID: &str = "case_id";
+const SCREENING_DATE: &str = "screening_date";
+/// Enough of a file's mistakes to see their pattern.
+const MISTAKES_SHOWN: usize = 20;
+
+#[derive(Debug, Clone)]
+pub enum Folder {
+    Disk(PathBuf),
+    BuiltIn(&'static Scenario),
+}
+
+/// A file's contents, with the name to call it by.
+pub struct Table {
+    pub name: String,
+    pub bytes: Cow<'static, [u8]>,
+}
+
+/// Every case of a folder, and the extracts of the agencies that take part.
+pub struct Households {
+    pack: Pack,
+    cases: Extract,
+    extracts: BTreeMap<String, Extract>,
+}
+
+/// One row of `cases.csv`.
+pub struct Household<'a> {
+    pub id: CaseId,
+    pub terms: Terms,
+    row: Row<'a>,
+    extracts: &'a BTreeMap<String, Extract>,
+}
+
+impl Folder {
+    /// The households that a project's demo shows.
+    pub fn of(project: &Project) -> Result<Self> {
+        let demo = project.config.demo.as_ref().context(
+            "This scenario has no households. Name a folder with --households, or under [demo].",
+        )?;
+        let on_disk = || Self::Disk(project.folder.join(&demo.households));
+        Ok(project.scenario.map_or_else(on_disk, Self::BuiltIn))
+    }
+
+    pub fn extract(&self, agency: &str) -> Result<Table> {
+        self.table(&format!("{agency}.csv"))
+    }
+
+    fn table(&self, name: &str) -> Result<Table> {
+        match self {
+            Self::Disk(folder) => Table::read(&folder.join(name)),
+            Self::BuiltIn(scenario) => {
+                let text =
+                    scenario.file(name).with_context(|| format!("{name} is not built in"))?;
+                Ok(Table { name: name.to_owned(), bytes: text.as_bytes().into() })
+            }
+        }
+    }
+}
+
+impl Table {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let size = fs::metadata(path).map_or(0, |about| about.len());
+        ensure!(size <= MOST_BYTES, "{name}: {}", ExtractError::TooLarge);
+        let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { name, bytes: bytes.into() })
+    }
+
+    /// Reads the table as a desk would.
+    pub fn parse(&self, schema: &Schema) -> Result<Extract> {
+        Extract::read(schema, &self.bytes, now().day()).with_context(|| self.name.clone())
+    }
+}
+
+impl Households {
+    /// `table` gives an agency's extract, or nothing to leave the agency out. What is wrong with
+    /// an extract's rows is only a warning, as at a desk. Anything wrong with a case is an error.
+    pub fn read(
+        folder: &Folder,
+        rules: &Rules,
+        table: impl Fn(&str) -> Result<Option<Table>>,
+    ) -> Result<Self> {
+        let (name, cases) = {
+            let table = folder.table(CASES)?;
+            (table.name.clone(), table.parse(&cases_schema(rules))?)
+        };
+        let mut households = Self { pack: rules.pack().clone(), cases, extracts: BTreeMap::new() };
+        households.check_cases(&name)?;
+        for schema in rules.schemas() {
+            let Some(table) = table(&schema.agency)? else { continue };
+            let extract = table.parse(schema)?;
+            warn_about(&table.name, &extract);
+            households.extracts.insert(schema.agency.clone(), extract);
+        }
+        Ok(households)
+    }
+
+    pub fn count(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// In the order of the file.
+    pub fn all(&self) -> impl Iterator<Item = Household<'_>> {
+        self.cases.rows().filter_map(|row| self.household(row).ok())
+    }
+
+    pub fn find(&self, id: &str) -> Option<Household<'_>> {
+        self.household(self.cases.only(id).ok()?).ok()
+    }
+
+    fn check_cases(&self, file: &str) -> Result<()> {
+        for notice in self.cases.notices() {
+            eprintln!("warning: {file}: {notice}");
+        }
+        let unreadable = self.cases.problems().map(|problem| problem.to_string());
+        let mut mistakes: Vec<_> = unreadable.take(MISTAKES_SHOWN).collect();
+        if mistakes.is_empty() {
+            let unusable = self.cases.rows().filter_map(|row| {
+                Some(format!("row {}, {:#}", row.number(), self.household(row).err()?))
+            });
+            mistakes.extend(unusable.take(MISTAKES_SHOWN));
+        }
+        let lines: Vec<_> = mistakes.iter().map(|mistake| format!("{file}, {mistake}")).collect();
+        ensure!(lines.is_empty(), lines.join("\n"));
+        Ok(())
+    }
+
+    fn household<'a>(&'a self, row: Row<'a>) -> Result<Household<'a>> {
+        let record = row.record();
+        let Some(&Value::Day(screening_date)) = record.get(SCREENING_DATE) else {
+            bail!("{SCREENING_DATE}: Type a date such as 2026-12-25.");
+        };
+        let mut terms = Terms { screening_date, declared: BTreeMap::new() };
+        for term in &self.pack.terms {
+            let column = declared_column(&term.name);
+            let value = match record.get(&column) {
+                Some(Value::Number(number)) => number.whole().and_then(|it| it.try_into().ok()),
+                _ => None,
+            };
+            let value = value.filter(|value| (term.least..=term.most).contains(value));
+            let value = value.with_context(|| {
+                format!("{column}: Type a whole number from {} to {}.", term.least, term.most)
+            })?;
+            terms.declared.insert(term.name.clone(), value);
+        }
+        self.pack.check_terms(&terms).context(SCREENING_DATE)?;
+        let id = row.id().parse().map_err(|why| anyhow!("{CASE_ID}: {why}. Rename the case."))?;
+        Ok(Household { id, terms, row, extracts: &self.extracts })
+    }
+}
+
+impl<'a> Household<'a> {
+    /// The household's row at `agency`, or why there is none to answer from. An agency that was
+    /// left out gives nothing.
+    pub fn record(&self, agency: &str) -> Option<Result<Row<'a>>> {
+        let (extract, id) = (self.extracts.get(agency)?, self.row.text(&record_column(agency)));
+        Some(if id.is_empty() {
+            Err(anyhow!("{CASES} names no {agency} record."))
+        } else {
+            extract.only(id).with_context(|| format!("the {agency} record {id:?}"))
+        })
+    }
+
+    /// The name and birth date on the first of the agencies' records that has them.
+    pub fn applicant(&self, schemas: &[Schema]) -> (String, Day) {
+        let mut records = schemas.iter().filter_map(|schema| self.record(&schema.agency)?.ok());
+        let named = records.find_map(|row| Some((row.name(), row.birth_date()?)));
+        named.unwrap_or_else(|| (self.id.to_string(), self.terms.screening_date))
+    }
+
+    /// A new case for every program, with a request to each agency that takes part.
+    pub fn requested(&self, book: &Rulebook, now: Timestamp) -> Result<Sample> {
+        let (name, birth_date) = self.applicant(&book.schemas);
+        let mut case = Case::new(self.id.clone(), book, self.terms.clone())?;
+        let consent = Consent { name: &name, birth_date, now, days: DEFAULT_DAYS };
+        for agency in case.agencies(book) {
+            if self.extracts.contains_key(agency) {
+                case.request(book, agency, consent, &mut rand::rng())?;
+            }
+        }
+        Ok(Sample { case, name, birth_date })
+    }
+
+    /// What staff decide who grant all that they can.
+    pub fn decision(&self, request: &Request, rules: &Rules, data_as_of: Day) -> Result<Decision> {
+        let Some(Ok(row)) = self.record(&request.agency) else { return Ok(Decision::NoRecord) };
+        let (questions, schema) =
+            (rules.pack().requested(request)?, rules.schema(&request.agency)?);
+        let answers = answers::answer(&questions, schema, &row.record(), self.terms.screening_date);
+        Ok(Decision::Granted(answers::grant(&answers, data_as_of)))
+    }
+}
+
+fn warn_about(file: &str, extract: &Extract) {
+    for notice in extract.notices() {
+        eprintln!("warning: {file}: {notice}");
+    }
+    for problem in extract.problems().take(MISTAKES_SHOWN) {
+        eprintln!("warning: {file}, {problem}");
+    }
+    if extract.problems().nth(MISTAKES_SHOWN).is_some() {
+        let rows = counted(extract.flawed_rows(), "row");
+        eprintln!("warning: {file} has problems in {rows}. `attestry check-extract` lists them.");
+    }
+}
+
+fn declared_column(term: &str) -> String {
+    format!("declared_{term}")
+}
+
+fn record_column(agency: &str) -> String {
+    format!("{agency}_record_id")
+}
+
+/// Describes `cases.csv` as an extract, so that the desks' forgiving reader can read it too.
+fn cases_schema(rules: &Rules) -> Schema {
+    let column = |name: String, kind, optional| Column {
+        label: name.clone(),
+        name,
+        kind,
+        aliases: Vec::new(),
+        optional,
+        choices: BTreeMap::new(),
+    };
+    let mut columns = vec![
+        column(CASE_ID.to_owned(), ColumnType::Text, false),
+        column(SCREENING_DATE.to_owned(), ColumnType::Date, false),
+    ];
+    columns.extend(rules.pack().terms.iter().map(|term| {
+        let kind = if term.dollars { ColumnType::Amount } else { ColumnType::Whole };
+        Column {
+            aliases: vec![term.name.clone()],
+            ..column(declared_column(&term.name), kind, false)
+        }
+    }));
+    let agencies = rules.schemas().iter().map(|schema| record_column(&schema.agency));
+    columns.extend(agencies.map(|name| column(name, ColumnType::Text, true)));
+    Schema {
+        format: FORMAT,
+        agency: String::new(),
+        title: rules.pack().title.clone(),
+        identity: IdentityColumns {
+            id: CASE_ID.to_owned(),
+            name: Vec::new(),
+            birth_date: String::new(),
+        },
+        columns,
+        predicates: Vec::new(),
+        checks: Vec::new(),
+        implications: Vec::new(),
+        control_tool: None,
+    }
+}

@@ -1,0 +1,5 @@
+//! The `attestry` command.
+
+fn main() -> std::process::ExitCode {
+    attestry::commands::run()
+}
