@@ -41,7 +41,7 @@ pub struct RequirementResult {
     pub provisional: Option<RequirementStatus>,
     /// What a full review would look at, when one is needed.
     pub review: Option<Text>,
-    /// The agencies whose answers bear on it: those that gave one, or else those that could.
+    /// The agencies whose answers settled it, or else those that could.
     pub agencies: Vec<String>,
     /// The programs that it follows from.
     pub follows: Vec<String>,
@@ -175,13 +175,6 @@ impl Findings {
         let questions = goal.test.questions();
         let evidence: Vec<_> =
             members(questions).flat_map(|question| self.evidence(question, known)).collect();
-        let answered = known.attested.answered() & questions;
-        let bearing = if answered == 0 || status == RequirementStatus::Unknown {
-            questions
-        } else {
-            answered
-        };
-        let schemas = self.rules.book().schemas.iter().map(|schema| &schema.agency);
         let follows = requirement
             .met
             .names()
@@ -200,13 +193,32 @@ impl Findings {
                 provisional == RequirementStatus::NeedsReview
                     && self.denied_premise(goal, known.attested).is_none()
             }),
-            agencies: schemas
-                .filter(|agency| self.rules.pack().questions_of(agency).0 & bearing != 0)
-                .cloned()
-                .collect(),
+            agencies: self.agencies_behind(goal, status, known.attested),
             follows: follows.map(str::to_owned).collect(),
             evidence,
         }
+    }
+
+    /// The agencies without whose answers `goal` would not have this status.
+    fn agencies_behind(
+        &self,
+        goal: &Goal,
+        status: RequirementStatus,
+        attested: Answers,
+    ) -> Vec<String> {
+        let mut questions = goal.test.questions();
+        let mut agencies = Vec::new();
+        for schema in &self.rules.book().schemas {
+            let theirs = self.rules.pack().questions_of(&schema.agency).0 & questions;
+            let without =
+                self.rules.logic().absorb(Answers::NONE, attested.to(questions & !theirs));
+            if status != RequirementStatus::Unknown && self.status(goal, without) == status {
+                questions &= !theirs;
+            } else if theirs != 0 {
+                agencies.push(schema.agency.clone());
+            }
+        }
+        agencies
     }
 
     fn status(&self, goal: &Goal, known: Answers) -> RequirementStatus {

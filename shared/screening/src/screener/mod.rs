@@ -134,9 +134,9 @@ impl<T: Transport, S: Store> Screener<T, S> {
 
     /// Asks what is needed to settle `programs`, and no more.
     pub async fn screen(&self, programs: &[String], actor: Actor) -> Result<(), StoreError> {
-        let _turn = self.turn.lock().await;
         let programs = self.findings().rules.programs(programs);
         *self.wanted.borrow_mut().entry(actor).or_default() |= programs;
+        let _turn = self.turn.lock().await;
         self.check_releases().await?;
         for standing in self.findings.borrow_mut().standings.values_mut() {
             standing.live.iter_mut().for_each(|live| live.silences = 0);
@@ -156,7 +156,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
         Ok(())
     }
 
-    /// Stops carrying on what `actor` asked for.
+    /// Stops what `actor` asked for, after any question that is already under way.
     pub fn forget_wishes_of(&self, actor: Actor) {
         self.wanted.borrow_mut().remove(&actor);
     }

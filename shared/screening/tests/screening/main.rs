@@ -1,4 +1,11 @@
 //! The Massachusetts pack and the three schemas, from the rules to a finished screening.
 
+#![cfg(test)]
+
+mod crossing;
+mod household;
+mod ledger;
 mod office;
 mod pack;
+mod planner;
+mod results;

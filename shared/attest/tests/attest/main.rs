@@ -1,0 +1,12 @@
+//! Requests, releases, answers and the frame's state machine, as their users meet them.
+
+#![cfg(test)]
+
+mod envelope;
+mod exchange;
+mod expression;
+mod formats;
+mod release;
+mod request;
+mod schema;
+mod watch;

@@ -1,0 +1,192 @@
+//! What the screener does when a reply, a release or its own store is not as it should be.
+
+use attest::release::Decision;
+use futures_executor::block_on;
+use screening::{
+    findings::{Reason, ReleaseState},
+    ledger::{Actor, Replied},
+    logic::Outcome::{Eligible, Indeterminate},
+};
+use serde_json::{Value, json};
+
+use crate::{
+    household::{Household, family},
+    office::{AGENCIES, Office, now},
+};
+
+/// Screens with every income reply changed by `change`, and gives the first one's ledger entry.
+fn with_income_reply(change: impl Fn(&mut Value) + 'static) -> (Office, Replied) {
+    let office = Office::granted(&Household { cents: 20_000_000, ..family() });
+    office.meddle(move |_, question, reply| {
+        let mut reply: Value = serde_json::from_str(&reply).unwrap();
+        if question.predicate == "income_at_most" {
+            change(&mut reply);
+        }
+        Some(reply.to_string())
+    });
+    office.screen();
+    let findings = office.screener.findings();
+    let reply = findings
+        .ledger()
+        .crossings()
+        .iter()
+        .find(|crossing| crossing.asked.question.predicate == "income_at_most")
+        .unwrap()
+        .reply
+        .cloned();
+    drop(findings);
+    (office, reply.unwrap())
+}
+
+fn assert_rejected(change: impl Fn(&mut Value) + 'static, expected: &str) -> Office {
+    let (office, reply) = with_income_reply(change);
+    assert!(matches!(&reply, Replied::Rejected { why, .. } if why.contains(expected)), "{reply:?}");
+    let heating = office.result("heating");
+    assert_eq!((heating.outcome, heating.reason()), (Indeterminate, Some(Reason::InvalidAnswer)));
+    office
+}
+
+#[test]
+fn flipped_answer_is_rejected_and_logged() {
+    assert_rejected(|reply| reply["attested"] = json!(true), "opposite");
+}
+
+#[test]
+fn answer_replayed_from_another_case_is_rejected_and_logged() {
+    let mut other = Office::awaiting(&family(), 2);
+    for agency in AGENCIES {
+        other.grant(agency);
+    }
+    other.screen();
+    let theirs = other
+        .screener
+        .findings()
+        .answers()
+        .find(|answer| answer.envelope().predicate.predicate == "income_at_most")
+        .unwrap()
+        .envelope()
+        .clone();
+    assert_rejected(move |reply| *reply = json!(theirs), "another case");
+}
+
+#[test]
+fn extra_field_is_rejected_counted_and_not_stored() {
+    let office =
+        assert_rejected(|reply| reply["income"] = json!("PLANTED-200000"), "five agreed keys");
+    assert!(office.screener.findings().ledger().headline().record_fields_disclosed > 0);
+    assert!(!json!(*office.screener.store().entries.borrow()).to_string().contains("PLANTED"));
+}
+
+#[test]
+fn late_answer_after_withdrawal_is_discarded() {
+    let mut office = Office::granted(&family());
+    let withdrawal = office.seal("revenue", &Decision::Withdrawn);
+    office.meddle(move |frames, question, reply| {
+        if question.predicate == "income_at_most" {
+            frames.publish(withdrawal.clone());
+        }
+        Some(reply)
+    });
+    office.screen();
+    let findings = office.screener.findings();
+    let replies: Vec<_> = findings
+        .ledger()
+        .crossings()
+        .into_iter()
+        .filter(|crossing| crossing.asked.agency == "revenue")
+        .map(|crossing| crossing.reply)
+        .collect();
+    assert_eq!(replies, [Some(&Replied::Discarded)]);
+    assert_eq!(office.result("heating").reason(), Some(Reason::Withdrawn));
+}
+
+#[test]
+fn withdrawal_unsettles_and_a_new_grant_brings_the_results_back() {
+    let mut office = Office::granted(&Household { snap: true, ..family() });
+    let before = office.screen();
+    office.decide("revenue", &Decision::Withdrawn);
+    assert_eq!(
+        office.refresh(),
+        [Indeterminate, Indeterminate, Indeterminate, Eligible, Eligible, Indeterminate]
+    );
+    assert!(
+        office.screener.findings().answers().all(|answer| answer.envelope().agency != "revenue")
+    );
+    office.grant("revenue");
+    assert_eq!(office.refresh(), before);
+}
+
+#[test]
+fn answers_of_a_replaced_release_stop_counting() {
+    let mut office = Office::granted(&family());
+    office.screen();
+    let richer = Household { cents: 20_000_000, ..family() };
+    office.record = richer.record();
+    office.grant("revenue");
+    assert_eq!(office.refresh(), richer.outcomes());
+}
+
+#[test]
+fn old_file_does_not_undo_a_withdrawal_at_a_later_sitting() {
+    let mut office = Office::granted(&family());
+    let grant = office.files["revenue"].clone();
+    office.decide("revenue", &Decision::Withdrawn);
+    office.refresh();
+    office.files.insert("revenue".into(), grant);
+    let office = office.reopened(now());
+    office.screen();
+    assert_eq!(office.screener.findings().release("revenue"), ReleaseState::Withdrawn);
+}
+
+#[test]
+fn withdrawal_at_the_caseworkers_desk_takes_effect_at_once() {
+    let office = Office::granted(&family());
+    office.screen();
+    block_on(office.screener.withdraw_here("revenue")).unwrap();
+    assert_eq!(office.result("heating").reason(), Some(Reason::Withdrawn));
+    assert_eq!(
+        office.screener.findings().ledger().sightings().next_back().unwrap().state,
+        ReleaseState::WithdrawnHere
+    );
+}
+
+#[test]
+fn reopened_case_asks_nothing_again_until_it_expires() {
+    let office = Office::granted(&family());
+    let before = office.screen();
+    let office = office.reopened(now().plus_days(89));
+    assert_eq!((office.screen(), office.calls()), (before, 0));
+    let office = office.reopened(now().plus_days(90));
+    assert_eq!(office.screen(), [Indeterminate; 6]);
+    assert_eq!(office.result("snap").reason(), Some(Reason::Expired));
+}
+
+#[test]
+fn no_question_leaves_when_the_ledger_cannot_be_written() {
+    let office = Office::granted(&family());
+    office.refresh();
+    office.screener.store().full.set(true);
+    assert!(block_on(office.screener.screen(&["snap".into()], Actor::Caseworker)).is_err());
+    assert_eq!(office.calls(), 0);
+}
+
+#[test]
+fn silent_agency_reads_as_unreachable_and_is_not_asked_for_ever() {
+    let office = Office::granted(&family());
+    office.meddle(|_, question, reply| (question.predicate != "state_resident").then_some(reply));
+    office.screen();
+    assert_eq!(office.result("snap").reason(), Some(Reason::Unreachable));
+    let calls = office.calls();
+    office.refresh();
+    assert_eq!(office.calls(), calls);
+    office.meddle(|_, _, reply| Some(reply));
+    assert_eq!(office.screen(), family().outcomes());
+}
+
+#[test]
+fn closed_case_asks_nothing() {
+    let office = Office::granted(&family());
+    office.refresh();
+    office.screener.close();
+    assert_eq!((office.screen(), office.calls()), (vec![Indeterminate; 6], 0));
+}
