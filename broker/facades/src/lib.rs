@@ -1,1 +1,19 @@
-//! The broker's tools for assistants. No browser.
+//! The broker's tools for assistants, with no browser.
+//!
+//! They compose screenings and never forward an agency's tool. No tool takes a threshold, submits
+//! an application, grants a release or returns a record, and the applicant's name and birth date
+//! are not even within this crate's reach.
+
+mod approval;
+mod arguments;
+mod case;
+mod catalogue;
+mod ledger;
+mod reply;
+mod results;
+mod surface;
+
+pub use approval::{Proposal, Verdict};
+pub use catalogue::Facade;
+pub use reply::LONGEST_REPLY;
+pub use surface::{Activity, Surface};

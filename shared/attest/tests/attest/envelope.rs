@@ -60,7 +60,7 @@ fn an_answer_has_exactly_five_keys() {
     let text = Reply::Answer(Check::new().envelope).to_json();
     let mut value: Value = serde_json::from_str(&text).unwrap();
     assert_eq!(
-        Vec::from_iter(value.as_object().unwrap().keys()),
+        value.as_object().unwrap().keys().collect::<Vec<_>>(),
         ["agency", "attested", "predicate", "ref", "ts"]
     );
     let as_array =

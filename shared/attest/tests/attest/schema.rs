@@ -106,7 +106,7 @@ fn answers_together_give_the_narrowest_band() {
     ];
     let found = bands(&schema, answers.iter().map(|(question, yes)| (question, *yes)));
     assert_eq!(
-        Vec::from_iter(found.iter().map(|band| band.describe(Language::En))),
+        found.iter().map(|band| band.describe(Language::En)).collect::<Vec<_>>(),
         ["Annual income: more than $43,280 and at most $70,073"]
     );
 }

@@ -23,7 +23,8 @@ impl<T: Transport, S: Store> Screener<T, S> {
         actor: Actor,
     ) -> Result<(), StoreError> {
         loop {
-            let still_wanted = programs & self.wanted.borrow().get(&actor).copied().unwrap_or_default();
+            let still_wanted =
+                programs & self.wanted.borrow().get(&actor).copied().unwrap_or_default();
             let next = self.findings().plan(still_wanted, actor);
             let Some(asked) = next else { return Ok(()) };
             self.cross(asked).await?;

@@ -131,6 +131,7 @@ fn a_statement_overrides_an_answer_only_as_a_dispute_and_only_provisionally() {
                 disputes,
             });
         });
+        office.refresh();
         let heating = office.result("heating");
         assert_eq!((heating.outcome, heating.provisional), (Ineligible, provisional));
         assert_eq!(
