@@ -8,4 +8,5 @@ mod ledger;
 mod office;
 mod pack;
 mod planner;
+mod receipt;
 mod results;

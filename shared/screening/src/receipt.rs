@@ -1,1 +1,0 @@
-//! A receipt: outcomes with the signed answers that they rest on.
