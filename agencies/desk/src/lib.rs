@@ -1,3 +1,19 @@
-//! An agency's desk.
+//! The desk: the page on which an agency's staff answer requests. It is the same for every agency,
+//! and a thin shell around the `issuer` crate.
 
 #![cfg(target_arch = "wasm32")]
+
+mod alerts;
+mod app;
+mod browser;
+mod controls;
+mod demo;
+mod desk;
+mod pages;
+mod session;
+mod wording;
+
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    ui::start::<app::App>();
+}

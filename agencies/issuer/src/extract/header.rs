@@ -3,7 +3,6 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use attest::schema::{Column, ColumnType, Schema};
-use serde::{Deserialize, Serialize};
 
 use super::{
     ExtractError,
@@ -35,7 +34,7 @@ pub struct Unmapped {
 }
 
 /// One sheet of a workbook.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sheet {
     pub name: String,
     pub csv: String,

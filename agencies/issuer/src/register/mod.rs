@@ -67,12 +67,6 @@ impl Register {
         found
     }
 
-    /// The releases that were ever decided on a record.
-    pub fn on_record<'a>(&'a self, record_id: &'a str) -> impl Iterator<Item = &'a Release> {
-        self.releases()
-            .filter(|release| release.history().iter().any(|entry| entry.concerns(record_id)))
-    }
-
     /// What was granted on a record under other terms or rules than `request`'s. Withdrawn and
     /// expired grants count, since nobody can be made to forget an answer.
     pub fn other_grants<'a>(

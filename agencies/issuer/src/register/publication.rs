@@ -113,6 +113,12 @@ impl Release {
         }
     }
 
+    /// Whether the host may serve answers for it, by this desk's doing or a colleague's.
+    pub fn may_be_in_force(&self, trusted: &KeySet, now: Timestamp) -> bool {
+        let known = matches!(self.publication(trusted), Publication::Prepared | Publication::Live);
+        !self.has_expired(now) && (self.standing().grant().is_some() || !known)
+    }
+
     /// The standing decision's file, while it is not live.
     pub fn prepared(&self) -> Option<&ReleaseFile> {
         self.prepared.as_ref().filter(|file| self.standing().stamp(file.hash()).is_some())

@@ -23,6 +23,13 @@ pub struct Subject {
     pub birth_date: Option<Day>,
 }
 
+impl Subject {
+    /// Whether this may be the person for whom `request` was made.
+    pub fn fits(&self, request: &Request) -> bool {
+        self.birth_date.is_some_and(|born| request.fits(&self.name, born))
+    }
+}
+
 impl From<Row<'_>> for Subject {
     fn from(row: Row) -> Self {
         Self { record_id: row.id().to_owned(), name: row.name(), birth_date: row.birth_date() }
@@ -162,7 +169,7 @@ impl Release {
         rng: &mut impl CryptoRng,
     ) -> Result<Self, ReleaseError> {
         let mut release = earlier.unwrap_or_else(|| Self::blank(request));
-        let presumed = release.presumed_on_host().map(|replaces| Link { after: 0, replaces });
+        let presumed = release.on_host().map(|replaces| Link { after: 0, replaces });
         let host = act.over.or(presumed);
         release.enter(Hash(random_bytes(rng)), act, now);
         release.seal(release.entries.len() - 1, host, key, now, rng)?;
@@ -210,7 +217,8 @@ impl Release {
         self.entries.iter().flat_map(|entry| &entry.files).max_by_key(|stamp| stamp.sequence)
     }
 
-    fn presumed_on_host(&self) -> Option<Hash> {
+    /// The hash of the file that the host held when the desk last looked.
+    pub fn on_host(&self) -> Option<Hash> {
         self.finding.and_then(|finding| finding.held)
     }
 
@@ -230,7 +238,7 @@ impl Release {
     }
 
     pub(super) fn standing_index(&self) -> usize {
-        let held = self.presumed_on_host();
+        let held = self.on_host();
         let weight = |&index: &usize| {
             let entry = &self.entries[index];
             let open = !self.entries.iter().any(|other| other.supersedes(entry));

@@ -1,0 +1,82 @@
+//! What staff must see on every page, above all a withdrawal that has not taken effect.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use issuer::register::Publication;
+use ui::{Notice, Tone, route::use_route};
+use web_sys::Storage;
+use yew::prelude::*;
+
+use crate::{desk::use_desk, wording::count};
+
+/// A bare number, outside the encrypted store so that the locked page can warn too.
+const UNPUBLISHED: &str = "unpublished-withdrawals";
+
+fn local_storage() -> Option<Storage> {
+    web::window().local_storage().ok()?
+}
+
+#[component]
+pub(crate) fn Alerts() -> Html {
+    let (desk, route) = (use_desk(), use_route());
+    let is_withdrawal = |locator| {
+        desk.office.register().get(locator).is_some_and(|it| it.standing().is_withdrawal())
+    };
+    let unsettled = desk.office.unsettled();
+    let (withdrawals, others): (Vec<_>, Vec<_>) = unsettled
+        .iter()
+        .partition(|(locator, state)| *state == Publication::Prepared && is_withdrawal(locator));
+    use_effect_with(withdrawals.len(), |&waiting| {
+        local_storage().map(|storage| storage.set_item(UNPUBLISHED, &waiting.to_string()));
+        let options = EventListenerOptions::enable_prevent_default();
+        let ask = Event::prevent_default;
+        let guard = (waiting > 0)
+            .then(|| EventListener::new_with_options(&web::window(), "beforeunload", options, ask));
+        move || drop(guard)
+    });
+    let [withdrawals, others] = [withdrawals, others].map(|releases| {
+        releases.iter().filter(|(locator, _)| !desk.sending.borrow().contains(locator)).count()
+    });
+    let keys_wait =
+        desk.office.served().is_some_and(|keys| !desk.office.keyring().is_served(&keys));
+    html! {
+        <>
+            if withdrawals > 0 {
+                <Notice tone={Tone::Bad} title={not_published(withdrawals)}>
+                    <p>
+                        {"The broker can still get answers that a household has withdrawn. "}
+                        <a href="#/publishing">{"See what is waiting"}</a>
+                    </p>
+                </Notice>
+            }
+            if others > 0 && route != "publishing" {
+                <Notice tone={Tone::Warning}>
+                    {format!("{} not live. ", count(others, "decision is", "decisions are"))}
+                    <a href="#/publishing">{"See why"}</a>
+                </Notice>
+            }
+            if keys_wait && route != "keys" {
+                <Notice tone={Tone::Warning}>
+                    {"The agency's site does not serve this desk's current keys. "}
+                    <a href="#/keys">{"Publish the public key"}</a>
+                </Notice>
+            }
+        </>
+    }
+}
+
+#[component]
+pub(crate) fn WhileLocked() -> Html {
+    let waiting =
+        local_storage().and_then(|storage| storage.get_item(UNPUBLISHED).ok()??.parse().ok());
+    html! {
+        if let Some(waiting @ 1..) = waiting {
+            <Notice tone={Tone::Bad} title={not_published(waiting)}>
+                <p>{"A locked desk publishes nothing. Unlock it, and it tries again."}</p>
+            </Notice>
+        }
+    }
+}
+
+fn not_published(withdrawals: usize) -> String {
+    format!("{} not published yet", count(withdrawals, "withdrawal is", "withdrawals are"))
+}

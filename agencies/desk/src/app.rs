@@ -1,0 +1,82 @@
+//! The lock, the navigation and the routes.
+
+use std::rc::Rc;
+
+use screening::site::DeskSite;
+use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
+use yew::prelude::*;
+
+use crate::{
+    alerts::{Alerts, WhileLocked},
+    desk::use_desk,
+    pages::{
+        backup::{BackupPage, FirstBackup},
+        extract::ExtractPage,
+        home::Home,
+        keys::Keys,
+        publishing::PublishingPage,
+        register::RegisterPage,
+        request::{ByCode, ByLocator, BySample},
+        settings::SettingsPage,
+        setup::Setup,
+    },
+    session::Session,
+    wording::site_name,
+};
+
+#[component]
+pub(crate) fn App() -> Html {
+    let site: Rc<DeskSite> = use_memo((), |()| web::site());
+    html! {
+        <Gate database="desk" site={site_name(&site)} demo={site.demo}
+            protects="the agency's signing key and its register" aside={html!(<WhileLocked />)}>
+            <Session site={site.clone()}><Routes /></Session>
+        </Gate>
+    }
+}
+
+#[component]
+fn Routes() -> Html {
+    let (desk, route, unlocked) = (use_desk(), use_route(), use_unlocked());
+    let (site, demo) = (site_name(&desk.site), desk.site.demo);
+    let lock = html!(<button onclick={unlocked.lock.reform(drop)}>{"Lock"}</button>);
+    if desk.office.keyring().is_empty() || desk.settings().clerk.is_empty() {
+        return html!(<Shell {site} {demo} nav={lock}><Setup /></Shell>);
+    }
+    if !desk.keys_are_backed_up() {
+        return html!(<Shell {site} {demo} nav={lock}><FirstBackup /></Shell>);
+    }
+    let links = [
+        ("", "Requests"),
+        ("extract", "Extract"),
+        ("register", "Register"),
+        ("publishing", "Publishing"),
+        ("keys", "Keys"),
+        ("backup", "Backup"),
+        ("settings", "Settings"),
+    ];
+    let links = links.map(|(to, name)| html!(<NavLink {to}>{name}</NavLink>));
+    let nav = links.into_iter().chain([lock]).collect::<Html>();
+    let footer = html! {
+        {format!("Working as {}. The extract never leaves this page's memory.", desk.settings().clerk)}
+    };
+    html!(<Shell {site} {demo} {nav} {footer}><Alerts />{page(&route, demo)}</Shell>)
+}
+
+fn page(route: &str, demo: bool) -> Html {
+    let (section, name) = route.split_once('/').unwrap_or((route, ""));
+    let name = name.to_owned();
+    match section {
+        "" => html!(<Home />),
+        "request" => html!(<ByCode {name} />),
+        "release" => html!(<ByLocator {name} />),
+        "sample" if demo => html!(<BySample key={route} {name} />),
+        "extract" => html!(<ExtractPage />),
+        "register" => html!(<RegisterPage />),
+        "publishing" => html!(<PublishingPage />),
+        "keys" => html!(<Keys />),
+        "backup" => html!(<BackupPage />),
+        "settings" => html!(<SettingsPage />),
+        _ => html!(<Page title="There is no such page"><a href="#/">{"Open a request"}</a></Page>),
+    }
+}

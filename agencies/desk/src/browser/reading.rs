@@ -1,0 +1,128 @@
+//! Reads an extract from a file a slice at a time, so that the page goes on drawing.
+
+use std::{cell::Cell, error::Error, rc::Rc};
+
+use issuer::extract::{
+    Extract, ExtractError, MOST_BYTES, Mapping, Reader, Sheet, choose_sheet, is_workbook,
+};
+use js_sys::{Array, Promise, Uint8Array};
+use ui::files::{File, FileError};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::MessageChannel;
+use yew::Callback;
+
+use super::module::Module;
+use crate::desk::State;
+
+/// Each read from the disk is this large, and is parsed in smaller slices.
+const READ: u32 = 1 << 22;
+const SLICE: usize = 1 << 16;
+const ROWS_PER_STEP: usize = 500;
+/// How long the page may go without drawing.
+const TURN_MS: i64 = 30;
+
+/// Reports progress, and lets the browser have a turn when one is due.
+struct Pace {
+    onprogress: Callback<(&'static str, f64)>,
+    since: Cell<i64>,
+}
+
+impl Pace {
+    fn pause(&self, label: &'static str, done: f64) -> Promise {
+        let now = web::moment().0;
+        let due = (now - self.since.get()).abs() >= TURN_MS;
+        let Some(channel) = due.then(MessageChannel::new).and_then(Result::ok) else {
+            return Promise::resolve(&JsValue::NULL);
+        };
+        self.since.set(now);
+        self.onprogress.emit((label, done));
+        // A timer would be slowed to once a second while the tab is in the background.
+        Promise::new(&mut |resolve, _| {
+            channel.port1().set_onmessage(Some(&resolve));
+            channel.port2().post_message(&JsValue::NULL).ok();
+        })
+    }
+
+    /// Gives `done` of `all` as the progress, and ends the work if the desk has been locked.
+    async fn step(
+        &self,
+        state: &State,
+        label: &'static str,
+        (done, all): (usize, usize),
+    ) -> Result<(), Box<dyn Error>> {
+        let [done, all] = [done, all].map(|n| f64::from(u32::try_from(n).unwrap_or(u32::MAX)));
+        JsFuture::from(self.pause(label, done / all)).await.ok();
+        if state.closed.get() { Err("The desk was locked.".into()) } else { Ok(()) }
+    }
+}
+
+pub(crate) async fn read_extract(
+    state: &State,
+    file: &File,
+    mapping: Mapping,
+    onprogress: Callback<(&'static str, f64)>,
+) -> Result<Extract, Box<dyn Error>> {
+    #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "it saturates")]
+    let size = file.size() as u32;
+    if u64::from(size) > MOST_BYTES {
+        return Err(ExtractError::TooLarge.into());
+    }
+    let pace = Rc::new(Pace { onprogress, since: 0.into() });
+    let (schema, today) = (state.schema(), web::today());
+    let feed = async |reader: &mut Reader, bytes: &[u8], start: usize, all: usize| {
+        for (slice, at) in bytes.chunks(SLICE).zip((start..).step_by(SLICE)) {
+            reader.push(slice)?;
+            pace.step(state, "Reading the file (1 of 2)", (at, all)).await?;
+        }
+        Ok::<_, Box<dyn Error>>(())
+    };
+    let mut reader;
+    if is_workbook(&slice(file, 0, 4).await?.to_vec()) {
+        let sheets = sheets(state, &slice(file, 0, size).await?, pace.clone()).await?;
+        let Sheet { csv, .. } = choose_sheet(sheets, schema, &mapping)?;
+        reader = Reader::of_sheet(schema, mapping, today);
+        feed(&mut reader, csv.as_bytes(), 0, csv.len()).await?;
+    } else {
+        reader = Reader::new(schema, mapping, today, size.into())?;
+        for start in (0..size).step_by(READ as usize) {
+            let bytes = slice(file, start, READ).await?.to_vec();
+            feed(&mut reader, &bytes, start as usize, size as usize).await?;
+        }
+    }
+    let mut checker = reader.finish()?;
+    while checker.step(ROWS_PER_STEP) {
+        pace.step(state, "Checking the rows (2 of 2)", checker.progress()).await?;
+    }
+    Ok(checker.finish())
+}
+
+async fn slice(file: &File, start: u32, length: u32) -> Result<Uint8Array, FileError> {
+    let read = async {
+        let part =
+            file.slice_with_f64_and_f64(start.into(), f64::from(start) + f64::from(length))?;
+        JsFuture::from(part.array_buffer()).await
+    };
+    read.await
+        .map(|buffer| Uint8Array::new(&buffer))
+        .map_err(|_| FileError::Unreadable(file.name()))
+}
+
+async fn sheets(state: &State, bytes: &Uint8Array, pace: Rc<Pace>) -> Result<Vec<Sheet>, String> {
+    let pause = Closure::<dyn Fn(f64) -> Promise>::new(move |done| {
+        pace.pause("Opening the workbook", done)
+    });
+    let module = Module::load(&state.site, "workbook").await?;
+    let sheets =
+        module.call("sheets", &Array::of2(bytes, pause.as_ref())).await.map_err(|error| {
+            let crashed =
+                || ExtractError::Workbook("it is damaged or too large".into()).to_string();
+            error.as_string().unwrap_or_else(crashed)
+        })?;
+    let sheet = |pair: JsValue| {
+        let [name, csv] =
+            [0, 1].map(|at| Array::from(&pair).get(at).as_string().unwrap_or_default());
+        Sheet { name, csv }
+    };
+    Ok(Array::from(&sheets).iter().map(sheet).collect())
+}

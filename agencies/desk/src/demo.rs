@@ -1,0 +1,54 @@
+//! A demonstration's desk takes its key, samples and extract from its own site.
+
+use std::{error::Error, rc::Rc};
+
+use attest::request::CaseId;
+use issuer::{
+    demo::{self, DemoDesk},
+    extract::Extract,
+    keyring::Keyring,
+    register::Release,
+};
+
+use crate::desk::{Loaded, State};
+
+const STOPPED: &str = "The demonstration does not answer. Check that it is still running.";
+
+pub(crate) async fn prepare(state: &State) -> Result<(), Box<dyn Error>> {
+    let DemoDesk { key, featured, .. } = web::fetch::json(demo::DESK_PATH).await.ok_or(STOPPED)?;
+    state.office.merge_keys(&Keyring::of(key)).await?;
+    if state.settings().clerk.is_empty() {
+        state.change_settings(&|settings| settings.clerk = demo::CLERK.into()).await?;
+    }
+    let mut samples = Vec::new();
+    for case in &featured {
+        samples.extend(sample(case).await);
+    }
+    adopt(state, samples).await
+}
+
+pub(crate) async fn sample(case: &CaseId) -> Option<Release> {
+    web::fetch::json(&demo::sample_path(case)).await
+}
+
+/// Adds samples to the register, but for those whose file it accounts for already.
+pub(crate) async fn adopt(state: &State, mut samples: Vec<Release>) -> Result<(), Box<dyn Error>> {
+    samples.retain(|sample| {
+        let ours = state.release(&sample.request().locator());
+        !ours.zip(sample.on_host()).is_some_and(|(ours, file)| ours.knows(file))
+    });
+    state.office.merge_releases(samples).await?;
+    Ok(())
+}
+
+pub(crate) async fn load_extract(state: &State) -> Result<(), Box<dyn Error>> {
+    let DemoDesk { data_as_of, .. } = web::fetch::json(demo::DESK_PATH).await.ok_or(STOPPED)?;
+    let response = web::fetch::get(demo::EXTRACT_PATH).await.ok_or(STOPPED)?;
+    state.set_loaded(Some(Loaded {
+        extract: Rc::new(Extract::read(state.schema(), &response.body, web::today())?),
+        file_name: "The sample extract".into(),
+        modified: data_as_of,
+        as_of: Some(data_as_of),
+    }));
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! What every page of an unlocked desk shares.
+
+use std::{
+    cell::{Cell, Ref, RefCell},
+    collections::BTreeSet,
+    error::Error,
+    ops::Deref,
+    rc::Rc,
+};
+
+use attest::{
+    calendar::{Day, Timestamp},
+    encoding::Hash,
+    keys::{KeyId, PublicKey},
+    release::{Decision, Link},
+    request::Request,
+    schema::Schema,
+};
+use issuer::{
+    backup::Format,
+    extract::{Extract, Mapping},
+    office::{Office, OfficeError},
+    register::{Act, Release, Subject},
+};
+use screening::site::DeskSite;
+use serde::{Deserialize, Serialize};
+use ui::Task;
+use yew::prelude::*;
+
+use crate::browser::outside::Browser;
+
+/// How a button's work ends: with what to tell staff, if anything.
+pub(crate) type Done = Result<String, Box<dyn Error>>;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    format: Format,
+    pub clerk: String,
+    pub mapping: Mapping,
+    /// The keys that some backup file is known to hold.
+    pub backed_up_keys: BTreeSet<KeyId>,
+    /// When the last backup was saved, and how many decisions it held.
+    pub last_backup: Option<(Timestamp, usize)>,
+}
+
+/// The extract in memory.
+#[derive(Clone)]
+pub(crate) struct Loaded {
+    pub extract: Rc<Extract>,
+    pub file_name: String,
+    /// When the file was saved, which is offered for `as_of`.
+    pub modified: Day,
+    /// How recent staff say that its data is. Nothing is answered from it until they have.
+    pub as_of: Option<Day>,
+}
+
+impl PartialEq for Loaded {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.extract, &other.extract) && self.as_of == other.as_of
+    }
+}
+
+pub(crate) struct State {
+    pub site: Rc<DeskSite>,
+    pub office: Office<Browser>,
+    pub settings: RefCell<Settings>,
+    pub loaded: RefCell<Option<Loaded>>,
+    /// The releases on their first way to the host, which are no cause for alarm yet.
+    pub sending: RefCell<BTreeSet<Hash>>,
+    /// The desk has been locked, and work that is under way must stop.
+    pub closed: Cell<bool>,
+}
+
+/// The state, and a revision that makes pages render again when it changes.
+#[derive(Clone)]
+pub(crate) struct Desk {
+    pub state: Rc<State>,
+    pub revision: u32,
+}
+
+impl PartialEq for Desk {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.state, &other.state) && self.revision == other.revision
+    }
+}
+
+impl Deref for Desk {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+#[hook]
+pub(crate) fn use_desk() -> Desk {
+    use_context().expect("pages are inside a Session")
+}
+
+impl Desk {
+    /// A callback that runs `work` as `task`.
+    pub(crate) fn action<Input: 'static>(
+        &self,
+        task: &Task,
+        work: impl AsyncFn(&Self, Input) -> Done + 'static,
+    ) -> Callback<Input> {
+        let (desk, task, work) = (self.clone(), task.clone(), Rc::new(work));
+        Callback::from(move |input| {
+            let (desk, work) = (desk.clone(), work.clone());
+            task.run(async move { work(&desk, input).await });
+        })
+    }
+
+    /// Stores a decision, and publishes it in the background.
+    pub(crate) async fn decide(
+        &self,
+        request: &Request,
+        decision: Decision,
+        subject: Option<Subject>,
+        over: Option<Link>,
+    ) -> Result<(), OfficeError> {
+        let (locator, clerk) = (request.locator(), self.settings().clerk.clone());
+        self.sending.borrow_mut().insert(locator);
+        let stored = self.office.decide(request, Act { decision, subject, clerk, over }).await;
+        let desk = self.clone();
+        web::spawn(async move {
+            desk.office.publish(&locator).await;
+            desk.sending.borrow_mut().remove(&locator);
+            desk.refresh();
+        });
+        stored
+    }
+
+    pub(crate) async fn withdraw(&self, request: &Request) -> Result<(), OfficeError> {
+        let release = self.release(&request.locator());
+        let subject = release.and_then(|release| release.subject().cloned());
+        self.decide(request, Decision::Withdrawn, subject, None).await
+    }
+}
+
+impl State {
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.site.agency.schema
+    }
+
+    pub(crate) fn settings(&self) -> Ref<'_, Settings> {
+        self.settings.borrow()
+    }
+
+    pub(crate) fn loaded(&self) -> Option<Loaded> {
+        self.loaded.borrow().clone()
+    }
+
+    pub(crate) fn release(&self, locator: &Hash) -> Option<Release> {
+        self.office.register().get(locator).cloned()
+    }
+
+    pub(crate) fn set_loaded(&self, loaded: Option<Loaded>) {
+        self.loaded.replace(loaded.filter(|_| !self.closed.get()));
+        self.refresh();
+    }
+
+    pub(crate) async fn change_settings(
+        &self,
+        change: &dyn Fn(&mut Settings),
+    ) -> Result<(), OfficeError> {
+        let settings = self.office.outside().change_settings(change).await?;
+        self.settings.replace(settings);
+        self.refresh();
+        Ok(())
+    }
+
+    pub(crate) fn keys_are_backed_up(&self) -> bool {
+        let is_saved = |key: &PublicKey| self.settings().backed_up_keys.contains(&key.id());
+        self.site.demo || self.office.keyring().public_keys().all(is_saved)
+    }
+
+    pub(crate) fn refresh(&self) {
+        self.office.outside().onchange.emit(());
+    }
+}

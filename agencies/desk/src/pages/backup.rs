@@ -1,0 +1,138 @@
+//! Saving the keys and the register to a file, and merging a colleague's.
+
+use attest::keys::PublicKey;
+use issuer::{
+    backup::{Backup, Format},
+    office::Round,
+};
+use ui::{
+    AskPassphrase, FilePicker, NewPassphrase, Page, files, next_paint, use_task,
+    vault::{self, Cost, Vault},
+};
+use yew::prelude::*;
+
+use crate::{
+    controls::bind,
+    desk::{Desk, Done, use_desk},
+    wording::{count, time},
+};
+
+const KIND: &str = "desk backup";
+const LARGEST_MEGABYTES: u32 = 500;
+
+#[component]
+pub(crate) fn BackupPage() -> Html {
+    let desk = use_desk();
+    let last = match desk.settings().last_backup {
+        Some((at, held)) => {
+            let since = desk.office.register().entries().saturating_sub(held);
+            format!(
+                "Last saved {}, with {} since.",
+                time(at),
+                count(since, "decision", "decisions")
+            )
+        }
+        None => "This desk has not saved a backup yet.".into(),
+    };
+    html! {
+        <Page title="Backup">
+            <p class="lead">{"A backup holds the keys and the register, encrypted. Swap backups with your colleagues each day, so that anyone can find and withdraw any release."}</p>
+            <div class="grid">
+                <section class="card"><h2>{"Save a backup"}</h2><p>{last}</p><Save /></section>
+                <section class="card">
+                    <h2>{"Merge a colleague's backup"}</h2>
+                    <p>{"Nothing here is lost. Where one of you granted while the other withdrew, the withdrawal stands."}</p>
+                    <Restore action="Merge backup" />
+                </section>
+            </div>
+        </Page>
+    }
+}
+
+/// Stands in for every page while the desk has a key that no backup holds.
+#[component]
+pub(crate) fn FirstBackup() -> Html {
+    html! {
+        <Page title="Back up the new key">
+            <p class="lead">{"The key exists only in this browser. Save a backup before you go on, and keep it somewhere other than this computer."}</p>
+            <Save />
+        </Page>
+    }
+}
+
+#[component]
+fn Save() -> Html {
+    let (desk, task) = (use_desk(), use_task());
+    let onsubmit =
+        desk.action(&task, async |desk, passphrase: String| save(desk, &passphrase).await);
+    html! {
+        <>
+            <p>{"Colleagues will need the backup's passphrase, so do not use your own."}</p>
+            <NewPassphrase label="Passphrase for the backup" action="Save backup" {task} {onsubmit} />
+        </>
+    }
+}
+
+async fn save(desk: &Desk, passphrase: &str) -> Done {
+    next_paint().await;
+    let backup = Backup {
+        format: Format,
+        agency: desk.schema().agency.clone(),
+        keyring: desk.office.keyring().clone(),
+        releases: desk.office.register().releases().cloned().collect(),
+        mapping: desk.settings().mapping.clone(),
+    };
+    let saved = (web::now(), desk.office.register().entries());
+    let vault = Vault::create(passphrase, Cost::STANDARD, &mut web::rng())?;
+    let file = vault.seal_file(KIND, &backup.to_bytes(), &mut web::rng());
+    let name = format!("{}-desk-backup-{}.json", backup.agency, web::today());
+    files::download(&name, "application/json", file.as_bytes())?;
+    desk.change_settings(&|settings| {
+        settings.backed_up_keys.extend(backup.keyring.public_keys().map(PublicKey::id));
+        settings.last_backup = Some(saved);
+    })
+    .await?;
+    Ok(format!("Saved as {name}."))
+}
+
+#[derive(Properties, PartialEq)]
+pub(super) struct RestoreProps {
+    pub action: AttrValue,
+}
+
+#[component]
+pub(super) fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
+    let (desk, task, file) = (use_desk(), use_task(), use_state(|| None));
+    let chosen = (*file).clone();
+    let onsubmit = desk.action(&task, async move |desk, passphrase: String| {
+        restore(desk, chosen.as_ref().ok_or("Choose the backup file first.")?, &passphrase).await
+    });
+    html! {
+        <>
+            <FilePicker label="Backup file" accept=".json" onpick={bind(&file).reform(Some)} />
+            <AskPassphrase label="The backup's passphrase" {action} task={task.clone()} {onsubmit} />
+            if task.error().is_none() { {task.notice()} }
+        </>
+    }
+}
+
+async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> Done {
+    let sealed = files::read(file, LARGEST_MEGABYTES).await?;
+    next_paint().await;
+    let backup =
+        Backup::from_bytes(&vault::open_file(KIND, &sealed, passphrase)?, &desk.schema().agency)?;
+    desk.change_settings(&|settings| {
+        settings.backed_up_keys.extend(backup.keyring.public_keys().map(PublicKey::id));
+        for (column, heading) in &backup.mapping {
+            settings.mapping.entry(column.clone()).or_insert_with(|| heading.clone());
+        }
+    })
+    .await?;
+    let new = desk.office.restore(backup).await?;
+    let desk = desk.clone();
+    web::spawn(async move {
+        desk.office.publish_round(Round::Withdrawals).await;
+        ui::store::persist().await;
+    });
+    Ok(format!("Merged. {} new to this desk.", count(new, "decision was", "decisions were")))
+}

@@ -1,0 +1,106 @@
+//! Opening a request: by link, typed code, photo or camera.
+
+use attest::request::Request;
+use ui::{FilePicker, Form, Page, Progress, TextField, files::File, route, use_task};
+use web_sys::HtmlVideoElement;
+use yew::prelude::*;
+
+use crate::{
+    browser::scanning::{scan_camera, scan_photo},
+    controls::{bind, button, release_link, statuses, table},
+    desk::use_desk,
+    wording::entry,
+};
+
+const LATEST: usize = 8;
+
+fn open(request: &Request) {
+    route::go(&format!("request/{}", request.code()));
+}
+
+#[component]
+pub(crate) fn Home() -> Html {
+    let desk = use_desk();
+    let register = desk.office.register();
+    let latest = register.search("").into_iter().take(LATEST).map(|(_, release)| {
+        let name = release.subject().map_or("", |subject| &subject.name);
+        vec![
+            release_link(release),
+            html!({ name }),
+            statuses(&desk, release),
+            html!({ entry(release.standing()) }),
+        ]
+    });
+    let latest: Vec<_> = latest.collect();
+    html! {
+        <Page title="Open a request">
+            <p class="lead">{"Each signed release form carries a request, as a QR code and as a code to type."}</p>
+            <div class="grid"><Typed /><Scanned /></div>
+            if !latest.is_empty() {
+                <section class="card">
+                    <div class="spread"><h2>{"Latest releases"}</h2><a href="#/register">{"Search them all"}</a></div>
+                    {table("", &["Case", "Name", "State", "Last decision"], latest)}
+                </section>
+            }
+        </Page>
+    }
+}
+
+#[component]
+fn Typed() -> Html {
+    let (code, error) = (use_state(String::new), use_state(|| None));
+    let onsubmit = {
+        let (typed, error) = ((*code).clone(), error.setter());
+        move |()| match Request::from_code(&typed) {
+            Ok(request) => open(&request),
+            Err(mistake) => error.set(Some(AttrValue::from(mistake.to_string()))),
+        }
+    };
+    html! {
+        <section class="card">
+            <h2>{"Paste or type it"}</h2>
+            <Form {onsubmit}>
+                <TextField label="Request link or code" kind="multiline" class="code" value={(*code).clone()}
+                    hint="Spaces and capitals do not matter." oninput={bind(&code)} error={(*error).clone()} />
+                <button class="primary">{"Open request"}</button>
+            </Form>
+        </section>
+    }
+}
+
+#[component]
+fn Scanned() -> Html {
+    let (desk, photo, camera) = (use_desk(), use_task(), use_task());
+    let (filming, video) = (use_state(|| false), use_node_ref());
+    let onpick = desk.action(&photo, async |desk, file: File| {
+        open(&scan_photo(&desk.site, &file).await?);
+        Ok(String::new())
+    });
+    let film = desk.action(&camera, {
+        let filming = filming.setter();
+        async move |desk, video: HtmlVideoElement| {
+            let seen = scan_camera(&desk.site, &video).await;
+            filming.set(false);
+            seen?.iter().for_each(open);
+            Ok(String::new())
+        }
+    });
+    use_effect_with((*filming, video.clone()), move |(_, video)| {
+        video.cast().into_iter().for_each(|video| film.emit(video));
+    });
+    let (label, next) =
+        if *filming { ("Stop the camera", false) } else { ("Use the camera", true) };
+    html! {
+        <section class="card">
+            <h2>{"Scan it"}</h2>
+            <FilePicker label="Photo or scan of the form" accept="image/*" {onpick} error={photo.error()}
+                hint="The picture stays on this computer." />
+            if photo.running() { <Progress label="Looking for the code" /> }
+            <div class="actions">{button("", label, &bind(&filming).reform(move |()| next))}</div>
+            if *filming {
+                <video ref={video} class="camera" autoplay=true muted=true playsinline=true aria-label="What the camera sees" />
+            }
+            {camera.notice()}
+        </section>
+    }
+}

@@ -1,0 +1,107 @@
+//! What the host does not serve yet, why, and the files to deploy by hand.
+
+use issuer::{
+    bundle,
+    office::Round,
+    register::{Publication, Release},
+};
+use screening::site::Publishing;
+use ui::{Notice, Page, Progress, Tone, files, use_task};
+use yew::prelude::*;
+
+use crate::{
+    browser::folder,
+    controls::{button, release_link, statuses, table},
+    desk::{Desk, use_desk},
+    wording::count,
+};
+
+#[component]
+pub(crate) fn PublishingPage() -> Html {
+    let (desk, task) = (use_desk(), use_task());
+    let check = desk.action(&task, async |desk, ()| {
+        desk.office.read_served_keys().await?;
+        desk.office.publish_round(Round::Everything).await;
+        Ok("Checked against the site.".into())
+    });
+    let unsettled = desk.office.unsettled();
+    let mut releases: Vec<_> = unsettled.iter().filter_map(|(at, _)| desk.release(at)).collect();
+    releases.sort_by_key(|release| !release.standing().is_withdrawal());
+    let row = |release| {
+        vec![release_link(release), statuses(&desk, release), html!({ explain(&desk, release) })]
+    };
+    html! {
+        <Page title="Publishing">
+            <p class="lead">{match desk.site.publishing {
+                Publishing::Put => "The desk sends each decision to the agency's site, and calls it live once it has read the same file back.",
+                Publishing::Files => "This site takes no uploads. Save the files and have them deployed: a withdrawal takes effect only when that is done.",
+            }}</p>
+            if releases.is_empty() {
+                <Notice tone={Tone::Good}>{"Nothing is waiting. Every decision is live."}</Notice>
+            } else {
+                <section class="card">
+                    <h2>{"Not live"}</h2>
+                    {table("", &["Case", "State", "Why"], releases.iter().map(row).collect())}
+                    <SaveFiles />
+                </section>
+            }
+            <div class="actions">{button("", "Check every release now", &check)}</div>
+            if task.running() { <Progress label="Checking" /> }
+            {task.notice()}
+        </Page>
+    }
+}
+
+/// What a release's publication means, and what to do about it.
+pub(super) fn explain(desk: &Desk, release: &Release) -> String {
+    let failure = desk.office.failure(&release.request().locator());
+    let words = match (release.publication(&desk.office.key_set()), failure) {
+        (Publication::Prepared, Some(failure)) => {
+            return format!("{failure} The desk keeps trying while it is unlocked.");
+        }
+        (Publication::Prepared, None) if desk.site.publishing == Publishing::Files => {
+            "It takes effect when its file is deployed to the agency's site."
+        }
+        (Publication::Prepared, None) => "It is on its way to the agency's site.",
+        (Publication::Live, _) => "The agency's site serves this decision.",
+        (Publication::Collided, _) => {
+            "A colleague's decision reached the site first, and it may be a withdrawal. Merge their backup to see it, or decide again."
+        }
+        (Publication::Superseded, _) => {
+            "A colleague has since published another decision. Merge their backup to see it."
+        }
+        (Publication::Lost, _) => {
+            "The site has gone back to an older file. Check that nobody has withdrawn it meanwhile, then decide again."
+        }
+    };
+    words.to_owned()
+}
+
+#[component]
+pub(super) fn SaveFiles() -> Html {
+    let (desk, task) = (use_desk(), use_task());
+    let zip = desk.action(&task, async |desk, ()| {
+        let (files, name) =
+            (desk.office.prepared_files(), format!("{}-releases.zip", desk.schema().agency));
+        files::download(&name, "application/zip", &bundle::zip(&files))?;
+        let saved = count(files.len(), "file", "files");
+        Ok(format!(
+            "Saved {saved} in {name}. Unpack it over the site's folder, then deploy the site."
+        ))
+    });
+    let to_folder = desk.action(&task, async |desk, ()| {
+        let files = desk.office.prepared_files();
+        let saved = format!("Saved {}. Now deploy the site.", count(files.len(), "file", "files"));
+        Ok(if folder::save(&files).await? { saved } else { String::new() })
+    });
+    let by_hand = desk.site.publishing == Publishing::Files;
+    html! {
+        if desk.office.unsettled().iter().any(|(_, state)| *state == Publication::Prepared) {
+            <div class="actions">
+                {button(if by_hand { "primary" } else { "" }, "Save files as a zip", &zip)}
+                if folder::is_available() { {button("", "Save files to the site's folder", &to_folder)} }
+            </div>
+            {task.notice()}
+        }
+    }
+}

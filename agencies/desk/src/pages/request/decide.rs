@@ -1,0 +1,192 @@
+//! The three steps of a decision: the signed form, the record, the answers.
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use attest::{
+    question::Question,
+    release::{Decision, Link},
+    request::Request,
+};
+use issuer::{answers, register::Release};
+use ui::{Checkbox, Notice, Tone, use_task};
+use yew::prelude::*;
+
+use super::{
+    basis::{Asked, Basis, grant_covers},
+    finder::Finder,
+    preview::Preview,
+};
+use crate::{
+    controls::{bind, bullets, button, facts, focus_soon},
+    desk::{Desk, use_desk},
+    wording::{day, person},
+};
+
+#[derive(Properties, PartialEq)]
+pub(super) struct DecideProps {
+    pub request: Rc<Request>,
+    pub questions: Rc<Vec<Question>>,
+    pub terms: Html,
+    /// A colleague's file, which this decision would replace.
+    pub over: Option<Link>,
+    pub ondecide: Callback<()>,
+}
+
+/// What staff have entered so far.
+#[derive(Clone)]
+struct Draft {
+    signed: bool,
+    /// The colleague's file that staff have agreed to replace.
+    replacing: Option<Link>,
+    basis: Option<Rc<Basis>>,
+    withheld: BTreeSet<Question>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Grant,
+    Decline,
+    NoRecord,
+}
+
+#[component]
+pub(super) fn Decide(props: &DecideProps) -> Html {
+    let DecideProps { request, questions, over, .. } = props;
+    let (desk, task) = (use_desk(), use_task());
+    let draft = use_state(|| Draft::new(&desk, request, questions));
+    let choose = desk.action(&task, {
+        let (draft, request, over, ondecide) =
+            ((*draft).clone(), request.clone(), *over, props.ondecide.clone());
+        async move |desk, choice| {
+            if request.expires <= web::now() {
+                return Err(answers::Refusal::Expired(request.expires.day()).into());
+            }
+            let decision = draft.decision(choice, over)?;
+            let basis = draft.basis.as_ref().filter(|_| choice != Choice::NoRecord);
+            desk.decide(&request, decision, basis.map(|basis| basis.subject.clone()), over).await?;
+            ondecide.emit(());
+            Ok(String::new())
+        }
+    });
+    let onbasis = edit(&draft, |draft, basis: Option<Basis>| {
+        focus_soon("record");
+        draft.basis = basis.map(Rc::new);
+    });
+    let (over, replacing) = (*over, draft.replacing);
+    html! {
+        <>
+            <section class="card">
+                <h2 id="decide" tabindex="-1">{"1. Check the signed form"}</h2>
+                {props.terms.clone()}
+                <Checkbox label="I hold the household's signed form, and it matches this request"
+                    checked={draft.signed} onchange={edit(&draft, |draft, signed| draft.signed = signed)} />
+            </section>
+            <section class="card">
+                <h2 id="record" tabindex="-1">{"2. Find the record"}</h2>
+                if let Some(basis) = &draft.basis {
+                    {chosen(request, basis, &onbasis.reform(|()| None))}
+                } else {
+                    <Finder {request} {questions} onfind={onbasis.reform(Some)} />
+                }
+            </section>
+            <section class="card">
+                <h2>{"3. Decide"}</h2>
+                <Preview {request} {questions} basis={draft.basis.clone()} withheld={draft.withheld.clone()}
+                    onchange={edit(&draft, |draft, withheld| draft.withheld = withheld)} />
+                if over.is_some() {
+                    <Notice tone={Tone::Warning} title="A colleague has decided this request">
+                        <p>{"Their decision may be a withdrawal, and yours would replace it."}</p>
+                        <Checkbox label="I have checked with them, and mean to replace it" checked={replacing == over}
+                            onchange={edit(&draft, move |draft, yes: bool| draft.replacing = over.filter(|_| yes))} />
+                    </Notice>
+                }
+                {task.notice()}
+                <div class="actions">
+                    {button("primary", "Grant release", &choose.reform(|()| Choice::Grant))}
+                    {button("", "Decline", &choose.reform(|()| Choice::Decline))}
+                    {button("", "No record", &choose.reform(|()| Choice::NoRecord))}
+                </div>
+            </section>
+        </>
+    }
+}
+
+fn edit<T: 'static>(
+    draft: &UseStateHandle<Draft>,
+    change: impl Fn(&mut Draft, T) + 'static,
+) -> Callback<T> {
+    let current = (**draft).clone();
+    bind(draft).reform(move |input| {
+        let mut draft = current.clone();
+        change(&mut draft, input);
+        draft
+    })
+}
+
+impl Draft {
+    /// A release that was granted before starts from the same record and the same questions.
+    fn new(desk: &Desk, request: &Request, questions: &[Question]) -> Self {
+        let release = desk.release(&request.locator());
+        let asked = Asked { schema: desk.schema(), request, questions };
+        let from_extract = |release: &Release| {
+            let (loaded, subject) = (desk.loaded()?, release.last_grant()?.0.subject.as_ref()?);
+            let row = loaded.extract.only(&subject.record_id).ok()?;
+            let source = format!("{}, row {}", loaded.file_name, row.number());
+            Some(Basis::of_row(asked, row, loaded.as_of?, source))
+        };
+        let basis = release
+            .as_ref()
+            .and_then(|it| from_extract(it).or_else(|| Basis::of_release(it, questions)));
+        let was_withheld =
+            |question: &&Question| release.as_ref().is_some_and(|it| !grant_covers(it, question));
+        Self {
+            // A demonstration's households have no paper to hold.
+            signed: desk.site.demo && release.is_some(),
+            replacing: None,
+            basis: basis.map(Rc::new),
+            withheld: questions.iter().filter(was_withheld).cloned().collect(),
+        }
+    }
+
+    fn decision(&self, choice: Choice, over: Option<Link>) -> Result<Decision, &'static str> {
+        if over.is_some() && self.replacing != over {
+            return Err("Confirm that you mean to replace your colleague's decision.");
+        }
+        match choice {
+            Choice::Decline => Ok(Decision::Declined),
+            _ if !self.signed => Err("Confirm in step 1 that you hold the signed form."),
+            Choice::NoRecord => Ok(Decision::NoRecord),
+            Choice::Grant => {
+                let basis = self.basis.as_ref().ok_or("Find the record in step 2 first.")?;
+                let grant = basis.grant(&self.withheld);
+                if grant.answers.is_empty() && grant.not_on_record.is_empty() {
+                    return Err(
+                        "No question is ticked. Tick at least one, or decline the request.",
+                    );
+                }
+                Ok(Decision::Granted(grant))
+            }
+        }
+    }
+}
+
+fn chosen(request: &Request, basis: &Basis, onclear: &Callback<()>) -> Html {
+    let subject = &basis.subject;
+    html! {
+        <>
+            <p><b>{person(subject)}</b><br />{format!("{}. Data as of {}.", basis.source, day(basis.as_of))}</p>
+            if !subject.fits(request) {
+                <Notice tone={Tone::Warning} title="This may be the wrong person">
+                    <p>{"The request was made for another name or birth date than this record's. A middle name or another spelling is enough to cause this. Compare the record with the signed form before you grant."}</p>
+                </Notice>
+            }
+            if !basis.problems.is_empty() {
+                <Notice tone={Tone::Warning} title="This record has problems">{bullets(basis.problems.clone())}</Notice>
+            }
+            if !basis.cells.is_empty() {
+                <details><summary>{"The record, which stays here"}</summary>{facts(basis.cells.clone())}</details>
+            }
+            {button("", "Find the record again", onclear)}
+        </>
+    }
+}

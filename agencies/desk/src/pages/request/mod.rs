@@ -1,0 +1,165 @@
+//! One request: where its release stands, and the steps to decide it.
+
+mod basis;
+mod decide;
+mod finder;
+mod preview;
+mod standing;
+mod typed;
+
+use std::rc::Rc;
+
+use attest::{
+    request::Request,
+    text::{Language::En, dollars},
+};
+use issuer::{answers::admit, register::Stage};
+use screening::pack::Pack;
+use ui::{Notice, Page, Progress, Tone, route, use_task};
+use yew::prelude::*;
+
+use crate::{
+    controls::{bind, button, facts, focus_soon},
+    demo,
+    desk::{Desk, use_desk},
+    wording::{day, time},
+};
+use decide::Decide;
+use standing::Standing;
+
+#[derive(Properties, PartialEq)]
+pub(crate) struct Named {
+    /// What follows the route's first part.
+    pub name: String,
+}
+
+#[component]
+pub(crate) fn ByCode(Named { name }: &Named) -> Html {
+    Request::from_code(name).map_or_else(|error| unopened(&error.to_string()), opened)
+}
+
+#[component]
+pub(crate) fn ByLocator(Named { name }: &Named) -> Html {
+    let desk = use_desk();
+    match name.parse().ok().and_then(|locator| desk.release(&locator)) {
+        Some(release) => opened(release.request().clone()),
+        None => unopened("This desk's register has no such release."),
+    }
+}
+
+#[component]
+pub(crate) fn BySample(Named { name }: &Named) -> Html {
+    let (desk, task, request) = (use_desk(), use_task(), use_state(|| None));
+    let fetch = desk.action(&task, {
+        let request = request.setter();
+        async move |desk, name: String| {
+            let sample = demo::sample(&name.parse()?).await;
+            let sample = sample.ok_or("The demonstration has no such sample household.")?;
+            let found = sample.request().clone();
+            demo::adopt(desk, vec![sample]).await?;
+            request.set(Some(found));
+            Ok(String::new())
+        }
+    });
+    use_effect_with(name.clone(), move |name| fetch.emit(name.clone()));
+    match ((*request).clone(), task.error()) {
+        (Some(request), _) => opened(request),
+        (None, Some(error)) => unopened(&error),
+        (None, None) => html!(<Progress label="Opening the sample" />),
+    }
+}
+
+fn opened(request: Request) -> Html {
+    // As the one item of a list, a new key discards all that was entered for the last request.
+    let key = request.locator().to_string();
+    [html!(<RequestPage {key} request={Rc::new(request)} />)].into_iter().collect()
+}
+
+fn unopened(reason: &str) -> Html {
+    html! {
+        <Page title="This request cannot be opened">
+            <Notice tone={Tone::Bad}>{reason}</Notice>
+            <a href="#/">{"Open another request"}</a>
+        </Page>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct RequestProps {
+    request: Rc<Request>,
+}
+
+#[component]
+fn RequestPage(RequestProps { request }: &RequestProps) -> Html {
+    let (desk, changing, colleague) = (use_desk(), use_state(|| false), use_state(|| None));
+    let (locator, now) = (request.locator(), web::now());
+    let (release, expired) = (desk.release(&locator), request.expires <= now);
+    let admitted = use_memo(expired, |_| {
+        let admitted = admit(request, &desk.site.packs, desk.schema(), now);
+        admitted.map(|(pack, questions)| (terms(&desk, request, pack), Rc::new(questions)))
+    });
+    let seen = release.as_ref().map(|release| (release.history().len(), release.on_host()));
+    use_effect_with(seen, {
+        let (desk, request, colleague) = (desk.clone(), request.clone(), colleague.setter());
+        move |_| {
+            web::spawn(async move {
+                // If the host does not answer, publishing meets any colleague's file later.
+                colleague.set(desk.office.colleagues_file(&request).await.ok().flatten());
+            });
+        }
+    });
+    use_effect_with(release.is_some() && !expired, {
+        let desk = desk.clone();
+        move |&known| {
+            if known && !desk.sending.borrow().contains(&locator) {
+                web::spawn(async move { desk.office.publish(&locator).await });
+            }
+        }
+    });
+    let stage = release.as_ref().map(|release| release.stage(now));
+    let deciding = *changing || matches!(stage, None | Some(Stage::Withdrawn));
+    let change = bind(&changing).reform(|()| {
+        focus_soon("decide");
+        true
+    });
+    let ondecide = bind(&changing).reform(|()| {
+        focus_soon("standing");
+        false
+    });
+    let case = request.case_id.to_string();
+    html! {
+        <Page title={format!("Case {case}")}>
+            if release.is_some() || (colleague.is_some() && !expired) {
+                <Standing {request} ondecide={&ondecide}>
+                    if !deciding && admitted.is_ok() { {button("", "Change this decision", &change)} }
+                    {button("link", "Open the next request", &Callback::from(|()| route::go("")))}
+                </Standing>
+            }
+            {match &*admitted {
+                Err(refusal) => html!(<Notice tone={Tone::Bad} title="This request cannot be granted">{refusal.to_string()}</Notice>),
+                Ok((terms, questions)) if deciding => html! {
+                    <Decide {request} {questions} terms={terms.clone()} over={*colleague} {ondecide} />
+                },
+                Ok((terms, _)) => html!(<section class="card"><h2>{"The request"}</h2>{terms.clone()}</section>),
+            }}
+        </Page>
+    }
+}
+
+/// What staff compare with the signed form.
+fn terms(desk: &Desk, request: &Request, pack: &Pack) -> Html {
+    let broker = Some(&desk.site.broker_contact.name).filter(|name| !name.is_empty());
+    let mut terms = vec![
+        ("Case".into(), request.case_id.to_string()),
+        ("Asked by".into(), broker.unwrap_or(&desk.site.broker_origin).clone()),
+        ("Rules".into(), format!("{} ({})", pack.title.get(En), pack.version)),
+        ("Screening date".into(), day(request.terms.screening_date)),
+    ];
+    terms.extend(pack.terms.iter().filter_map(|term| {
+        let value = *request.terms.declared.get(&term.name)?;
+        let shown = if term.dollars { dollars(value.into()) } else { value.to_string() };
+        Some((term.label.get(En).to_owned(), shown))
+    }));
+    terms.push(("Lasts until".into(), time(request.expires)));
+    facts(terms)
+}

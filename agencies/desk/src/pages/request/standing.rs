@@ -1,0 +1,100 @@
+//! Where a release stands, its history, and the button that withdraws it.
+
+use std::rc::Rc;
+
+use attest::{request::Request, text::Language::En};
+use issuer::register::{Publication, Release};
+use screening::site::Publishing;
+use ui::{Tone, use_task};
+use yew::prelude::*;
+
+use super::preview::yes_or_no;
+use crate::{
+    controls::{bullets, button, facts, stage_tone, status, statuses, table},
+    desk::{Desk, use_desk},
+    pages::publishing::{SaveFiles, explain},
+    wording::{day, entry, person, time},
+};
+
+#[derive(Properties, PartialEq)]
+pub(super) struct StandingProps {
+    pub request: Rc<Request>,
+    pub ondecide: Callback<()>,
+    /// Further buttons.
+    pub children: Html,
+}
+
+#[component]
+pub(super) fn Standing(props: &StandingProps) -> Html {
+    let (desk, task) = (use_desk(), use_task());
+    let (request, ondecide) = (props.request.clone(), props.ondecide.clone());
+    let release = desk.release(&request.locator());
+    let withdraw = desk.action(&task, async move |desk, ()| {
+        desk.withdraw(&request).await?;
+        ondecide.emit(());
+        Ok(String::new())
+    });
+    let (keys, now) = (desk.office.key_set(), web::now());
+    let in_force = release.as_ref().is_none_or(|release| release.may_be_in_force(&keys, now));
+    let tone = release.as_ref().map_or(Tone::Info, |release| stage_tone(release.stage(now)));
+    let prepared =
+        release.as_ref().is_some_and(|it| it.publication(&keys) == Publication::Prepared);
+    html! {
+        <section class={classes!("card", "standing", tone.class())} aria-labelledby="standing">
+            <div class="spread">
+                <h2 id="standing" tabindex="-1">{"Release"}</h2>
+                <span role="status">{match &release {
+                    Some(release) => statuses(&desk, release),
+                    None => status(Tone::Info, "Decided by a colleague"),
+                }}</span>
+            </div>
+            if let Some(release) = &release {
+                {summary(&desk, release)}
+            } else {
+                <p>{"The agency's site has a decision that is not in this desk's register. Merge your colleagues' backups to see it. You can withdraw it without them."}</p>
+            }
+            if prepared && desk.site.publishing == Publishing::Files { <SaveFiles /> }
+            <div class="actions">
+                if in_force { {button("danger", "Withdraw release", &withdraw)} }
+                {props.children.clone()}
+            </div>
+            {task.notice()}
+            if let Some(release) = &release { {details(&desk, release)} }
+        </section>
+    }
+}
+
+fn summary(desk: &Desk, release: &Release) -> Html {
+    let mut rows = Vec::new();
+    rows.extend(release.subject().map(|subject| ("For".into(), person(subject))));
+    rows.push(("Last decision".into(), entry(release.standing())));
+    if let Some(grant) = release.standing().grant() {
+        rows.push(("Data as of".into(), day(grant.data_as_of)));
+        rows.push(("Until".into(), time(release.request().expires)));
+    }
+    if !release.has_expired(web::now()) {
+        rows.push(("Publishing".into(), explain(desk, release)));
+    }
+    facts(rows)
+}
+
+fn details(desk: &Desk, release: &Release) -> Html {
+    let answers = release.standing().grant().map(|grant| {
+        let answered = grant.answers.iter().map(|(question, yes)| (question, Some(*yes)));
+        let all = answered.chain(grant.not_on_record.iter().map(|question| (question, None)));
+        let row =
+            |(question, yes)| vec![html!({ desk.schema().wording(question, En) }), yes_or_no(yes)];
+        table("answers", &["Question", "Answer"], all.map(row).collect())
+    });
+    html! {
+        <>
+            if let Some(answers) = answers {
+                <details><summary>{"The answers in this release"}</summary>{answers}</details>
+            }
+            <details>
+                <summary>{"History"}</summary>
+                {bullets(release.history().iter().rev().map(entry).collect())}
+            </details>
+        </>
+    }
+}

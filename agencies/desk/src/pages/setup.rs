@@ -1,0 +1,48 @@
+//! The first run: who the clerk is, and where the agency's key comes from.
+
+use ui::{Notice, Page, route, store, use_task};
+use yew::prelude::*;
+
+use super::{backup::Restore, settings::ClerkName};
+use crate::{controls::button, desk::use_desk};
+
+#[component]
+pub(crate) fn Setup() -> Html {
+    let (desk, task) = (use_desk(), use_task());
+    if desk.settings().clerk.is_empty() {
+        return html!(<Page title="Who works at this desk?"><ClerkName action="Continue" /></Page>);
+    }
+    let make = desk.action(&task, async |desk, ()| {
+        // The new key must outrank any that the site has, so the site has to answer.
+        desk.office.read_served_keys().await?;
+        desk.office.rotate_key().await?;
+        web::spawn(async { _ = store::persist().await });
+        if route::current().is_empty() {
+            route::go("keys");
+        }
+        Ok(String::new())
+    });
+    let has_key = desk.office.served().is_some_and(|served| !served.keys.is_empty());
+    html! {
+        <Page title="Set up this desk">
+            <p class="lead">{"The desk signs every answer with the agency's key. Make it once, and share it with colleagues in a backup file."}</p>
+            if has_key {
+                <Notice title="This agency has a key already">
+                    <p>{"Restore a colleague's backup. Make a new key only if every backup is lost."}</p>
+                </Notice>
+            }
+            <div class="grid">
+                <section class="card">
+                    <h2>{"The agency's first desk"}</h2>
+                    <p>{"The key is made in this browser and kept encrypted under your passphrase."}</p>
+                    {button(if has_key { "" } else { "primary" }, "Make the agency's key", &make)}
+                    {task.notice()}
+                </section>
+                <section class="card">
+                    <h2>{"Joining a colleague, or a new computer"}</h2>
+                    <Restore action="Restore backup" />
+                </section>
+            </div>
+        </Page>
+    }
+}

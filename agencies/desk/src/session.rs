@@ -1,0 +1,134 @@
+//! From unlocking to locking: loads what is stored, and keeps publishing in the background.
+
+use std::{cell::Cell, error::Error, rc::Rc};
+
+use issuer::{
+    keyring::Keyring,
+    office::{Office, Round},
+};
+use screening::site::DeskSite;
+use ui::{Page, Progress, Shell, store::Store, use_task, use_unlocked};
+use yew::prelude::*;
+
+use crate::{
+    browser::{frame::FrameLink, outside::Browser},
+    demo,
+    desk::{Desk, State},
+    wording::site_name,
+};
+
+const RETRY_MS: u32 = 5000;
+/// Withdrawals are compared with the host every five minutes.
+const RETRIES_PER_RECHECK: u32 = 60;
+
+#[derive(Properties, PartialEq)]
+pub(crate) struct SessionProps {
+    pub site: Rc<DeskSite>,
+    pub children: Html,
+}
+
+#[component]
+pub(crate) fn Session(SessionProps { site, children }: &SessionProps) -> Html {
+    let (store, task) = (use_unlocked().store, use_task());
+    let (state, revision) = (use_state(|| None), use_state(|| 0));
+    use_effect_with((), {
+        let (site, task, state) = (site.clone(), task.clone(), state.setter());
+        let (revision, count) = (revision.setter(), Cell::new(0_u32));
+        let onchange = Callback::from(move |()| {
+            count.set(count.get().wrapping_add(1));
+            revision.set(count.get());
+        });
+        move |()| {
+            task.run(async move {
+                state.set(Some(open(site, store, onchange).await?));
+                Ok(String::new())
+            });
+        }
+    });
+    if let Some(state) = (*state).clone() {
+        let context = Desk { state, revision: *revision };
+        return html! {
+            <ContextProvider<Desk> context={context.clone()}>
+                <Background desk={context} />{children.clone()}
+            </ContextProvider<Desk>>
+        };
+    }
+    html! {
+        <Shell site={site_name(site)} demo={site.demo}>
+            if task.error().is_some() {
+                <Page title="The desk cannot open">{task.notice()}</Page>
+            } else {
+                <Progress label="Opening the register" />
+            }
+        </Shell>
+    }
+}
+
+async fn open(
+    site: Rc<DeskSite>,
+    store: Store,
+    onchange: Callback<()>,
+) -> Result<Rc<State>, Box<dyn Error>> {
+    let browser = Browser::new(store, onchange);
+    let (keyring, register, settings) = browser.load().await?;
+    let state = Rc::new(State {
+        office: Office::new(browser, site.publishing, keyring, register),
+        site,
+        settings: settings.into(),
+        loaded: None.into(),
+        sending: std::cell::RefCell::default(),
+        closed: false.into(),
+    });
+    if state.site.demo {
+        demo::prepare(&state).await?;
+    }
+    Ok(state)
+}
+
+#[derive(Properties, PartialEq)]
+struct BackgroundProps {
+    desk: Desk,
+}
+
+/// Publishes, follows other tabs, and answers the frame that opened this window.
+#[component]
+fn Background(BackgroundProps { desk }: &BackgroundProps) -> Html {
+    let frame = use_memo((), |()| FrameLink::open(&desk.state));
+    use_effect(move || frame.iter().for_each(FrameLink::push));
+    let state = desk.state.clone();
+    use_effect_with((), move |()| {
+        web::spawn(keep_publishing(state.clone()));
+        let tabs = follow_other_tabs(&state);
+        move || {
+            drop(tabs);
+            state.closed.set(true);
+            state.loaded.take();
+        }
+    });
+    Html::default()
+}
+
+async fn keep_publishing(state: Rc<State>) {
+    for retry in (0..RETRIES_PER_RECHECK).cycle().take_while(|_| !state.closed.get()) {
+        state
+            .office
+            .publish_round(if retry == 0 { Round::Withdrawals } else { Round::Queue })
+            .await;
+        // Releases expire with no event to say so.
+        state.refresh();
+        web::Sleep::new(RETRY_MS).await;
+    }
+}
+
+fn follow_other_tabs(state: &Rc<State>) -> Option<web::EventListener> {
+    let follower = state.clone();
+    state.office.outside().on_other_tabs_change(move |locators| {
+        let state = follower.clone();
+        // Whatever this misses is read again before anything is decided or published.
+        web::spawn(async move {
+            state.office.reload(&locators).await.ok();
+            state.office.merge_keys(&Keyring::default()).await.ok();
+            state.change_settings(&|_| ()).await.ok();
+        });
+    })
+}
