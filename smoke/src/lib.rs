@@ -36,7 +36,11 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// The first of `names` on the `PATH`, unless the environment variable `setting` names a program.
 pub fn program(setting: &str, names: &[&str]) -> Result<PathBuf> {
-    let found = || names.iter().find_map(|name| which::which(name).ok());
+    // Where smoke/setup.sh installs a tool of its own, and where Debian puts nginx.
+    let beyond_path = std::env::join_paths([repository("target/tools/bin"), "/usr/sbin".into()])?;
+    let find =
+        |name| which::which(name).or_else(|_| which::which_in(name, Some(&beyond_path), "."));
+    let found = || names.iter().find_map(|name| find(name).ok());
     std::env::var_os(setting).map(PathBuf::from).or_else(found).ok_or_else(|| {
         anyhow::anyhow!(
             "{} is missing. Run smoke/setup.sh, or set {setting} to its path.",

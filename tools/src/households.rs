@@ -130,9 +130,9 @@ impl Households {
         self.cases.len()
     }
 
-    /// In the order of the file.
-    pub fn all(&self) -> impl Iterator<Item = Household<'_>> {
-        self.cases.rows().filter_map(|row| self.household(row).ok())
+    /// The case at `index` in the order of the file.
+    pub fn get(&self, index: usize) -> Option<Household<'_>> {
+        self.household(self.cases.get(index)?).ok()
     }
 
     pub fn find(&self, id: &str) -> Option<Household<'_>> {

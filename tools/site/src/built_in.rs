@@ -20,22 +20,36 @@ pub struct Scenario {
     files: Table,
 }
 
-pub static SCENARIOS: &[Scenario] = &[Scenario {
-    name: "massachusetts",
-    files: embedded! {
-        "attestry.toml": "shared/scenarios/massachusetts/attestry.toml",
-        "cases.csv": "shared/households/cases.csv",
-        "revenue.csv": "shared/households/revenue.csv",
-        "health.csv": "shared/households/health.csv",
-        "housing.csv": "shared/households/housing.csv",
+pub static SCENARIOS: &[Scenario] = &[
+    Scenario {
+        name: "massachusetts",
+        files: embedded! {
+            "attestry.toml": "shared/scenarios/massachusetts/attestry.toml",
+            "cases.csv": "shared/households/cases.csv",
+            "revenue.csv": "shared/households/revenue.csv",
+            "health.csv": "shared/households/health.csv",
+            "housing.csv": "shared/households/housing.csv",
+        },
     },
-}];
+    Scenario {
+        name: "rental",
+        files: embedded! {
+            "attestry.toml": "shared/scenarios/rental/attestry.toml",
+            "cases.csv": "shared/scenarios/rental/households/cases.csv",
+            "employer.csv": "shared/scenarios/rental/households/employer.csv",
+            "registry.csv": "shared/scenarios/rental/households/registry.csv",
+        },
+    },
+];
 
 static RULES: Table = embedded! {
     "massachusetts": "shared/packs/massachusetts.toml",
     "revenue": "agencies/revenue/schema.toml",
     "health": "agencies/health/schema.toml",
     "housing": "agencies/housing/schema.toml",
+    "rental": "shared/scenarios/rental/rental.toml",
+    "employer": "shared/scenarios/rental/employer.toml",
+    "registry": "shared/scenarios/rental/registry.toml",
 };
 
 impl Scenario {

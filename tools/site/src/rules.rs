@@ -1,10 +1,10 @@
 //! Rule packs and schemas, checked against each other.
 
-use std::path::Path;
+use std::{path::Path, rc::Rc};
 
 use anyhow::{Context, Result, ensure};
 use attest::schema::Schema;
-use screening::pack::Pack;
+use screening::{pack::Pack, rules::Rulebook};
 
 use crate::source::{Mistakes, Source};
 
@@ -57,6 +57,11 @@ impl Rules {
     /// That version, then the earlier ones.
     pub fn packs(&self) -> &[Pack] {
         &self.packs
+    }
+
+    /// One of the packs, ready to screen with.
+    pub fn book(&self, pack: &Pack) -> Rc<Rulebook> {
+        Rulebook::new(pack.clone(), self.schemas.clone())
     }
 
     pub fn schemas(&self) -> &[Schema] {

@@ -8,6 +8,8 @@ mod doctor;
 mod host;
 mod init;
 mod publish;
+mod simulate;
+mod verify;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
@@ -36,6 +38,10 @@ struct Cli {
 enum Command {
     /// Serve the sites on this computer, with invented households
     Demo(demo::Options),
+    /// Take a folder's cases through request, release and screening, with no browser
+    Simulate(simulate::Options),
+    /// Re-check a receipt, or a single ref, against the agencies' public keys
+    Verify(verify::Options),
     /// Read an agency's extract as its desk would, and report every problem
     CheckExtract(check_extract::Options),
     /// Find the mistakes in a rule pack and its schemas, and run the pack's examples
@@ -97,6 +103,8 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let done = match cli.command.unwrap_or(Command::Demo(cli.demo)) {
         Command::Demo(options) => block_on(options.run()),
+        Command::Simulate(options) => options.run(),
+        Command::Verify(options) => block_on(options.run()),
         Command::CheckExtract(options) => options.run(),
         Command::CheckPack(options) => options.run(),
         Command::Init(options) => options.run(),

@@ -62,11 +62,13 @@ impl Demo {
                 .with_context(|| format!("The featured case {case_id} is not in cases.csv."))?;
         }
         if featured.is_empty() {
-            featured.extend(households.all().take(OFFERED).map(|household| Featured {
-                title: household.applicant(rules.schemas()).0,
-                story: format!("Screened as of {}.", household.terms.screening_date),
-                case_id: household.id,
-            }));
+            featured.extend((0..OFFERED).map_while(|index| households.get(index)).map(
+                |household| Featured {
+                    title: household.applicant(rules.schemas()).0,
+                    story: format!("Screened as of {}.", household.terms.screening_date),
+                    case_id: household.id,
+                },
+            ));
         }
         let samples = Arc::new(Samples::new(rules, households, State::open(state)?)?);
         Ok(Self { config: project.config, folder, settings: settings::Demo { featured }, samples })

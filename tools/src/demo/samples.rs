@@ -16,7 +16,7 @@ use attest::{
     release::{Contents, ReleaseFile},
 };
 use issuer::register::Subject;
-use screening::{rules::Rulebook, site::Sample};
+use screening::site::Sample;
 use site::{Rules, manifest::BROKER};
 
 use super::state::State;
@@ -104,8 +104,7 @@ impl Samples {
         let _granting = self.granting.lock().unwrap_or_else(PoisonError::into_inner);
         let sample: Sample =
             self.state.keep(&format!("cases/{}", self.digest(household)), || {
-                let book = Rulebook::new(self.rules.pack().clone(), self.rules.schemas().to_vec());
-                household.requested(&book, now())
+                household.requested(&self.rules.book(self.rules.pack()), now())
             })?;
         for (name, requested) in &sample.case.requests {
             let (Agency { key, releases }, request) =

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# The one test command: sets up, then runs every linter and every test. Any arguments go to
+# `cargo test`. A step that fails does not stop the others.
+set -uo pipefail
+cd -P "$(dirname "$0")/.." || exit
+smoke/setup.sh || exit
+PATH=$PWD/smoke/node_modules/.bin:$PATH
+
+failed=()
+step() {
+    local name=$1 start=$SECONDS
+    shift
+    echo "== $name" >&2
+    "$@" || failed+=("$name")
+    echo "== $name took $((SECONDS - start)) s" >&2
+}
+
+# The pages, with every crate of ours that they are made from.
+clippy_for_wasm() {
+    cargo tree --target wasm32-unknown-unknown --edges normal --prefix none \
+        -p frame -p desk -p workbook -p scanner -p broker |
+        awk -v ours="($PWD/" 'index($0, ours) { print "--package=" $1 }' | sort -u |
+        xargs sh -c 'cargo clippy --locked --target wasm32-unknown-unknown "$@" -- -D warnings' -
+}
+
+step rustfmt cargo fmt --all --check
+step shellcheck shellcheck .ci/run smoke/*.sh tools/*.sh
+step eslint eslint --config smoke/eslint.config.js --max-warnings 0 .
+step tsc tsc --project smoke/jsconfig.json
+step stylelint stylelint --config smoke/stylelint.config.js '{agencies,broker,shared}/**/*.css'
+step clippy cargo clippy --locked --workspace --all-targets -- -D warnings
+step "clippy for wasm" clippy_for_wasm
+step tests cargo test --locked --workspace --no-fail-fast "$@"
+
+if ((${#failed[@]})); then
+    printf 'FAILED: %s\n' "${failed[@]}" >&2
+    exit 1
+fi
+echo "All passed in $SECONDS s." >&2

@@ -1,0 +1,180 @@
+//! `attestry simulate`
+
+use std::{
+    fmt::Write as _,
+    fs,
+    io::{self, BufWriter, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use attest::{encoding::to_json, question::Question, request::CaseId};
+use indicatif::{ProgressBar, ProgressStyle};
+use screening::{findings::Findings, ledger::Replied, logic::Outcome, receipt::Receipt};
+use serde::{Serialize, Serializer};
+use site::Rules;
+
+use super::ScenarioOption;
+use crate::{
+    counted,
+    households::{Folder, Household, Households, Table},
+    simulation::Simulation,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// A folder with cases.csv and an <agency>.csv for each agency
+    dir: PathBuf,
+    /// Print a line of JSON for each case, with its questions, in place of CSV
+    #[arg(long)]
+    json: bool,
+    /// Screen as if this agency had granted nothing. May be repeated
+    #[arg(long, value_name = "AGENCY")]
+    without: Vec<String>,
+    /// Take an agency's extract, CSV or XLSX, from another file. May be repeated
+    #[arg(long, value_name = "AGENCY=FILE", value_parser = super::assignment)]
+    extract: Vec<(String, String)>,
+    /// Write OUT/CASE.json for each case, and this run's public keys to OUT/keys
+    #[arg(long, value_name = "OUT")]
+    receipts: Option<PathBuf>,
+    #[command(flatten)]
+    scenario: ScenarioOption,
+}
+
+/// What is printed for one case.
+struct Printed {
+    lines: String,
+    warnings: Vec<String>,
+    asked: usize,
+}
+
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    case_id: &'a CaseId,
+    #[serde(serialize_with = "in_order")]
+    outcomes: Vec<(&'a str, Outcome)>,
+    questions: Vec<JsonQuestion<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonQuestion<'a> {
+    agency: &'a str,
+    predicate: &'a Question,
+    attested: Option<bool>,
+}
+
+impl Options {
+    pub(super) fn run(self) -> Result<()> {
+        let project = self.scenario.project()?;
+        for agency in self.without.iter().chain(self.extract.iter().map(|(agency, _)| agency)) {
+            project.config.agency(agency)?;
+        }
+        let rules = project.rules()?;
+        let folder = Folder::Disk(self.dir.clone());
+        let households = Households::read(&folder, &rules, |agency| self.table(&folder, agency))?;
+        let simulation = Simulation::new(&rules);
+        if let Some(out) = &self.receipts {
+            for (agency, keys) in &simulation.keys {
+                save(&out.join("keys"), agency, &to_json(keys))?;
+            }
+        }
+
+        let progress = progress_bar(households.count())?;
+        let (mut out, mut asked) = (BufWriter::new(io::stdout().lock()), 0);
+        let shares_the_screen = io::stdout().is_terminal();
+        if !self.json {
+            writeln!(out, "case_id,program,outcome")?;
+        }
+        let describe = |household: &Household, findings: &Findings| {
+            if let Some(out) = &self.receipts {
+                save(
+                    out,
+                    household.id.as_str(),
+                    &Receipt::new(findings, simulation.now).to_json(),
+                )?;
+            }
+            self.printed(&rules, household, findings)
+        };
+        simulation.run(&households, describe, |case| {
+            for warning in &case.warnings {
+                progress.suspend(|| eprintln!("warning: {warning}"));
+            }
+            out.write_all(case.lines.as_bytes())?;
+            if shares_the_screen {
+                progress.suspend(|| out.flush())?;
+            }
+            asked += case.asked;
+            progress.inc(1);
+            Ok(())
+        })?;
+        out.flush()?;
+        progress.finish_and_clear();
+        if io::stderr().is_terminal() {
+            eprintln!(
+                "{}, {} asked.",
+                counted(households.count(), "case"),
+                counted(asked, "question")
+            );
+        }
+        Ok(())
+    }
+
+    fn table(&self, folder: &Folder, agency: &str) -> Result<Option<Table>> {
+        if self.without.iter().any(|name| name == agency) {
+            return Ok(None);
+        }
+        match self.extract.iter().rfind(|(name, _)| name == agency) {
+            Some((_, file)) => Table::read(Path::new(file)).map(Some),
+            None => folder.extract(agency).map(Some),
+        }
+    }
+
+    fn printed(
+        &self,
+        rules: &Rules,
+        household: &Household,
+        findings: &Findings,
+    ) -> Result<Printed> {
+        let (case_id, outcomes) = (&household.id, findings.outcomes());
+        let (crossings, mut lines) = (findings.ledger().crossings(), String::new());
+        if self.json {
+            let questions = crossings.iter().map(|crossing| JsonQuestion {
+                agency: &crossing.asked.agency,
+                predicate: &crossing.asked.question,
+                attested: match crossing.reply {
+                    Some(&Replied::Answer { attested, .. }) => Some(attested),
+                    _ => None,
+                },
+            });
+            let line = JsonLine { case_id, outcomes, questions: questions.collect() };
+            writeln!(lines, "{}", to_json(&line))?;
+        } else {
+            // Ids and names are plain words, so no cell needs quoting or could be a formula.
+            for (program, outcome) in outcomes {
+                writeln!(lines, "{case_id},{program},{outcome}")?;
+            }
+        }
+        let warnings = rules.schemas().iter().filter_map(|schema| {
+            let why = household.record(&schema.agency)?.err()?;
+            Some(format!("{case_id} is screened without {}: {why:#}", schema.agency))
+        });
+        Ok(Printed { lines, warnings: warnings.collect(), asked: crossings.len() })
+    }
+}
+
+fn in_order<S: Serializer>(outcomes: &[(&str, Outcome)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(outcomes.iter().copied())
+}
+
+fn save(folder: &Path, name: &str, json: &str) -> Result<()> {
+    let path = folder.join(format!("{name}.json"));
+    let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, json));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// It draws only if standard error is a terminal.
+fn progress_bar(cases: usize) -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} cases, {eta} left")?;
+    Ok(ProgressBar::new(cases as u64).with_style(style))
+}

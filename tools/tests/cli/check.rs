@@ -1,0 +1,50 @@
+use crate::office::{Office, mentions};
+
+#[test]
+fn a_packs_mistakes_are_reported_by_file_and_line() {
+    let (pack, schema) = ("rules/rental.toml", "rules/employer.toml");
+    for (file, old, new, reason) in [
+        (pack, "ask = \"age_at_least(", "ask = \"older_than(", "Unknown predicate"),
+        (pack, "met = \"adult\"", "met = \"tenancy\"", "itself"),
+        (pack, "ceil(rent_multiple * rent)", "least_income(rent)", "itself"),
+        (pack, "value = 3,", "until = 2026-06-30, value = 3,", "no value from 2026-07-01"),
+        (pack, "value = 18, source = \"policy\"", "value = 18", "no citation"),
+        (pack, "sources = [\"policy\"]", "sources = []", "no citation"),
+        (pack, ", es = \"Tiene 18 años o más\"", "", "`es`"),
+        (pack, "es = \"Tiene 18 años o más\"", "es = \" \"", "wording is empty"),
+        (pack, "least = 1", "least = one", "quote"),
+        (schema, "monthly_gross_pay >= $amount", "monthly_pay >= $amount", "monthly_pay"),
+    ] {
+        let office = Office::new();
+        office.run("init --scenario rental --editable");
+        let line = office.edit(file, old, new);
+        let report = office.refuses("check-pack");
+        let found = report.lines().find(|found| found.contains(&format!("{file}:{line}: ")));
+        mentions(found.unwrap_or_else(|| panic!("line {line}: {report}")), &[reason]);
+        assert_eq!(office.refuses("build"), report);
+    }
+}
+
+#[test]
+fn a_packs_examples_are_run() {
+    let office = Office::new();
+    office.run("init --scenario rental --editable");
+    std::fs::remove_file(office.path("attestry.toml")).unwrap();
+    let check =
+        "check-pack rules/rental.toml --schema rules/employer.toml --schema rules/registry.toml";
+    mentions(&office.run(check).out, &["rental@", "2 examples passed"]);
+    office.edit("rules/rental.toml", "value = 3,", "value = 4,");
+    mentions(&office.refuses(check), &["An adult who earns enough", "income_at_least(6000)"]);
+}
+
+#[test]
+fn an_extracts_problems_name_the_file_row_and_column() {
+    let (office, check) =
+        (Office::with_households(1), "check-extract revenue households/revenue.csv");
+    assert_eq!(office.run(check).out, "households/revenue.csv: 300 rows, 0 with problems\n");
+    let row = office.edit("households/revenue.csv", ",83612,", ",about 30k,");
+    let problem = format!("households/revenue.csv, row {row}, annual_gross_income: \"about 30k\"");
+    mentions(&office.exits(1, check).out, &["300 rows, 1 with problems", &problem]);
+    mentions(&office.refuses("check-extract health households/revenue.csv"), &["no column for"]);
+    mentions(&office.refuses("check-extract tax x.csv"), &["revenue, health, housing"]);
+}

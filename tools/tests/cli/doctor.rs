@@ -1,0 +1,142 @@
+use std::{
+    net::TcpListener,
+    sync::{Arc, Mutex},
+};
+
+use attestry::host::Host;
+use axum::{
+    extract::Request,
+    http::{Method, StatusCode},
+    middleware::{Next, from_fn},
+    response::Response,
+};
+
+use crate::{
+    office::{Office, mentions},
+    releases::{new_key, publish_key},
+};
+
+const AGENCIES: [&str; 3] = ["revenue", "health", "housing"];
+
+/// What a proxy does to a response, given the request's method and path.
+type Meddling = fn(&Method, &str, &mut Response);
+
+/// The four sites of a new `attestry.toml`, served until the test ends.
+pub(crate) struct Deployment {
+    /// In front of Revenue.
+    proxy: Arc<Mutex<Meddling>>,
+}
+
+impl Deployment {
+    pub(crate) fn of(office: &Office) -> Self {
+        office.run("init --editable");
+        let listeners = ["broker", "revenue", "health", "housing"]
+            .map(|site| (site, TcpListener::bind("127.0.0.1:0").unwrap()));
+        for ((site, listener), usual) in listeners.iter().zip(8080..) {
+            let origin = |port| format!("{site}.localhost:{port}");
+            office.edit(
+                "attestry.toml",
+                &origin(usual),
+                &origin(listener.local_addr().unwrap().port()),
+            );
+        }
+        office.run("build");
+
+        let proxy = Arc::new(Mutex::<Meddling>::new(|_, _, _| ()));
+        for (site, listener) in listeners {
+            let proxy = proxy.clone();
+            let front = from_fn(move |request: Request, next: Next| {
+                let meddle = Some(*proxy.lock().unwrap()).filter(|_| site == "revenue");
+                async move {
+                    let (method, uri) = (request.method().clone(), request.uri().clone());
+                    let mut response = next.run(request).await;
+                    meddle.inspect(|meddle| meddle(&method, uri.path(), &mut response));
+                    response
+                }
+            });
+            let router = Host::open(&office.path("dist").join(site)).unwrap().router().layer(front);
+            listener.set_nonblocking(true).unwrap();
+            let listener = tokio::net::TcpListener::from_std(listener).unwrap();
+            tokio::spawn(axum::serve(listener, router).into_future());
+        }
+        Self { proxy }
+    }
+}
+
+fn healthy() -> (Office, Deployment) {
+    let office = Office::new();
+    let deployment = Deployment::of(&office);
+    for agency in AGENCIES {
+        publish_key(&office, agency, &new_key(1));
+    }
+    assert_eq!(office.run("doctor").out.matches("): ok\n").count(), 4);
+    (office, deployment)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_a_server_gets_wrong_is_found_with_its_fix() {
+    fn set(response: &mut Response, name: &'static str, value: &str) {
+        response.headers_mut().insert(name, value.parse().unwrap());
+    }
+    fn allow(response: &mut Response, when: bool) {
+        if when {
+            *response.status_mut() = StatusCode::OK;
+        }
+    }
+    let (office, deployment) = healthy();
+    let faults: [(Meddling, &str); 9] = [
+        (
+            |_, _, it| drop(it.headers_mut().remove("content-security-policy")),
+            "Content-Security-Policy is missing",
+        ),
+        (
+            |_, _, it| drop(it.headers_mut().remove("access-control-allow-origin")),
+            "missing: /.well-known/jwks.json",
+        ),
+        (|_, _, it| set(it, "access-control-allow-origin", "*"), "lets other sites read"),
+        (|_, _, it| set(it, "cache-control", "max-age=60"), "should be \"no-store\": /releases/"),
+        (|_, _, it| set(it, "content-type", "text/plain"), "should be \"application/wasm\""),
+        (|_, _, it| set(it, "permissions-policy", "tools=()"), "should be \"tools=(self)"),
+        (|_, path, it| allow(it, path == "/releases/"), "lists its releases"),
+        (|_, path, it| allow(it, path == "/demo/desk.json"), "serves a demo"),
+        (|method, _, it| allow(it, method == Method::PUT), "let a stranger upload"),
+    ];
+    for (meddling, fault) in faults {
+        *deployment.proxy.lock().unwrap() = meddling;
+        mentions(&office.exits(1, "doctor --site revenue").out, &[fault, "\n    fix: "]);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn missing_and_shared_keys_are_found() {
+    let office = Office::new();
+    let _deployment = Deployment::of(&office);
+    mentions(&office.exits(1, "doctor").out, &["publishes no keys", "publish dist/health --keys"]);
+    let key = new_key(1);
+    for agency in AGENCIES {
+        publish_key(&office, agency, &key);
+    }
+    mentions(&office.exits(1, "doctor").out, &["the same key as health"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_agency_that_lacks_the_brokers_pack_is_found() {
+    let (office, _deployment) = healthy();
+    office.edit("rules/massachusetts.toml", "version = \"", "version = \"next ");
+    office.run("build --site broker --site revenue --site health");
+    let report = office.exits(1, "doctor").out;
+    assert_eq!(report.matches("): ok\n").count(), 3, "{report}");
+    mentions(&report, &["cannot answer the broker's new requests", "build --site housing"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_moved_site_is_found_from_both_sides() {
+    let (office, _deployment) = healthy();
+    let gone = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let origin = office.json("dist/broker/.well-known/attestry.json")["origin"].clone();
+    office.edit("attestry.toml", origin.as_str().unwrap(), &format!("http://{gone}"));
+    mentions(
+        &office.exits(1, "doctor").out,
+        &["cannot reach", "built with broker at http://broker."],
+    );
+}

@@ -1,0 +1,15 @@
+//! The `attestry` command, run as its users run it, in a folder outside the checkout.
+
+#![cfg(test)]
+
+mod build;
+mod check;
+mod demo;
+mod dependencies;
+mod doctor;
+mod host;
+mod office;
+mod publish;
+mod releases;
+mod simulate;
+mod verify;

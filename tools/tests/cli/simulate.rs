@@ -1,0 +1,112 @@
+use std::{collections::BTreeSet, fs};
+
+use serde_json::Value;
+
+use crate::office::{Office, mentions, repository};
+
+fn expected() -> Vec<String> {
+    let outcomes = fs::read_to_string(repository("shared/households/outcomes.csv")).unwrap();
+    outcomes.lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn the_sample_households_get_exactly_the_expected_outcomes() {
+    let printed = Office::with_households(300).run("simulate households");
+    assert_eq!(printed.out.lines().collect::<Vec<_>>(), expected());
+    assert_eq!((expected().len(), printed.err.as_str()), (1801, ""));
+}
+
+#[test]
+fn a_household_is_asked_at_most_thirteen_questions_on_average_and_none_twice() {
+    let printed = Office::with_households(300).run("simulate households --json");
+    let mut asked = 0;
+    for line in printed.out.lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let questions = case["questions"].as_array().unwrap();
+        let distinct: BTreeSet<_> = questions.iter().map(|it| it["predicate"].as_str()).collect();
+        assert_eq!(distinct.len(), questions.len(), "{line}");
+        assert!(questions.iter().all(|it| it["attested"].is_boolean() && it["agency"].is_string()));
+        asked += questions.len();
+    }
+    assert!(printed.out.starts_with(r#"{"case_id":"open-0001","outcomes":{"snap":"ineligible","#));
+    assert_eq!(printed.out.lines().count(), 300);
+    assert!((300..=13 * 300).contains(&asked), "{asked} questions");
+}
+
+#[test]
+fn without_an_agency_an_outcome_stands_or_is_indeterminate() {
+    let office = Office::with_households(30);
+    for agency in ["revenue", "health", "housing"] {
+        let printed = office.run(&format!("simulate households --without {agency}")).out;
+        let changed: Vec<_> =
+            printed.lines().zip(expected()).filter(|(line, with)| line != with).collect();
+        assert!(changed.iter().all(|(line, _)| line.ends_with(",indeterminate")), "{changed:?}");
+        assert!((1..180).contains(&changed.len()), "{agency}");
+    }
+}
+
+#[test]
+fn a_case_with_no_record_is_screened_without_that_agency_and_a_warning() {
+    let office = Office::with_households(1);
+    let without = office.run("simulate households --without revenue").out;
+    office.edit("households/cases.csv", "R-04235354", "R-404");
+    let printed = office.run("simulate households");
+    assert_eq!(printed.out, without);
+    mentions(&printed.err, &["warning: open-0001 is screened without revenue", "R-404"]);
+}
+
+#[test]
+fn another_extract_changes_the_result() {
+    let office = Office::with_households(2);
+    office.write("raise.csv", office.read("households/revenue.csv"));
+    office.edit("raise.csv", ",14687,", ",43281,");
+    mentions(&office.run("simulate households").out, &["open-0002,snap,eligible"]);
+    let raised = office.run("simulate households --extract revenue=raise.csv");
+    mentions(&raised.out, &["open-0002,snap,ineligible"]);
+}
+
+#[test]
+fn a_bad_case_is_refused_before_anything_is_printed() {
+    for (old, new, reason) in [
+        ("2026-12-25", "Christmas", "row 3, screening_date: \"Christmas\""),
+        ("2026-12-25", "2025-12-25", "row 3, screening_date: The rules start on 2026-02-01"),
+        (",2,R-", ",0,R-", "row 3, declared_household_size: Type a whole number from 1"),
+        ("open-0002", "../up", "row 3, case_id: \"../up\""),
+        ("open-0002", "open-0001", "also in row 2"),
+        ("case_id", "kase", "no column for case_id"),
+    ] {
+        let office = Office::with_households(2);
+        office.edit("households/cases.csv", old, new);
+        let printed = office.exits(1, "simulate households");
+        mentions(&printed.err, &["households/cases.csv", reason]);
+        assert_eq!(printed.out, "");
+    }
+}
+
+#[test]
+fn cases_saved_by_a_spreadsheet_give_the_same_outcomes() {
+    let office = Office::with_households(2);
+    office.write(
+        "households/cases.csv",
+        "\u{feff}December intake\r\n\r\nCase ID;Screening Date;Household Size;Revenue Record ID;\
+         Health Record ID;Housing Record ID\r\nopen-0001;15.03.2026;6;R-04235354;HHCAD1043;\
+         4108-P-978\r\nopen-0002;25.12.2026; 2 ;R-22422857;HH00DD471;0017-L-160\r\n;;;;;\r\n",
+    );
+    assert_eq!(office.run("simulate households").out.lines().collect::<Vec<_>>(), expected()[..13]);
+}
+
+#[test]
+fn the_rental_scenario_passes_three_times_the_rent_from_the_eighteenth_birthday() {
+    let (office, folder) = (Office::new(), repository("shared/scenarios/rental"));
+    for scenario in ["rental".into(), folder.clone()] {
+        let mut command = office.command("simulate --scenario");
+        let output = command.arg(scenario).arg(folder.join("households")).output().unwrap();
+        let printed = String::from_utf8(output.stdout).unwrap();
+        let outcomes: Vec<_> =
+            printed.lines().skip(1).filter_map(|it| it.rsplit(',').next()).collect();
+        assert_eq!(
+            outcomes,
+            ["eligible", "eligible", "ineligible", "eligible", "ineligible", "indeterminate"]
+        );
+    }
+}
