@@ -1,3 +1,23 @@
 //! The caseworker's workbench.
+//!
+//! While it is unlocked there is one [`bench::Bench`], with at most one open case. The `pages` draw
+//! it, `papers` are what gets printed, `storage` keeps the cases, and `agencies` shows what is
+//! discovered in the frames.
 
 #![cfg(target_arch = "wasm32")]
+
+mod agencies;
+mod app;
+mod bench;
+mod labels;
+mod pages;
+mod papers;
+mod private;
+mod route;
+mod setup;
+mod storage;
+
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    ui::start::<app::App>();
+}

@@ -40,6 +40,9 @@ pub struct GateProps {
     /// Shown below the gate's forms.
     #[prop_or_default]
     pub aside: Html,
+    /// A page that needs nothing stored, to show in place of the gate's forms.
+    #[prop_or_default]
+    pub public: Option<Html>,
     pub children: Html,
 }
 
@@ -146,7 +149,8 @@ pub fn Gate(props: &GateProps) -> Html {
             </Page>
         },
     };
-    html!(<Shell site={&props.site} demo={props.demo}>{page}{props.aside.clone()}</Shell>)
+    let page = props.public.clone().unwrap_or_else(|| html!(<>{page}{props.aside.clone()}</>));
+    html!(<Shell site={&props.site} demo={props.demo}>{page}</Shell>)
 }
 
 fn erase(steps: Steps, locked: Locked) -> Callback<()> {

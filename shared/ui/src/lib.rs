@@ -24,13 +24,7 @@ pub use signals::{Notice, Progress, Status, Tone};
 pub use task::{Task, next_paint, use_task};
 pub use vault;
 
-fn window() -> web_sys::Window {
-    web_sys::window().expect("pages run in a window")
-}
-
-fn document() -> web_sys::Document {
-    window().document().expect("a window has a document")
-}
+use web::{document, window};
 
 /// Renders `App` into the page's `<div id="app">`.
 pub fn start<App: yew::BaseComponent<Properties: Default>>() {

@@ -157,7 +157,7 @@ fn withdrawn_answers_and_statements_stay_out_of_a_receipt() {
             question: income,
             answer: Some(true),
             disputes: true,
-        })
+        });
     });
     office.refresh();
     let proved = verify(&receipt(&office).to_json()).unwrap();

@@ -6,7 +6,7 @@ mod database;
 use std::{cell::RefCell, rc::Rc};
 
 use attest::encoding::to_json;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use vault::{Cost, Lock, Vault, VaultError};
 use wasm_bindgen_futures::JsFuture;
 
@@ -64,13 +64,13 @@ impl Locked {
         passphrase: &str,
         cost: Cost,
     ) -> Result<Store, StoreError> {
-        let vault = Vault::create(passphrase, cost, &mut rng())?;
+        let vault = Vault::create(passphrase, cost, &mut web::rng())?;
         let transaction = self.0.write()?;
         if transaction.get(LOCK).await?.is_some() {
             return self.unlock(passphrase).await;
         }
         transaction.put(LOCK, to_json(vault.lock()).as_bytes())?;
-        transaction.put(WITNESS, &vault.seal(WITNESS, &[], &mut rng()))?;
+        transaction.put(WITNESS, &vault.seal(WITNESS, &[], &mut web::rng()))?;
         transaction.commit().await?;
         Ok(self.with(vault))
     }
@@ -152,6 +152,23 @@ impl Store {
 
     /// Returns once all of the batch is on the disk, or none of it is.
     pub async fn write(&self, batch: &Batch) -> Result<(), StoreError> {
+        self.apply(batch).await?.0.commit().await
+    }
+
+    /// Writes one record along with `batch`, and gives its new revision.
+    pub async fn write_with(
+        &self,
+        key: &str,
+        value: &impl Serialize,
+        batch: &Batch,
+    ) -> Result<Revision, StoreError> {
+        let (transaction, vault) = self.apply(batch).await?;
+        let sealed = vault.seal(key, to_json(value).as_bytes(), &mut web::rng());
+        transaction.put(key, &sealed)?;
+        transaction.commit().await.map(|()| Revision::of(&sealed))
+    }
+
+    async fn apply(&self, batch: &Batch) -> Result<(Transaction, Vault), StoreError> {
         let (transaction, vault) = self.begin().await?;
         for (key, revision) in &batch.conditions {
             if transaction.get(key).await?.as_deref().map(Revision::of) != *revision {
@@ -161,17 +178,17 @@ impl Store {
         for change in &batch.changes {
             match change {
                 Change::Put(key, json) => {
-                    transaction.put(key, &vault.seal(key, json.as_bytes(), &mut rng()))
+                    transaction.put(key, &vault.seal(key, json.as_bytes(), &mut web::rng()))
                 }
                 Change::Delete(key) => transaction.delete(key),
                 Change::DeletePrefix(prefix) => transaction.delete_prefix(prefix),
             }?;
         }
-        transaction.commit().await
+        Ok((transaction, vault))
     }
 
     pub async fn change_passphrase(&self, passphrase: &str) -> Result<(), StoreError> {
-        let vault = self.vault()?.with_passphrase(passphrase, &mut rng())?;
+        let vault = self.vault()?.with_passphrase(passphrase, &mut web::rng())?;
         let (transaction, _) = self.begin().await?;
         transaction.put(LOCK, to_json(vault.lock()).as_bytes())?;
         transaction.commit().await
@@ -182,7 +199,7 @@ impl Store {
         // Another tab may have changed the passphrase since this one was unlocked.
         let (transaction, vault) = self.begin().await?;
         let lock = parse("lock", &transaction.get(LOCK).await?.ok_or(StoreError::Erased)?)?;
-        Ok(vault.relocked(lock).seal_file(kind, contents, &mut rng()))
+        Ok(vault.relocked(lock).seal_file(kind, contents, &mut web::rng()))
     }
 
     /// Refuses to write under a key that the store no longer has, which nobody could read back.
@@ -213,8 +230,4 @@ pub async fn persist() -> bool {
 fn parse<T: DeserializeOwned>(key: &str, json: &[u8]) -> Result<T, StoreError> {
     serde_json::from_slice(json)
         .map_err(|cause| StoreError::Unreadable { key: key.into(), cause: cause.to_string() })
-}
-
-fn rng() -> impl rand_core::CryptoRng {
-    rand_core::UnwrapErr(getrandom::SysRng)
 }

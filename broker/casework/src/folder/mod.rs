@@ -1,0 +1,182 @@
+//! All that is stored about a case apart from its ledger's entries.
+
+mod revision;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use attest::{
+    calendar::{Day, Timestamp},
+    encoding::Hash,
+    protocol::Ticket,
+    request::{CaseId, DEFAULT_DAYS},
+    watch::{State, Status},
+};
+use rand_core::CryptoRng;
+use screening::{
+    case::{Case, CaseError, Requested},
+    findings::ReleaseState,
+    ledger::{Broken, Entry, Event, Ledger, Sighting},
+    rules::Rulebook,
+};
+use serde::{Deserialize, Serialize};
+
+pub use revision::Consequence;
+
+use crate::{applicant::Applicant, intake::Intake};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Folder {
+    format: u32,
+    pub applicant: Applicant,
+    pub opened: Timestamp,
+    pub case: Case,
+    /// A release has changed since the caseworker last opened the case.
+    pub news: bool,
+    /// A chain alone cannot show that its last entries are gone.
+    head: Hash,
+    /// The ledger's latest word on each agency: a request's locator, and its state.
+    seen: BTreeMap<String, (Hash, ReleaseState)>,
+    /// The day of the ledger's latest status check at each agency.
+    checked: BTreeMap<String, Day>,
+    /// The locators of requests that an earlier form's signature covers.
+    corrected: BTreeSet<Hash>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum FolderError {
+    #[error(transparent)]
+    Broken(#[from] Broken),
+    #[error(
+        "The case is in format {0}, and this site reads format {FORMAT}. The site needs an upgrade."
+    )]
+    Format(u32),
+}
+
+impl Folder {
+    pub fn new(applicant: Applicant, case: Case, now: Timestamp) -> Self {
+        let head = Ledger::new(&case.id).head();
+        let (seen, checked, corrected) = Default::default();
+        Self {
+            format: FORMAT,
+            applicant,
+            opened: now,
+            case,
+            news: false,
+            head,
+            seen,
+            checked,
+            corrected,
+        }
+    }
+
+    /// A new case, with a request to each agency that its programs need.
+    pub fn start(
+        intake: Intake,
+        book: &Rulebook,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Self, CaseError> {
+        let mut case = Case::new(CaseId::random(rng), book, intake.terms)?;
+        (case.programs, case.language) = (intake.programs, intake.language);
+        let mut folder = Self::new(intake.applicant, case, now);
+        for agency in folder.case.agencies(book) {
+            folder.request(book, agency, intake.days, now, rng)?;
+        }
+        Ok(folder)
+    }
+
+    /// The details as the form for changing them shows them.
+    pub fn intake(&self) -> Intake {
+        let Case { terms, programs, language, .. } = self.case.clone();
+        Intake { applicant: self.applicant.clone(), terms, programs, language, days: DEFAULT_DAYS }
+    }
+
+    /// Checks `entries` against each other and against this folder.
+    pub fn ledger(&self, entries: Vec<Entry>) -> Result<Ledger, FolderError> {
+        if self.format != FORMAT {
+            return Err(FolderError::Format(self.format));
+        }
+        let ledger = Ledger::open(&self.case.id, entries)?;
+        if ledger.head() != self.head {
+            return Err(Broken(ledger.entries().last().map_or(1, |last| last.number + 1)).into());
+        }
+        Ok(ledger)
+    }
+
+    /// Takes note of an entry. Store the two together.
+    pub fn note(&mut self, entry: &Entry) {
+        self.head = entry.hash;
+        match &entry.event {
+            // An outage says nothing about the release.
+            Event::Release(Sighting { state: ReleaseState::Unreachable, .. }) => {}
+            Event::Release(Sighting { agency, locator, state, .. }) => {
+                self.seen.insert(agency.clone(), (*locator, *state));
+            }
+            Event::StatusCheck { agency } => {
+                self.checked.insert(agency.clone(), entry.at.day());
+            }
+            _ => {}
+        }
+    }
+
+    /// Where the request to `agency` stood when it was last looked at.
+    pub fn last_seen(&self, agency: &str) -> ReleaseState {
+        let Some(requested) = self.case.requests.get(agency) else {
+            return ReleaseState::NotRequested;
+        };
+        match self.seen.get(agency) {
+            _ if requested.withdrawn_here.is_some() => ReleaseState::WithdrawnHere,
+            Some(&(locator, state)) if locator == requested.ticket.request.locator() => state,
+            _ => ReleaseState::Awaiting,
+        }
+    }
+
+    /// Whether the ledger has today's status check of `agency`.
+    pub fn is_checked(&self, agency: &str, now: Timestamp) -> bool {
+        self.checked.get(agency) == Some(&now.day())
+    }
+
+    /// The releases to look at now: those that are awaited, and once a day the other open ones.
+    pub fn due(&self, now: Timestamp) -> Vec<Ticket> {
+        let due = |(agency, requested): &(&String, &Requested)| match self.last_seen(agency) {
+            _ if now >= requested.ticket.request.expires => false,
+            ReleaseState::WithdrawnHere => false,
+            ReleaseState::Awaiting => true,
+            _ => !self.is_checked(agency, now),
+        };
+        self.case
+            .requests
+            .iter()
+            .filter(due)
+            .map(|(_, requested)| requested.ticket.clone())
+            .collect()
+    }
+
+    /// Takes in a status check's result, and gives what the ledger must be told, if anything.
+    pub fn observe(&mut self, agency: &str, status: Status, now: Timestamp) -> Option<Event> {
+        let before = self.last_seen(agency);
+        let Ticket { request, memory, .. } = &mut self.case.requests.get_mut(agency)?.ticket;
+        let state = ReleaseState::of(Some(&status), request, *memory, now);
+        if state == ReleaseState::Unreachable
+            || (state, status.memory.latest) == (before, memory.latest)
+        {
+            return None;
+        }
+        (*memory, self.news) = (status.memory, true);
+        let released = match status.state {
+            State::Granted { questions } if state == ReleaseState::Granted => questions,
+            _ => Vec::new(),
+        };
+        let (agency, locator) = (agency.to_owned(), request.locator());
+        Some(Event::Release(Sighting { agency, locator, state, version: memory.latest, released }))
+    }
+
+    /// Whether the request to `agency` stands in for one whose form is already signed.
+    pub fn is_corrected(&self, agency: &str) -> bool {
+        let requested = self.case.requests.get(agency);
+        requested
+            .is_some_and(|requested| self.corrected.contains(&requested.ticket.request.locator()))
+    }
+}

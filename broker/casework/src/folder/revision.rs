@@ -1,0 +1,150 @@
+//! Changing a case's details, and which requests that replaces.
+
+use attest::{
+    calendar::{Day, Timestamp},
+    request::{DEFAULT_DAYS, Terms},
+};
+use rand_core::CryptoRng;
+use screening::{
+    case::{CaseError, Consent, Requested},
+    findings::ReleaseState,
+    rules::Rulebook,
+};
+
+use super::Folder;
+use crate::{applicant::Applicant, intake::Intake};
+
+/// What saving changed details does to a case's requests.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Consequence {
+    None,
+    /// The requests are replaced, under the forms that are already signed.
+    Corrected,
+    /// Some are replaced by requests that the household has not signed for.
+    NewForms,
+}
+
+impl Folder {
+    /// Takes in changed details.
+    ///
+    /// A signed form covers the same questions for a corrected number, until its own expiry. It
+    /// does not cover another person or date, or more programs. Where the permission has
+    /// ended, no request is made in its place.
+    pub fn revise(
+        &mut self,
+        intake: Intake,
+        book: &Rulebook,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Consequence, CaseError> {
+        let before = self.clone();
+        let person = |applicant: &Applicant| (applicant.name.clone(), applicant.birth_date);
+        let same_form = person(&before.applicant) == person(&intake.applicant)
+            && before.case.terms.screening_date == intake.terms.screening_date;
+        self.applicant = intake.applicant;
+        (self.case.programs, self.case.language) = (intake.programs, intake.language);
+        self.amend(book, intake.terms)?;
+
+        let mut consequence = Consequence::None;
+        for agency in self.case.agencies(book) {
+            let needed = book.pack.scope(agency, &self.case.programs).0;
+            let earlier = before.case.requests.get(agency);
+            let covering = earlier
+                .filter(|earlier| same_form && needed & !earlier.ticket.request.scope.0 == 0);
+            if let Some(ended) = earlier.filter(|_| before.has_ended(agency, now)) {
+                self.keep_ended(ended, now);
+            } else if let Some(signed) = covering {
+                if before.case.terms != self.case.terms {
+                    self.correct(book, signed, now, rng)?;
+                    consequence = consequence.max(Consequence::Corrected);
+                }
+            } else {
+                self.request(book, agency, intake.days, now, rng)?;
+                consequence = Consequence::NewForms;
+            }
+        }
+        Ok(consequence)
+    }
+
+    /// Starts again as of `today` under `book`, which may be a newer version of the pack, with a
+    /// new form for each agency that the household has not withdrawn from.
+    pub fn renew(
+        &mut self,
+        book: &Rulebook,
+        today: Day,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<(), CaseError> {
+        let before = self.clone();
+        self.amend(book, Terms { screening_date: today, ..before.case.terms.clone() })?;
+        for agency in self.case.agencies(book) {
+            match before.case.requests.get(agency).filter(|_| before.is_withdrawn(agency)) {
+                Some(withdrawn) => self.keep_ended(withdrawn, now),
+                None => self.request(book, agency, DEFAULT_DAYS, now, rng)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn is_withdrawn(&self, agency: &str) -> bool {
+        matches!(self.last_seen(agency), ReleaseState::Withdrawn | ReleaseState::WithdrawnHere)
+    }
+
+    fn amend(&mut self, book: &Rulebook, terms: Terms) -> Result<(), CaseError> {
+        self.case.amend(book, terms)?;
+        // A statement about a limit that no longer applies would be listed, and count for nothing.
+        let posed = book.pack.pose(&self.case.terms)?;
+        self.case.statements.retain(|statement| posed.contains(&statement.question));
+        Ok(())
+    }
+
+    fn has_ended(&self, agency: &str, now: Timestamp) -> bool {
+        let expired = |requested: &Requested| now >= requested.ticket.request.expires;
+        self.is_withdrawn(agency) || self.case.requests.get(agency).is_some_and(expired)
+    }
+
+    /// Keeps an ended request on record, so that no later change takes it for one never made. If
+    /// it was for other terms it is closed here too, in case its agency grants it again.
+    fn keep_ended(&mut self, ended: &Requested, now: Timestamp) {
+        let (mut ended, case) = (ended.clone(), &mut self.case);
+        let request = &ended.ticket.request;
+        if (&request.pack, &request.terms) != (&case.pack, &case.terms) && now < request.expires {
+            ended.withdrawn_here.get_or_insert(now);
+        }
+        case.requests.insert(ended.ticket.request.agency.clone(), ended);
+    }
+
+    fn correct(
+        &mut self,
+        book: &Rulebook,
+        signed: &Requested,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<(), CaseError> {
+        let earlier = &signed.ticket.request;
+        self.request(book, &earlier.agency, DEFAULT_DAYS, now, rng)?;
+        if let Some(Requested { ticket, made, .. }) = self.case.requests.get_mut(&earlier.agency) {
+            (*made, ticket.request.expires) = (signed.made, earlier.expires);
+            self.corrected.insert(ticket.request.locator());
+        }
+        Ok(())
+    }
+
+    pub(super) fn request(
+        &mut self,
+        book: &Rulebook,
+        agency: &str,
+        days: i32,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<(), CaseError> {
+        self.case.request(book, agency, self.applicant.consent(days, now), rng).map(drop)
+    }
+}
+
+impl Applicant {
+    /// Permission from this person for `days` from `now`.
+    pub fn consent(&self, days: i32, now: Timestamp) -> Consent<'_> {
+        Consent { name: &self.name, birth_date: self.birth_date, now, days }
+    }
+}

@@ -1,0 +1,169 @@
+//! The form of a first sitting: what was typed, and what it means once every part of it is right.
+
+use std::collections::BTreeMap;
+
+use attest::{
+    calendar::Day,
+    request::{DEFAULT_DAYS, LONGEST_DAYS, Terms},
+    text::Language,
+};
+use screening::pack::Pack;
+
+use crate::applicant::{
+    Applicant, Mistake, OtherAdult, read_birth_date, read_date, read_name, read_text, read_whole,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field {
+    Name,
+    BirthDate,
+    OtherSurnames,
+    Address,
+    OtherAdult,
+    OtherBirthDate,
+    /// One of the rule pack's terms.
+    Term(String),
+    Programs,
+    ScreeningDate,
+    Days,
+}
+
+pub type Mistakes = BTreeMap<Field, Mistake>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Draft {
+    pub typed: BTreeMap<Field, String>,
+    pub programs: Vec<String>,
+    pub language: Language,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Intake {
+    pub applicant: Applicant,
+    pub terms: Terms,
+    /// In the pack's order.
+    pub programs: Vec<String>,
+    pub language: Language,
+    /// How long newly signed forms last.
+    pub days: i32,
+}
+
+impl Draft {
+    /// An empty form, for every program as of `today`.
+    pub fn new(pack: &Pack, today: Day) -> Self {
+        let typed =
+            [(Field::ScreeningDate, typed_date(today)), (Field::Days, DEFAULT_DAYS.to_string())];
+        Self {
+            typed: typed.into_iter().collect(),
+            programs: pack.program_names(),
+            language: Language::default(),
+        }
+    }
+
+    pub fn get(&self, field: &Field) -> &str {
+        self.typed.get(field).map_or("", String::as_str)
+    }
+
+    /// Gives every mistake at once.
+    pub fn read(&self, pack: &Pack, today: Day) -> Result<Intake, Mistakes> {
+        let mut reader = Reader { draft: self, mistakes: Mistakes::new() };
+        let applicant = reader.applicant(today);
+        let terms = reader.terms(pack);
+        let days =
+            reader.read(Field::Days, |text| read_whole(text, 1, LONGEST_DAYS.unsigned_abs()));
+        let mut programs = pack.program_names();
+        programs.retain(|program| self.programs.contains(program));
+        if programs.is_empty() {
+            reader.mistakes.insert(Field::Programs, Mistake::NoProgram);
+        }
+        match (applicant, terms, days) {
+            (Some(applicant), Some(terms), Some(days)) if reader.mistakes.is_empty() => {
+                Ok(Intake {
+                    applicant,
+                    terms,
+                    programs,
+                    language: self.language,
+                    days: days.cast_signed(),
+                })
+            }
+            _ => Err(reader.mistakes),
+        }
+    }
+}
+
+impl From<Intake> for Draft {
+    fn from(Intake { applicant, terms, programs, language, days }: Intake) -> Self {
+        let mut typed = BTreeMap::new();
+        typed.insert(Field::Name, applicant.name);
+        typed.insert(Field::BirthDate, typed_date(applicant.birth_date));
+        typed.insert(Field::OtherSurnames, applicant.other_surnames);
+        typed.insert(Field::Address, applicant.address);
+        typed.insert(Field::ScreeningDate, typed_date(terms.screening_date));
+        typed.insert(Field::Days, days.to_string());
+        if let Some(other) = applicant.other_adult {
+            typed.insert(Field::OtherAdult, other.name);
+            typed.insert(Field::OtherBirthDate, typed_date(other.birth_date));
+        }
+        typed.extend(
+            terms.declared.into_iter().map(|(name, value)| (Field::Term(name), value.to_string())),
+        );
+        Self { typed, programs, language }
+    }
+}
+
+struct Reader<'a> {
+    draft: &'a Draft,
+    mistakes: Mistakes,
+}
+
+impl Reader<'_> {
+    fn read<T>(&mut self, field: Field, parse: impl Fn(&str) -> Result<T, Mistake>) -> Option<T> {
+        parse(self.draft.get(&field)).map_err(|mistake| self.mistakes.insert(field, mistake)).ok()
+    }
+
+    fn person(&mut self, name: Field, birth_date: Field, today: Day) -> Option<(String, Day)> {
+        self.read(name, read_name).zip(self.read(birth_date, |text| read_birth_date(text, today)))
+    }
+
+    fn applicant(&mut self, today: Day) -> Option<Applicant> {
+        let person = self.person(Field::Name, Field::BirthDate, today);
+        let other_surnames = self.read(Field::OtherSurnames, read_text);
+        let address = self.read(Field::Address, read_text);
+        let blank = |field| self.draft.get(&field).trim().is_empty();
+        let other_adult = if blank(Field::OtherAdult) && blank(Field::OtherBirthDate) {
+            None
+        } else {
+            let (name, birth_date) =
+                self.person(Field::OtherAdult, Field::OtherBirthDate, today)?;
+            Some(OtherAdult { name, birth_date })
+        };
+        let (name, birth_date) = person?;
+        Some(Applicant {
+            name,
+            birth_date,
+            other_surnames: other_surnames?,
+            address: address?,
+            other_adult,
+        })
+    }
+
+    fn terms(&mut self, pack: &Pack) -> Option<Terms> {
+        let mut declared = BTreeMap::new();
+        for term in &pack.terms {
+            let field = Field::Term(term.name.clone());
+            let value = self.read(field, |text| read_whole(text, term.least, term.most));
+            declared.extend(value.map(|value| (term.name.clone(), value)));
+        }
+        let screening_date = self.read(Field::ScreeningDate, |text| match read_date(text)? {
+            day if day < pack.valid_from => Err(Mistake::BeforeRules(pack.valid_from)),
+            day => Ok(day),
+        })?;
+        Some(Terms { screening_date, declared })
+    }
+}
+
+/// A date as people in the United States type it.
+pub(crate) fn typed_date(date: Day) -> String {
+    let (year, month, day) = date.parts();
+    format!("{month}/{day}/{year}")
+}

@@ -1,0 +1,96 @@
+//! What the workbench can see of the agencies: their tools by origin, and the boundary probe.
+
+use attest::text::Language::En;
+use casework::journal::counted;
+use transport::{OriginTools, Probe, Route, probe};
+use ui::{Notice, Tone, use_task};
+use yew::prelude::*;
+
+use crate::{bench::use_bench, setup::setup};
+
+#[component]
+pub(crate) fn Panel() -> Html {
+    let (bench, redraw) = (use_bench(), use_force_update());
+    use_memo((), |()| bench.agencies.subscribe(move || redraw.force_update()));
+    let transport = match bench.agencies.route() {
+        Some(Route::WebMcp) => "Transport: WebMCP.",
+        Some(Route::Messages) => "Transport: the fallback, by origin-checked messages.",
+        None => "No agency's frame has connected.",
+    };
+    html! {
+        <>
+            <section aria-labelledby="discovered">
+                <h3 id="discovered">{"Discovered tools"}</h3>
+                <p class="hint">{transport}</p>
+                {for bench.agencies.discovered().iter().map(origin)}
+            </section>
+            if let Some(case) = bench.open_case() {
+                <Boundary key={case.id.as_str()} />
+            }
+        </>
+    }
+}
+
+fn origin(found: &OriginTools) -> Html {
+    let setup = setup();
+    let title = found
+        .agency
+        .as_ref()
+        .map_or("This workbench", |agency| setup.current().agency_title(agency, En));
+    let count = match found.route {
+        None => "not connected".to_owned(),
+        Some(_) if found.tools.is_empty() => "no tools".to_owned(),
+        Some(_) => counted(found.tools.len(), "tool"),
+    };
+    html! {
+        <div class="origin" role="group" aria-label={format!("Tools of {title}")}>
+            <p><b>{title}</b>{", "}<span aria-live="polite">{count}</span><br /><span class="hint">{&found.origin}</span></p>
+            <ul class="plain">
+                for tool in &found.tools { <li title={tool.description.clone()}><code>{&tool.name}</code></li> }
+            </ul>
+        </div>
+    }
+}
+
+#[component]
+fn Boundary() -> Html {
+    let (bench, task, found) = (use_bench(), use_task(), use_state(|| None));
+    let onclick = {
+        let (task, found) = (task.clone(), found.setter());
+        move |_| {
+            let (Some(case), found) = (bench.open_case(), found.clone()) else { return };
+            task.run(async move {
+                found.set(None);
+                let unprobed = "Nothing was probed: no agency with a control tool can be reached.";
+                found.set(Some(probe(&case.screener).await?.ok_or(unprobed)?));
+                Ok(String::new())
+            });
+        }
+    };
+    html! {
+        <section aria-labelledby="boundary">
+            <h3 id="boundary">{"The boundary"}</h3>
+            <p class="hint">{"An agency keeps one control tool that it does not expose. Try to reach it from here."}</p>
+            <button {onclick}>{"Probe the boundary"}</button>
+            {task.notice()}
+            {for found.iter().map(finding)}
+        </section>
+    }
+}
+
+fn finding(probe: &Probe) -> Html {
+    let (tone, title) = match (probe.held(), probe.tested_the_browser()) {
+        (false, _) => (Tone::Bad, "The boundary did not hold"),
+        (true, true) => (Tone::Good, "The boundary held"),
+        (true, false) => (Tone::Warning, "The browser's own boundary was not tested"),
+    };
+    let could = |could| if could { "could" } else { "could not" };
+    html! {
+        <Notice {tone} {title}>
+            <p><code>{&probe.tool}</code>{format!(" {} be listed, and {} be called.", could(probe.listed), could(probe.called))}</p>
+            if probe.held() && !probe.tested_the_browser() {
+                <p>{"Only the frame's own refusal was tested, because the tool was not registered with WebMCP."}</p>
+            }
+        </Notice>
+    }
+}

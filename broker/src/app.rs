@@ -1,0 +1,99 @@
+//! The gate, the shell and the router.
+
+use std::rc::Rc;
+
+use casework::settings::IDLE_MINUTES;
+use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
+use yew::prelude::*;
+
+use crate::{
+    agencies,
+    bench::{Bench, BenchContext},
+    pages,
+    route::{Route, Tab},
+    setup::setup,
+};
+
+const SITE: &str = "Workbench";
+
+#[component]
+pub(crate) fn App() -> Html {
+    let public = (Route::parse(&use_route()) == Route::Verify).then(|| html!(<pages::Verify />));
+    let aside =
+        html!(<p><a href="#/verify">{"Verify a receipt"}</a>{", which needs no passphrase."}</p>);
+    html! {
+        <Gate database="attestry-workbench" site={SITE} protects="your cases" demo={setup().site.demo.is_some()} idle_minutes={IDLE_MINUTES} {public} {aside}>
+            <Workbench />
+        </Gate>
+    }
+}
+
+/// Everything that exists only while unlocked. The frames stay mounted whatever the route.
+#[component]
+fn Workbench() -> Html {
+    let (unlocked, route, redraw) =
+        (use_unlocked(), Route::parse(&use_route()), use_force_update());
+    let (bench, frames) = (use_state(|| None::<Rc<Bench>>), use_node_ref());
+    use_effect_with((unlocked.store.clone(), frames.clone()), {
+        let slot = bench.setter();
+        move |(store, frames)| {
+            let frames = frames.cast().expect("effects run after rendering");
+            let bench = Bench::new(store.clone(), &frames, move || redraw.force_update());
+            bench.start();
+            slot.set(Some(bench.clone()));
+            move || bench.stop()
+        }
+    });
+    let with_bench = |children: Html| match &*bench {
+        Some(bench) => {
+            html!(<ContextProvider<BenchContext> context={bench.context()}>{children}</ContextProvider<BenchContext>>)
+        }
+        None => Html::default(),
+    };
+
+    let nav = html! {
+        <>
+            <NavLink to="">{"Cases"}</NavLink>
+            if let Some(case) = bench.as_deref().and_then(Bench::open_case) {
+                <a href={Tab::Results.href(&case.id)}>{"Open case"}</a>
+            }
+            <NavLink to="verify">{"Verify"}</NavLink>
+            <NavLink to="settings">{"Settings"}</NavLink>
+            <button onclick={unlocked.lock.reform(drop)}>{"Lock"}</button>
+        </>
+    };
+    let setup = setup();
+    let pack = &setup.current().pack;
+    let footer = html!({
+        format!("{}, rules {}. A screening is not a decision.", pack.title.en, pack.version)
+    });
+    let beside = matches!(route, Route::Case(_, Tab::Results | Tab::Releases | Tab::Ledger));
+    html! {
+        <Shell site={SITE} demo={setup.site.demo.is_some()} {nav} {footer}>
+            <div class="bench">
+                <div>{with_bench(page(route))}</div>
+                <aside aria-labelledby="agencies" class="card no-print" hidden={!beside}>
+                    <h2 id="agencies">{"Agencies"}</h2>
+                    <div class="frames" ref={frames} />
+                    <div>{with_bench(html!(<agencies::Panel />))}</div>
+                </aside>
+            </div>
+        </Shell>
+    }
+}
+
+fn page(route: Route) -> Html {
+    match route {
+        Route::Cases => html!(<pages::Cases />),
+        Route::NewCase => html!(<pages::NewCase />),
+        Route::Case(id, tab) => html!(<pages::Case {id} {tab} />),
+        Route::Sample(id) if setup().site.demo.is_some() => {
+            html!(<pages::Sample key={id.as_str()} id={id.clone()} />)
+        }
+        Route::Verify => html!(<pages::Verify />),
+        Route::Settings => html!(<pages::Settings />),
+        Route::Sample(_) | Route::Unknown => html! {
+            <Page title="Page not found"><p><a href="#/">{"Go to your cases"}</a></p></Page>
+        },
+    }
+}

@@ -1,0 +1,180 @@
+//! The open case. A page takes the name and the answers from this one object, so they cannot
+//! belong to different households.
+
+use std::{
+    cell::{Cell, Ref, RefCell},
+    rc::{Rc, Weak},
+};
+
+use attest::request::{CaseId, DEFAULT_DAYS};
+use casework::{applicant::Applicant, folder::Folder};
+use screening::{
+    case::{Case, CaseError},
+    findings::Findings,
+    ledger::{Actor, Ledger},
+    rules::Rulebook,
+    screener::{EditError, Screener, StoreError},
+};
+use transport::{Following, Session, follow};
+
+use super::Bench;
+use crate::{
+    setup::setup,
+    storage::{Claim, Drawer},
+};
+
+pub(crate) struct OpenCase {
+    pub id: CaseId,
+    pub applicant: Applicant,
+    pub book: Rc<Rulebook>,
+    pub screener: Rc<Screener<Session, Drawer>>,
+    bench: Weak<Bench>,
+    claim: Cell<Option<Claim>>,
+    following: Cell<Option<Following>>,
+    assistant_access: Cell<bool>,
+    revealed: Cell<bool>,
+    /// Why the last write failed.
+    fault: RefCell<Option<String>>,
+}
+
+impl PartialEq for OpenCase {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl OpenCase {
+    pub(super) fn start(
+        bench: &Rc<Bench>,
+        drawer: Drawer,
+        ledger: Ledger,
+        claim: Option<Claim>,
+        assistant_access: bool,
+    ) -> Result<Rc<Self>, CaseError> {
+        let Folder { applicant, case, .. } = drawer.folder().clone();
+        let book =
+            setup().book(&case.pack).cloned().ok_or(CaseError::OtherPack(case.pack.clone()))?;
+        let open = Rc::new(Self {
+            id: case.id.clone(),
+            screener: Rc::new(Screener::new(
+                &book,
+                case,
+                ledger,
+                bench.agencies.session(),
+                drawer,
+                web::now,
+            )?),
+            applicant,
+            book,
+            bench: Rc::downgrade(bench),
+            claim: Cell::new(claim),
+            following: Cell::new(None),
+            assistant_access: Cell::new(assistant_access),
+            revealed: Cell::new(false),
+            fault: RefCell::default(),
+        });
+        let weak = Rc::downgrade(&open);
+        open.screener.on_change(move || {
+            if let Some(open) = weak.upgrade() {
+                open.changed();
+            }
+        });
+        let weak = Rc::downgrade(&open);
+        let failed = move |error| {
+            if let Some(open) = weak.upgrade() {
+                open.note(Err(error));
+            }
+        };
+        open.following.set(Some(follow(&open.screener, failed)));
+        Ok(open)
+    }
+
+    pub(super) fn close(&self) {
+        self.following.take();
+        self.assistant_access.set(false);
+        self.claim.take();
+    }
+
+    /// Do not hold this across an `await`.
+    pub(crate) fn findings(&self) -> Ref<'_, Findings> {
+        self.screener.findings()
+    }
+
+    pub(crate) fn folder(&self) -> Ref<'_, Folder> {
+        self.screener.store().folder()
+    }
+
+    pub(crate) fn fault(&self) -> Option<String> {
+        self.fault.borrow().clone()
+    }
+
+    pub(crate) fn assistant_access(&self) -> bool {
+        self.assistant_access.get()
+    }
+
+    pub(crate) fn reveal(&self, revealed: bool) {
+        self.revealed.set(revealed);
+        self.changed();
+    }
+
+    pub(super) fn is_masked(&self) -> bool {
+        self.assistant_access() && !self.revealed.get()
+    }
+
+    pub(crate) fn changed(&self) {
+        if let Some(bench) = self.bench.upgrade() {
+            bench.changed();
+        }
+    }
+
+    /// Looks at the releases again, in the background.
+    fn refresh(self: &Rc<Self>) {
+        let case = self.clone();
+        web::spawn(async move { case.note(case.screener.refresh().await) });
+    }
+
+    pub(crate) async fn screen(&self) {
+        let programs = self.findings().case().programs.clone();
+        self.note(self.screener.screen(&programs, Actor::Caseworker).await);
+    }
+
+    /// Changes the case in the background. A failure shows as its [`Self::fault`].
+    pub(crate) fn edit(self: &Rc<Self>, change: impl FnOnce(&mut Case) + 'static) {
+        self.edit_boxed(Box::new(change));
+    }
+
+    /// Not generic, so that the page carries one copy of it.
+    fn edit_boxed(self: &Rc<Self>, change: Box<dyn FnOnce(&mut Case)>) {
+        let case = self.clone();
+        web::spawn(async move {
+            let edited = case.screener.edit(|stored| {
+                change(stored);
+                Ok(())
+            });
+            case.note(edited.await.map_err(|error| match error {
+                EditError::Store(error) => error,
+                EditError::Case(error) => StoreError(error.to_string()),
+            }));
+        });
+    }
+
+    /// Makes a new request to `agency`, for a new form, in place of any earlier one.
+    pub(crate) async fn request(
+        self: &Rc<Self>,
+        agency: &str,
+        programs: &[String],
+    ) -> Result<(), EditError> {
+        let consent = self.applicant.consent(DEFAULT_DAYS, web::now());
+        let make = |case: &mut Case| {
+            case.request_for(&self.book, agency, programs, consent, &mut web::rng()).map(drop)
+        };
+        self.screener.edit(make).await?;
+        self.refresh();
+        Ok(())
+    }
+
+    fn note(&self, result: Result<(), StoreError>) {
+        self.fault.replace(result.err().map(|error| error.to_string()));
+        self.changed();
+    }
+}

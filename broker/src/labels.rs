@@ -1,0 +1,97 @@
+//! States, outcomes and dates as every page shows them.
+
+use attest::{
+    calendar::{Day, Timestamp},
+    text::Language::En,
+};
+use casework::{journal::state_name, phrase::long_date};
+use screening::{findings::ReleaseState, logic::Outcome};
+use ui::{Status, Tone};
+use yew::prelude::*;
+
+pub(crate) fn status(tone: Tone, text: impl Into<AttrValue>) -> Html {
+    badge(tone, text.into())
+}
+
+/// Not generic, so that the page carries one copy of it.
+fn badge(tone: Tone, text: AttrValue) -> Html {
+    html!(<Status {tone}>{text}</Status>)
+}
+
+pub(crate) fn release_tone(state: ReleaseState) -> Tone {
+    match state {
+        ReleaseState::Granted => Tone::Good,
+        ReleaseState::Checking | ReleaseState::Awaiting => Tone::Waiting,
+        ReleaseState::NotRequested | ReleaseState::Withdrawn | ReleaseState::WithdrawnHere => {
+            Tone::Neutral
+        }
+        ReleaseState::Declined
+        | ReleaseState::NoRecord
+        | ReleaseState::Expired
+        | ReleaseState::Unreachable => Tone::Warning,
+        ReleaseState::Invalid => Tone::Bad,
+    }
+}
+
+pub(crate) fn release(state: ReleaseState) -> Html {
+    status(release_tone(state), state_name(state))
+}
+
+pub(crate) fn outcome(outcome: Outcome) -> Html {
+    match outcome {
+        Outcome::Eligible => status(Tone::Good, "Eligible"),
+        Outcome::Ineligible => status(Tone::Neutral, "Ineligible"),
+        Outcome::Indeterminate => status(Tone::Warning, "Indeterminate"),
+    }
+}
+
+pub(crate) fn yes_or_no(yes: bool) -> &'static str {
+    if yes { "Yes" } else { "No" }
+}
+
+pub(crate) fn date(day: Day) -> String {
+    long_date(day, En)
+}
+
+/// The day on the caseworker's own calendar.
+pub(crate) fn local_day(time: Timestamp) -> Day {
+    #[expect(clippy::cast_precision_loss, reason = "seconds up to the year 9999 fit exactly")]
+    let local = js_sys::Date::new(&(time.unix() as f64 * 1000.0).into());
+    let day = || {
+        let (month, day) =
+            ((local.get_month() + 1).try_into().ok()?, local.get_date().try_into().ok()?);
+        Day::new(local.get_full_year().cast_signed(), month, day)
+    };
+    day().unwrap_or(time.day())
+}
+
+pub(crate) fn date_of(time: Timestamp) -> String {
+    date(local_day(time))
+}
+
+/// One row of a `facts` list, unless there is nothing to say.
+pub(crate) fn fact(name: &str, value: &str) -> Html {
+    html!(if !value.is_empty() { <dt>{name}</dt><dd>{value}</dd> })
+}
+
+/// A table that becomes blocks on a phone. Each row's first cell is its heading.
+pub(crate) fn table(label: &'static str, headings: &[&'static str], rows: Vec<Vec<Html>>) -> Html {
+    let row = |cells: Vec<Html>| {
+        let mut cells = cells.into_iter().zip(headings);
+        let first = cells.next().map(|(cell, _)| cell);
+        html! {
+            <tr>
+                <th scope="row">{first}</th>
+                for (cell, heading) in cells {
+                    <td data-label={(cell != Html::default()).then_some(*heading)}>{cell}</td>
+                }
+            </tr>
+        }
+    };
+    html! {
+        <table class="stack" aria-label={label}>
+            <thead><tr>for heading in headings { <th scope="col">{*heading}</th> }</tr></thead>
+            <tbody>{for rows.into_iter().map(row)}</tbody>
+        </table>
+    }
+}

@@ -1,0 +1,123 @@
+//! What needs the caseworker's attention on a case, whichever of its pages is open.
+
+use attest::{request::CaseId, text::Language::En};
+use casework::{phrase::Phrase, summary::is_ending};
+use screening::findings::ReleaseState;
+use ui::{Confirm, Notice, Tone, route, use_task};
+use yew::prelude::*;
+
+use super::CaseProps;
+use crate::{
+    bench::{OpenCase, use_bench},
+    labels::{date, date_of},
+    route::Tab,
+    setup::setup,
+};
+
+#[component]
+pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
+    let (bench, findings, pack) = (use_bench(), case.findings(), &case.book.pack);
+    let reopen = {
+        let id = case.id.clone();
+        move |_| bench.open(&id, false)
+    };
+    html! {
+        <div class="case-notices">
+            if let Some(fault) = case.fault() {
+                <Notice tone={Tone::Bad}><p>{fault}</p><button onclick={reopen}>{"Open the case again"}</button></Notice>
+            }
+            if pack.is_overdue(findings.case().terms.screening_date, web::today()) {
+                <Notice tone={Tone::Warning}>{Phrase::RulesOverdue.fill(En, &[("date", &date(pack.review_by))])}</Notice>
+            }
+            if findings.has_size_mismatch() {
+                <Notice tone={Tone::Warning} title="An agency's record differs from what the household declared">
+                    <p>{"Check the number with the household. If it was wrong, change it to make corrected requests, which the signed forms already cover."}</p>
+                    <a href={Tab::Details.href(&case.id)}>{"Correct the details"}</a>
+                </Notice>
+            }
+            {renewal(case)}
+        </div>
+    }
+}
+
+/// Offers fresh requests when a release is ending or the rules have a newer version.
+fn renewal(case: &OpenCase) -> Html {
+    let (findings, now, setup) = (case.findings(), web::now(), setup());
+    let renewable = |agency| {
+        matches!(
+            findings.release(agency),
+            ReleaseState::Granted | ReleaseState::Awaiting | ReleaseState::Expired
+        )
+    };
+    let requests = findings.case().requests.iter().filter(|(agency, _)| renewable(agency));
+    let ending = requests
+        .map(|(_, requested)| requested.ticket.request.expires)
+        .min()
+        .filter(|end| is_ending(*end, now));
+    let (tone, text, label) = match ending {
+        Some(end) if now >= end => {
+            (Tone::Warning, format!("A release expired on {}.", date_of(end)), "Renew the releases")
+        }
+        Some(end) => {
+            (Tone::Warning, format!("A release expires on {}.", date_of(end)), "Renew the releases")
+        }
+        None if setup.current().id != case.book.id => {
+            let (used, newer) = (&case.book.pack.version, &setup.current().pack.version);
+            (
+                Tone::Info,
+                format!(
+                    "This case keeps the rules it was made with, {used}. New cases use {newer}."
+                ),
+                "Make fresh requests",
+            )
+        }
+        None => return Html::default(),
+    };
+    html!(<Notice {tone}><p>{text}</p><Renew id={case.id.clone()} {label} /></Notice>)
+}
+
+#[derive(Properties, PartialEq)]
+pub(super) struct RenewProps {
+    pub id: CaseId,
+    pub label: &'static str,
+}
+
+#[component]
+pub(super) fn Renew(props: &RenewProps) -> Html {
+    let (bench, task, asking) = (use_bench(), use_task(), use_state(|| false));
+    let onanswer = {
+        let (task, asking, id) = (task.clone(), asking.setter(), props.id.clone());
+        move |yes| {
+            asking.set(false);
+            let (bench, id) = (bench.clone(), id.clone());
+            if yes {
+                task.run(async move {
+                    bench
+                        .revise(&id, &|folder| {
+                            folder.renew(
+                                setup().current(),
+                                web::today(),
+                                web::now(),
+                                &mut web::rng(),
+                            )
+                        })
+                        .await?;
+                    route::go(&Tab::Releases.route(&id));
+                    Ok(String::new())
+                });
+            }
+        }
+    };
+    html! {
+        <>
+            if *asking {
+                <Confirm title="Make new forms?" action="Make new forms" {onanswer}>
+                    <p>{"The case moves to today's date and the current rules. The household signs new forms, and the present answers stop counting. The ledger keeps them."}</p>
+                    <p>{"An agency that the household has withdrawn from is left out."}</p>
+                </Confirm>
+            }
+            <button onclick={move |_| asking.set(true)}>{props.label}</button>
+            {task.notice()}
+        </>
+    }
+}

@@ -1,0 +1,87 @@
+//! Every program's outcome at a glance, and then each one's reasoning.
+
+use casework::journal::state_name;
+use screening::{findings::ReleaseState, receipt::Receipt};
+use ui::{files, use_task};
+use yew::prelude::*;
+
+use super::{CaseProps, program};
+use crate::{
+    bench::{OpenCase, use_bench},
+    labels::{self, table},
+    route::Tab,
+};
+
+#[component]
+pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
+    use_bench();
+    let (task, findings) = (use_task(), case.findings());
+    let screen = {
+        let (task, case) = (task.clone(), case.clone());
+        move |_| {
+            let case = case.clone();
+            task.run(async move {
+                case.screen().await;
+                Ok(String::new())
+            });
+        }
+    };
+    let save_receipt = {
+        let (task, case) = (task.clone(), case.clone());
+        move |_| {
+            let case = case.clone();
+            task.run(async move {
+                // A receipt must not hold an answer that was withdrawn a moment ago.
+                case.screener.check_releases().await?;
+                let receipt = Receipt::new(&case.findings(), web::now()).to_json();
+                files::download(
+                    &format!("receipt-{}.json", case.id),
+                    "application/json",
+                    receipt.as_bytes(),
+                )?;
+                Ok("The receipt is saved. It holds the attested outcomes and answers, and no name."
+                    .into())
+            });
+        }
+    };
+    let results = findings.results();
+    let rows = results.iter().map(|result| program::overview(case, result)).collect();
+    html! {
+        <>
+            <section class="card" aria-labelledby="outcomes" aria-busy={task.running().then_some("true")}>
+                <div class="spread">
+                    <h2 id="outcomes">{"Outcomes"}</h2>
+                    <div class="actions">
+                        <button class="primary" onclick={screen}>{"Screen household"}</button>
+                        if findings.answers().next().is_some() { <button onclick={save_receipt}>{"Save a receipt"}</button> }
+                    </div>
+                </div>
+                {task.notice()}
+                {releases(case)}
+                {table("Outcomes", &["Program", "Outcome", "Note"], rows)}
+                <p role="status"><a href={Tab::Ledger.href(&case.id)}>{findings.ledger().headline().to_string()}</a></p>
+                <p class="hint">{"This is a screening, not a decision. The household can still apply for any program."}</p>
+            </section>
+            for result in &results { {program::card(case, result)} }
+        </>
+    }
+}
+
+fn releases(case: &OpenCase) -> Html {
+    let findings = case.findings();
+    let agencies = findings.case().agencies(&case.book);
+    let badge = |agency: &&str| {
+        let (state, title) =
+            (findings.release(agency), case.book.agency_title(agency, attest::text::Language::En));
+        labels::status(labels::release_tone(state), format!("{title}: {}", state_name(state)))
+    };
+    let awaited = agencies.iter().any(|agency| findings.release(agency) == ReleaseState::Awaiting);
+    html! {
+        <>
+            <div class="badges" role="group" aria-label="Releases">{for agencies.iter().map(badge)}</div>
+            if awaited && findings.next_interview_question().is_some() {
+                <p class="no-print">{"Agencies can take days. "}<a href={Tab::Interview.href(&case.id)}>{"A short interview"}</a>{" gives a provisional result now."}</p>
+            }
+        </>
+    }
+}

@@ -1,0 +1,74 @@
+//! The caseworker's contact, backups, imports and the passphrase.
+
+use casework::settings::IDLE_MINUTES;
+use ui::{ChangePassphrase, Form, Notice, Page, TextField, Tone, use_task};
+use yew::prelude::*;
+
+use super::transfer::{Backup, Import};
+use crate::{bench::use_bench, setup::setup};
+
+#[component]
+pub(crate) fn Settings() -> Html {
+    let bench = use_bench();
+    html! {
+        <Page title="Settings">
+            if bench.is_persistent() == Some(false) {
+                <Notice tone={Tone::Warning} title="This browser may clear your cases">
+                    {"It has not agreed to keep them when the disk runs low. Bookmark this page, which helps, and back up often."}
+                </Notice>
+            }
+            <div class="grid wide">
+                <Backup />
+                <Import />
+                <Contact />
+                if setup().site.demo.is_none() {
+                    <section class="card">
+                        <h2>{"Passphrase"}</h2>
+                        <p>{format!("The workbench locks after {IDLE_MINUTES} minutes without use.")}</p>
+                        <ChangePassphrase />
+                    </section>
+                }
+            </div>
+        </Page>
+    }
+}
+
+#[component]
+fn Contact() -> Html {
+    let (bench, task) = (use_bench(), use_task());
+    let stored = bench.settings();
+    // `None` until it is typed over, so that the field follows what is stored.
+    let (name, phone) = (use_state(|| None::<String>), use_state(|| None::<String>));
+    let typed =
+        ((*name).clone().unwrap_or(stored.caseworker), (*phone).clone().unwrap_or(stored.phone));
+    let onsubmit = {
+        let (task, typed) = (task.clone(), typed.clone());
+        move |()| {
+            let (bench, (name, phone)) = (bench.clone(), typed.clone());
+            task.run(async move {
+                let contact = (
+                    casework::applicant::read_text(&name)?,
+                    casework::applicant::read_text(&phone)?,
+                );
+                bench
+                    .change_settings(&|settings| {
+                        (settings.caseworker, settings.phone) = contact.clone();
+                    })
+                    .await?;
+                Ok("Your contact is saved.".into())
+            });
+        }
+    };
+    html! {
+        <section class="card">
+            <h2>{"Your contact"}</h2>
+            <p>{"Forms and handouts give this after the office's own."}</p>
+            <Form {onsubmit}>
+                <TextField label="Your name" autocomplete="name" value={typed.0} oninput={move |text| name.set(Some(text))} />
+                <TextField label="Your phone" kind="tel" autocomplete="tel" value={typed.1} oninput={move |text| phone.set(Some(text))} />
+                <button>{"Save contact"}</button>
+            </Form>
+            {task.notice()}
+        </section>
+    }
+}

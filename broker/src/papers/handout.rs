@@ -1,0 +1,123 @@
+//! The one page that the household takes home.
+
+use std::rc::Rc;
+
+use attest::{question::Question, text::Language};
+use casework::{
+    phrase::{Phrase, long_date},
+    verdict::{Advice, Verdict},
+};
+use screening::{
+    findings::{Findings, ProgramResult, Reason},
+    rules::Rulebook,
+    site::Agency,
+};
+use yew::prelude::*;
+
+use super::{line, office};
+use crate::{
+    bench::{OpenCase, use_bench},
+    private::Private,
+    setup::setup,
+};
+
+#[derive(Properties, PartialEq)]
+pub(crate) struct HandoutProps {
+    pub case: Rc<OpenCase>,
+}
+
+#[component]
+pub(crate) fn Handout(HandoutProps { case }: &HandoutProps) -> Html {
+    let (settings, findings, setup) = (use_bench().settings(), case.findings(), setup());
+    let (stored, pack, results) = (findings.case(), &case.book.pack, findings.results());
+    let (language, as_of) = (stored.language, stored.terms.screening_date);
+    let dated = |phrase: Phrase, day| phrase.fill(language, &[("date", &long_date(day, language))]);
+    let group = |advice, heading: Phrase| {
+        let members: Vec<_> =
+            results.iter().filter(|result| Verdict::of(result).advice == advice).collect();
+        html! {
+            if !members.is_empty() {
+                <h3>{heading.get(language)}</h3>
+                <div class="programs">for result in members { {program(&case.book, result, language)} }</div>
+            }
+        }
+    };
+    let asked = |agency: &&Agency| {
+        findings.ledger().sightings().any(|sighting| sighting.agency == agency.schema.agency)
+    };
+    html! {
+        <article class="paper handout" lang={language.tag()}>
+            <h2 class="paper-title">{Phrase::HandoutTitle.get(language)}</h2>
+            <p><b><Private>{&case.applicant.name}</Private></b>{format!(" · {} · {} {}", dated(Phrase::AsOf, as_of), Phrase::CaseNumber.get(language), case.id)}</p>
+            <p class="boxed">
+                {Phrase::OnlyAScreening.get(language)}
+                if pack.is_overdue(as_of, web::today()) { {" "}<b>{dated(Phrase::RulesOverdue, pack.review_by)}</b> }
+            </p>
+            {group(Advice::MayQualify, Phrase::MayQualify)}
+            {group(Advice::Receives, Phrase::ReceivesHeading)}
+            {group(Advice::NotSure, Phrase::NotSure)}
+            {group(Advice::Unlikely, Phrase::Unlikely)}
+            <h3>{Phrase::WhatWeAsked.get(language)}</h3>
+            <p>{Phrase::OnlyYesOrNo.get(language)}</p>
+            for agency in setup.site.agencies.iter().filter(asked) { {questions(&findings, agency, language)} }
+            <h3>{Phrase::WithdrawHeading.get(language)}</h3>
+            <p>{Phrase::WithdrawAnyTime.get(language)}{" "}{office(&settings)}</p>
+        </article>
+    }
+}
+
+fn program(book: &Rulebook, result: &ProgramResult, language: Language) -> Html {
+    let Some(program) = book.pack.program(&result.program) else { return Html::default() };
+    let Verdict { advice, provisional } = Verdict::of(result);
+    let reason = result
+        .obstacles
+        .first()
+        .filter(|_| advice == Advice::NotSure)
+        .map(|obstacle| obstacle.explanation(book));
+    let bring = format!("{}: {}", Phrase::WhatToBring.get(language), program.bring.get(language));
+    let condition = program.condition.as_ref().map_or("", |condition| condition.get(language));
+    let sentences = match advice {
+        Advice::Receives => vec![Phrase::Receives.get(language)],
+        Advice::Unlikely => vec![program.apply.get(language)],
+        Advice::MayQualify | Advice::NotSure => {
+            let reason = reason.as_ref().map_or("", |reason| reason.get(language));
+            vec![
+                reason,
+                program.gives.get(language),
+                condition,
+                program.apply.get(language),
+                &bring,
+            ]
+        }
+    };
+    html! {
+        <div>
+            <h4>{program.title.get(language)}</h4>
+            if provisional { <p><i>{Phrase::Provisional.get(language)}</i></p> }
+            <p>{sentences.join(" ")}</p>
+        </div>
+    }
+}
+
+/// What was asked of one agency. The answers are left off a page that others may see.
+fn questions(findings: &Findings, agency: &Agency, language: Language) -> Html {
+    let (schema, crossings) = (&agency.schema, findings.ledger().crossings());
+    let mut asked: Vec<&Question> = Vec::new();
+    for crossing in crossings.iter().filter(|crossing| crossing.asked.agency == schema.agency) {
+        if !asked.contains(&&crossing.asked.question) {
+            asked.push(&crossing.asked.question);
+        }
+    }
+    let mut sentences: Vec<_> =
+        asked.iter().map(|question| schema.wording(question, language)).collect();
+    if sentences.is_empty() {
+        sentences.push(Phrase::AskedNothing.get(language).to_owned());
+    }
+    if matches!(
+        findings.release(&schema.agency).reason(),
+        Some(Reason::Withdrawn | Reason::Expired)
+    ) {
+        sentences.push(Phrase::PermissionEnded.get(language).to_owned());
+    }
+    html!(<p class="asked"><b>{line(&[schema.title.get(language), &agency.contact.phone])}{": "}</b>{sentences.join(" ")}</p>)
+}

@@ -1,0 +1,75 @@
+//! The workbench's addresses. They name cases by id, and never people.
+
+use attest::request::CaseId;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Route {
+    Cases,
+    NewCase,
+    Case(CaseId, Tab),
+    Sample(CaseId),
+    Verify,
+    Settings,
+    Unknown,
+}
+
+/// One of a case's pages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tab {
+    Results,
+    Releases,
+    Interview,
+    Handout,
+    Ledger,
+    Details,
+}
+
+impl Route {
+    pub(crate) fn parse(route: &str) -> Self {
+        let case = |id: &str, tab: &str| {
+            let tab = Tab::ALL.into_iter().find(|known| known.title().eq_ignore_ascii_case(tab))?;
+            Some(Self::Case(id.parse().ok()?, tab))
+        };
+        match route.split('/').collect::<Vec<_>>()[..] {
+            [""] => Some(Self::Cases),
+            ["new"] => Some(Self::NewCase),
+            ["verify"] => Some(Self::Verify),
+            ["settings"] => Some(Self::Settings),
+            ["sample", id] => id.parse().ok().map(Self::Sample),
+            ["case", id] => case(id, Tab::Results.title()),
+            ["case", id, tab] => case(id, tab),
+            _ => None,
+        }
+        .unwrap_or(Self::Unknown)
+    }
+}
+
+impl Tab {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Results,
+        Self::Releases,
+        Self::Interview,
+        Self::Handout,
+        Self::Ledger,
+        Self::Details,
+    ];
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Results => "Results",
+            Self::Releases => "Releases",
+            Self::Interview => "Interview",
+            Self::Handout => "Handout",
+            Self::Ledger => "Ledger",
+            Self::Details => "Details",
+        }
+    }
+
+    pub(crate) fn route(self, id: &CaseId) -> String {
+        format!("case/{id}/{}", self.title().to_ascii_lowercase())
+    }
+
+    pub(crate) fn href(self, id: &CaseId) -> String {
+        format!("#/{}", self.route(id))
+    }
+}

@@ -1,0 +1,43 @@
+//! What the site was built with.
+
+use std::rc::Rc;
+
+use attest::request::PackId;
+use screening::{
+    rules::Rulebook,
+    site::{Agency, BrokerSite},
+};
+
+pub(crate) struct Setup {
+    pub site: BrokerSite,
+    /// The current version of the pack first.
+    pub books: Vec<Rc<Rulebook>>,
+}
+
+/// The page's settings, read once.
+pub(crate) fn setup() -> Rc<Setup> {
+    thread_local!(static SETUP: Rc<Setup> = Rc::new(Setup::read()));
+    SETUP.with(Rc::clone)
+}
+
+impl Setup {
+    fn read() -> Self {
+        let site: BrokerSite = web::site();
+        let schemas = || site.agencies.iter().map(|agency| agency.schema.clone()).collect();
+        let books = site.packs.iter().map(|pack| Rulebook::new(pack.clone(), schemas())).collect();
+        Self { site, books }
+    }
+
+    /// The rules for new cases.
+    pub(crate) fn current(&self) -> &Rc<Rulebook> {
+        self.books.first().expect("a site is built with a rule pack")
+    }
+
+    pub(crate) fn book(&self, id: &PackId) -> Option<&Rc<Rulebook>> {
+        self.books.iter().find(|book| book.id == *id)
+    }
+
+    pub(crate) fn agency(&self, name: &str) -> Option<&Agency> {
+        self.site.agencies.iter().find(|agency| agency.schema.agency == name)
+    }
+}
