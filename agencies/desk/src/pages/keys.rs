@@ -124,7 +124,7 @@ fn Handover() -> Html {
             </div>
             <p>
                 {"The broker checks every answer against this file. It holds no secret. Whoever runs the agency's site must publish it at "}
-                <code>{web::origin()}{keys::PATH}</code>{"."}
+                <code>{web::origin()}{keys::PATH}</code>{", which "}<code>{"attestry publish --keys"}</code>{" does."}
             </p>
             if newest.is_some_and(|key| !held.contains(&key)) {
                 <Notice tone={Tone::Warning} title="The site has a newer key than this desk">

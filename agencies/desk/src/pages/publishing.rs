@@ -86,7 +86,7 @@ pub(super) fn SaveFiles() -> Html {
         files::download(&name, "application/zip", &bundle::zip(&files))?;
         let saved = count(files.len(), "file", "files");
         Ok(format!(
-            "Saved {saved} in {name}. Unpack it over the site's folder, then deploy the site."
+            "Saved {saved} in {name}. Give it to whoever runs the site, for \"attestry publish\"."
         ))
     });
     let to_folder = desk.action(&task, async |desk, ()| {
