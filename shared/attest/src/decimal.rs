@@ -3,8 +3,6 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use crate::encoding::Unreadable;
 
 const PLACES: usize = 6;
@@ -78,23 +76,7 @@ impl FromStr for Decimal {
     }
 }
 
-impl Serialize for Decimal {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_str(self)
-    }
-}
-
-/// Reads text, and also the plain numbers that a rule pack's author writes. A float's shortest
-/// spelling is the decimal that was typed.
-impl<'de> Deserialize<'de> for Decimal {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        match serde_json::Value::deserialize(from)? {
-            serde_json::Value::String(text) => text.parse(),
-            other => other.to_string().parse(),
-        }
-        .map_err(serde::de::Error::custom)
-    }
-}
+serde_as_text!(Decimal, or_number);
 
 #[cfg(test)]
 mod tests {

@@ -10,20 +10,43 @@ use sha2::{Digest, Sha256};
 #[macro_export]
 macro_rules! serde_as_text {
     ($type:ty) => {
+        $crate::serde_as_text!($type, read with $crate::encoding::text);
+    };
+    ($type:ty, or_number) => {
+        $crate::serde_as_text!($type, read with $crate::encoding::text_or_number);
+    };
+    ($type:ty, read with $read:path) => {
         impl serde::Serialize for $type {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                to.collect_str(self)
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $type {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <String as serde::Deserialize>::deserialize(deserializer)?
-                    .parse()
-                    .map_err(serde::de::Error::custom)
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                $read(from)
             }
         }
     };
+}
+
+/// Reads a string through `FromStr`.
+pub fn text<'de, D: serde::Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
+    from: D,
+) -> Result<T, D::Error> {
+    <String as serde::Deserialize>::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+}
+
+/// Reads text, or a plain number as the text that was typed for it, which is a float's shortest
+/// spelling. It lets a rule pack's author leave out the quotes.
+pub fn text_or_number<'de, D: serde::Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
+    from: D,
+) -> Result<T, D::Error> {
+    match serde::Deserialize::deserialize(from)? {
+        serde_json::Value::String(text) => text.parse(),
+        other => other.to_string().parse(),
+    }
+    .map_err(serde::de::Error::custom)
 }
 
 /// Text that is not the kind of value it should be.

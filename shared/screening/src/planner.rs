@@ -1,9 +1,20 @@
 //! Picks the next question. Every question is a disclosure, so it asks as few as it can.
 //!
-//! [`Logic::needs`] decides what may be asked, and that alone guarantees the outcomes. The priors
-//! only choose among those questions.
+//! [`Logic::needs`] decides what may be asked, and that alone guarantees the outcomes. Among those
+//! questions the planner looks one answer ahead, and takes the one that it expects to leave the
+//! fewest still to ask. The priors enter only that estimate.
 
-use crate::logic::{Answers, Logic, Questions, members};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+
+use crate::logic::{Answers, Logic, Questions, Test, members};
+
+/// A question that decides an outcome in a share `s` of households is asked in more than that
+/// share, since which households they are is not known beforehand. `s` to this power fits.
+const ASKED_PER_DECISIVE: f32 = 0.7;
+/// No open question is taken as certain, whatever the priors say.
+const LEAST_CHANCE: f32 = 0.02;
+/// Households take the same first steps, so choices are remembered, up to this many.
+const MOST_REMEMBERED: usize = 8192;
 
 /// Where a screening stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,74 +36,104 @@ pub struct Choice {
 
 #[derive(Debug)]
 pub struct Planner {
-    pub logic: Logic,
+    pub logic: Rc<Logic>,
     priors: Vec<f32>,
     /// For each question, what a no and what a yes imply.
     consequences: Vec<[Answers; 2]>,
+    remembered: RefCell<BTreeMap<Position, Option<Choice>>>,
+}
+
+/// The programs that one set of answers leaves open.
+struct View<'a> {
+    known: Answers,
+    open: Vec<Open<'a>>,
+}
+
+struct Open<'a> {
+    /// More than one, where a program simply follows another.
+    programs: u64,
+    test: &'a Test,
+    needs: Questions,
 }
 
 impl Planner {
-    /// `priors` has each question's chance of a yes.
-    pub fn new(logic: Logic, priors: Vec<f32>) -> Self {
+    /// `percents` has each question's chance of a yes.
+    pub fn new(logic: Rc<Logic>, percents: &[u8]) -> Self {
         let follows =
             |question, yes| logic.extend(Answers::NONE, question, yes).unwrap_or_default();
-        let consequences = (0..priors.len())
+        let consequences = (0..percents.len())
             .map(|question| [follows(question, false), follows(question, true)])
             .collect();
-        Self { logic, priors, consequences }
+        let priors = percents.iter().map(|&percent| f32::from(percent) / 100.0).collect();
+        Self { logic, priors, consequences, remembered: RefCell::default() }
     }
 
     /// The next question, or `None` when no answer that can be had would change an outcome.
     pub fn next(&self, position: Position) -> Option<Choice> {
-        let views = [
-            Some(position.attested),
-            (position.provisional != position.attested).then_some(position.provisional),
-        ];
-        let askable = position.askable & !position.attested.answered();
-        let open: Vec<_> = views
-            .into_iter()
-            .flatten()
-            .flat_map(|known| members(position.programs).map(move |program| (program, known)))
-            .map(|(program, known)| {
-                (program, known, self.logic.needs(&self.logic.programs[program], known, askable))
-            })
-            .filter(|(.., needs)| *needs != 0)
-            .collect();
-        let score = |question| {
-            1.0 - open
-                .iter()
-                .map(|&(program, known, _)| 1.0 - self.swing(program, known, question))
-                .product::<f32>()
+        let mut remembered = self.remembered.borrow_mut();
+        if remembered.len() >= MOST_REMEMBERED {
+            remembered.clear();
+        }
+        *remembered.entry(position).or_insert_with(|| self.choose(position))
+    }
+
+    fn choose(&self, position: Position) -> Option<Choice> {
+        let mut views = vec![self.view(position.attested, position)];
+        if position.provisional != position.attested {
+            views.push(self.view(position.provisional, position));
+        }
+        let open = || views.iter().flat_map(|view| &view.open);
+        let left_after = |question| {
+            let yes = self.chance(question, position.provisional);
+            yes * self.left_to_ask(&views, question, true)
+                + (1.0 - yes) * self.left_to_ask(&views, question, false)
         };
-        let candidates = members(open.iter().fold(0, |all, (.., needs)| all | needs));
+        let candidates = members(open().fold(0, |all, open| all | open.needs));
         let (question, _) = candidates
-            .map(|question| (question, score(question)))
-            .max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let served = open.iter().filter(|(.., needs)| needs >> question & 1 == 1);
-        Some(Choice { question, programs: served.fold(0, |set, (program, ..)| set | 1 << program) })
+            .map(|question| (question, left_after(question)))
+            .min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let served = open().filter(|open| open.needs >> question & 1 == 1);
+        Some(Choice { question, programs: served.fold(0, |set, open| set | open.programs) })
     }
 
-    /// How far a yes and a no move the chance of either of a program's formulas.
-    fn swing(&self, program: usize, known: Answers, question: usize) -> f32 {
-        let [Some(no), Some(yes)] = [false, true]
-            .map(|yes| self.logic.extend(known, question, yes).map(|known| self.chances(known)))
-        else {
-            return 0.0;
-        };
-        let test = &self.logic.programs[program].test;
-        [&test.met, &test.possible]
-            .map(|formula| (formula.chance(&yes) - formula.chance(&no)).abs())
-            .into_iter()
-            .fold(0.0, f32::max)
+    fn view(&self, known: Answers, position: Position) -> View<'_> {
+        let mut open: Vec<Open> = Vec::new();
+        for program in members(position.programs) {
+            let goal = &self.logic.programs[program];
+            if let Some(twin) = open.iter_mut().find(|other| *other.test == goal.test) {
+                twin.programs |= 1 << program;
+            } else {
+                let needs =
+                    self.logic.needs(goal, known, position.askable & !position.attested.answered());
+                open.push(Open { programs: 1 << program, test: &goal.test, needs });
+            }
+        }
+        open.retain(|open| open.needs != 0);
+        View { known, open }
     }
 
-    /// Each question's chance of a yes, given `known`.
-    fn chances(&self, known: Answers) -> Vec<f32> {
-        (0..self.priors.len()).map(|question| self.chance(question, known)).collect()
+    /// An estimate of how many questions would remain after one more answer.
+    fn left_to_ask(&self, views: &[View], question: usize, yes: bool) -> f32 {
+        let mut idle = vec![1.0_f32; self.priors.len()];
+        for view in views {
+            let known = self.logic.extend(view.known, question, yes).unwrap_or(view.known);
+            let chances: Vec<_> =
+                (0..self.priors.len()).map(|question| self.chance(question, known)).collect();
+            for Open { test, needs, .. } in &view.open {
+                let (met, possible) = (test.met.swings(&chances), test.possible.swings(&chances));
+                for other in members(needs & !known.answered()) {
+                    idle[other] *= 1.0 - met[other].abs().max(possible[other].abs()).min(1.0);
+                }
+            }
+        }
+        idle.into_iter()
+            .filter(|idle| *idle < 1.0)
+            .map(|idle| (1.0 - idle).powf(ASKED_PER_DECISIVE))
+            .sum()
     }
 
-    /// Rescales a prior between its known neighbours: if income is over one limit and within
-    /// another, the limits between them share only that stretch.
+    /// The chance of a yes. A prior is rescaled between its known neighbours: if income is over one
+    /// limit and within another, the limits between them share only that stretch.
     fn chance(&self, question: usize, known: Answers) -> f32 {
         if let Some(yes) = known.get(question) {
             return f32::from(u8::from(yes));
@@ -100,11 +141,12 @@ impl Planner {
         let prior = |(question, yes): (usize, bool)| {
             if yes { self.priors[question] } else { 1.0 - self.priors[question] }
         };
-        let [floor, ceiling] = self.consequences[question]
+        let [below, ceiling] = self.consequences[question]
             .map(|follows| follows.to(known.answered()).iter().map(prior).fold(1.0, f32::min));
-        let floor = 1.0 - floor;
+        let floor = 1.0 - below;
         if ceiling > floor {
-            ((self.priors[question] - floor) / (ceiling - floor)).clamp(0.03, 0.97)
+            ((self.priors[question] - floor) / (ceiling - floor))
+                .clamp(LEAST_CHANCE, 1.0 - LEAST_CHANCE)
         } else {
             0.5
         }

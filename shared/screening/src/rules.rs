@@ -22,8 +22,10 @@ pub struct Rulebook {
     pub id: PackId,
     pub schemas: Vec<Schema>,
     /// Terms matter to the logic only through the order of the limits, and there are few orders.
-    planners: RefCell<BTreeMap<Implications, Rc<Planner>>>,
+    planners: RefCell<BTreeMap<Implications, PlannersByPriors>>,
 }
+
+type PlannersByPriors = BTreeMap<Vec<u8>, Rc<Planner>>;
 
 /// The concrete questions of one case, and the logic between them.
 #[derive(Debug, Clone)]
@@ -56,15 +58,17 @@ impl Rulebook {
 
     pub fn rules(self: &Rc<Self>, terms: &Terms) -> Result<Rules, PackError> {
         let questions = self.pack.pose(terms)?;
-        let implications = self.implications(&questions);
-        let known = self.planners.borrow().get(&implications).cloned();
-        let planner = if let Some(planner) = known {
-            planner
-        } else {
-            let planner = Rc::new(self.planner(implications.clone())?);
-            self.planners.borrow_mut().insert(implications, planner.clone());
-            planner
+        let (implications, priors) = (self.implications(&questions), self.pack.priors(terms));
+        let mut planners = self.planners.borrow_mut();
+        let sharing = planners.entry(implications.clone()).or_default();
+        let logic = match sharing.values().next() {
+            Some(planner) => planner.logic.clone(),
+            None => Rc::new(self.logic(implications)?),
         };
+        let planner = sharing
+            .entry(priors)
+            .or_insert_with_key(|priors| Rc::new(Planner::new(logic, priors)))
+            .clone();
         Ok(Rules { book: self.clone(), questions, planner })
     }
 
@@ -84,7 +88,7 @@ impl Rulebook {
         Implications { clauses }
     }
 
-    fn planner(&self, implications: Implications) -> Result<Planner, PackError> {
+    fn logic(&self, implications: Implications) -> Result<Logic, PackError> {
         let pack = &self.pack;
         let (mut programs, mut requirements) = (Vec::new(), Vec::new());
         for program in &pack.programs {
@@ -94,12 +98,7 @@ impl Rulebook {
             });
             requirements.push(goals.collect::<Result<_, PackError>>()?);
         }
-        let priors = pack
-            .questions
-            .iter()
-            .map(|question| f32::from(question.prior.unwrap_or(50)) / 100.0)
-            .collect();
-        Ok(Planner::new(Logic { implications, programs, requirements }, priors))
+        Ok(Logic { implications, programs, requirements })
     }
 }
 

@@ -95,4 +95,4 @@ impl FromStr for Expression {
     }
 }
 
-serde_as_text!(Expression);
+serde_as_text!(Expression, or_number);

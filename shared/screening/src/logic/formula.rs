@@ -1,6 +1,7 @@
 //! Yes/no formulas over a pack's questions.
 
 use super::answers::{Answers, Implications, Questions, keep_weakest};
+use crate::pack::MOST_QUESTIONS;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Formula {
@@ -63,8 +64,37 @@ impl Formula {
         }
     }
 
+    /// For each question, how far its answer moves the chance that the formula holds.
+    pub(crate) fn swings(&self, of_yes: &[f32]) -> [f32; MOST_QUESTIONS] {
+        let mut swings = [0.0; MOST_QUESTIONS];
+        self.add_swings(of_yes, 1.0, &mut swings);
+        swings
+    }
+
+    /// A part matters as often as the whole does (`weight`) and the other parts leave it to decide.
+    fn add_swings(&self, of_yes: &[f32], weight: f32, swings: &mut [f32]) {
+        match self {
+            _ if weight == 0.0 => {}
+            Self::Answer(question, yes) => swings[*question] += if *yes { weight } else { -weight },
+            Self::All(parts) | Self::Any(parts) => {
+                let defers = |part: &Self| {
+                    if matches!(self, Self::All(_)) {
+                        part.chance(of_yes)
+                    } else {
+                        1.0 - part.chance(of_yes)
+                    }
+                };
+                for (index, part) in parts.iter().enumerate() {
+                    let others: f32 =
+                        parts[..index].iter().chain(&parts[index + 1..]).map(defers).product();
+                    part.add_swings(of_yes, weight * others, swings);
+                }
+            }
+        }
+    }
+
     /// The chance that the formula holds, taking the answers as independent.
-    pub(crate) fn chance(&self, of_yes: &[f32]) -> f32 {
+    fn chance(&self, of_yes: &[f32]) -> f32 {
         match self {
             Self::Answer(question, true) => of_yes[*question],
             Self::Answer(question, false) => 1.0 - of_yes[*question],

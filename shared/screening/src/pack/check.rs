@@ -167,8 +167,11 @@ impl Checker<'_> {
         let pack = self.pack;
         let trials = self.trial_terms();
         for (place, question) in top.each("questions", &pack.questions) {
-            if question.prior.is_some_and(|prior| !(1..=99).contains(&prior)) {
-                self.problems.add(place.key("prior"), "A prior is a percentage from 1 to 99.");
+            if let Some(prior) = &question.prior
+                && let Some(fault) =
+                    trials.iter().find_map(|terms| figures::percent(pack, terms, prior).err())
+            {
+                self.problems.add(place.key("prior"), format!("In \"{prior}\", {fault}."));
             }
             if let Some(premise) = &question.relies_on {
                 self.question_name(place.key("relies_on"), premise);

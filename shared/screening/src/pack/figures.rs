@@ -32,6 +32,16 @@ pub(super) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Quest
     })
 }
 
+pub(super) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<u8, Fault> {
+    let percent = match prior.evaluate(&Figures { pack, terms, inside: None })? {
+        Value::Number(number) => number.whole().and_then(|whole| whole.try_into().ok()),
+        _ => None,
+    };
+    percent
+        .filter(|percent| (1..=99).contains(percent))
+        .ok_or(Fault::Misuse("a prior must be a whole percentage from 1 to 99"))
+}
+
 /// Evaluates one limit with each parameter at 1, to find its mistakes.
 pub(super) fn try_out(pack: &Pack, terms: &Terms, limit: &Limit) -> Result<Value, Fault> {
     Figures { pack, terms, inside: None }

@@ -59,13 +59,14 @@ impl<'a> Lowering<'a> {
             return Err(Fault::Cycle(program.name.clone()));
         }
         self.inside.push(&program.name);
-        let parts: Result<_, _> = program
+        let parts: Result<Vec<_>, _> = program
             .requirements
             .iter()
             .map(|requirement| self.requirement(requirement, reading))
             .collect();
         self.inside.pop();
-        parts.map(Formula::All)
+        // A program that only follows another gets the very same formula.
+        Ok(<[_; 1]>::try_from(parts?).map_or_else(Formula::All, |[only]| only))
     }
 
     fn requirement(

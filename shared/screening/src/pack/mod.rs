@@ -116,8 +116,9 @@ pub struct PackQuestion {
     pub name: String,
     pub agency: String,
     pub ask: Expression,
-    /// A rough chance of a yes, in percent. It only orders the questions.
-    pub prior: Option<u8>,
+    /// A rough chance of a yes, in percent, which may depend on the terms. It only orders the
+    /// questions.
+    pub prior: Option<Expression>,
     /// The question that confirms the term this one was worked out from. If that gets a no, this
     /// answer is about the wrong limit and proves nothing either way.
     pub relies_on: Option<String>,
@@ -231,6 +232,13 @@ impl Pack {
             .iter()
             .map(|question| Ok(figures::pose(self, terms, &question.ask)?))
             .collect()
+    }
+
+    /// Each question's chance of a yes under `terms`, in percent.
+    pub(crate) fn priors(&self, terms: &Terms) -> Vec<u8> {
+        let prior =
+            |question: &PackQuestion| figures::percent(self, terms, question.prior.as_ref()?).ok();
+        self.questions.iter().map(|question| prior(question).unwrap_or(50)).collect()
     }
 
     /// The questions that `request` asks of its agency, each once. A desk works them out from its
