@@ -28,7 +28,7 @@ impl Setup {
         Self { site, books }
     }
 
-    /// The rules for new cases.
+    /// The newest rules.
     pub(crate) fn current(&self) -> &Rc<Rulebook> {
         self.books.first().expect("a site is built with a rule pack")
     }

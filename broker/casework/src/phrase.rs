@@ -76,7 +76,7 @@ phrases! {
     Change: "Change", "Cambiar";
     YourAnswers: "Your answers", "Sus respuestas";
 
-    HandoutTitle: "Your benefits screening", "Su evaluación de beneficios";
+    HandoutTitle: "Your screening", "Su evaluación";
     AsOf: "As of {date}", "Con fecha del {date}";
     OnlyAScreening: "This is a screening, not a decision. Only each program can decide, and anyone can still apply for any of them.",
         "Esto es una evaluación, no una decisión. Solo cada programa puede decidir, y cualquier persona puede solicitar cualquiera de ellos.";

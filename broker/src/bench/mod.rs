@@ -11,6 +11,7 @@ use std::{
 };
 
 use casework::settings::Settings;
+use screening::rules::Rulebook;
 use transport::Agencies;
 use ui::store::{Store, StoreError};
 use yew::prelude::*;
@@ -23,6 +24,7 @@ use crate::{setup::setup, storage::Cabinet};
 pub(crate) struct Bench {
     pub cabinet: Cabinet,
     pub agencies: Rc<Agencies>,
+    book: RefCell<Rc<Rulebook>>,
     slot: RefCell<Slot>,
     /// Counts changes of case, so that a slow opening cannot land on top of a later one.
     turn: Cell<u32>,
@@ -62,6 +64,7 @@ impl Bench {
         Rc::new(Self {
             cabinet: Cabinet(store),
             agencies: Agencies::mount(&setup().site, frames),
+            book: RefCell::new(setup().current().clone()),
             slot: RefCell::new(Slot::Empty),
             turn: Cell::new(0),
             settings: RefCell::default(),
@@ -81,6 +84,8 @@ impl Bench {
             bench.persistent.set(Some(ui::store::persist().await));
             bench.changed();
         });
+        let bench = self.clone();
+        web::spawn(async move { bench.choose_book().await });
         web::spawn(rounds::keep_checking(Rc::downgrade(self)));
     }
 
@@ -101,6 +106,24 @@ impl Bench {
     pub(crate) fn changed(&self) {
         self.changes.set(self.changes().wrapping_add(1));
         (self.redraw)();
+    }
+
+    /// The rules for new requests.
+    pub(crate) fn book(&self) -> Rc<Rulebook> {
+        self.book.borrow().clone()
+    }
+
+    /// Sites are updated one at a time, so take the newest version that every agency has.
+    async fn choose_book(&self) {
+        let setup = setup();
+        let mut common: Vec<_> = setup.books.iter().collect();
+        for agency in &setup.site.agencies {
+            if let Some(theirs) = self.agencies.packs(&agency.schema.agency).await {
+                common.retain(|book| theirs.contains(&book.id));
+            }
+        }
+        self.book.replace(common.first().copied().unwrap_or(setup.current()).clone());
+        self.changed();
     }
 
     /// Whether names must be kept off the screen.

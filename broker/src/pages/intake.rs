@@ -12,11 +12,12 @@ use screening::{pack::Program, rules::Rulebook};
 use ui::{Checkbox, Form, Page, Radios, TextField, route, use_task};
 use yew::prelude::*;
 
-use crate::{bench::use_bench, route::Tab, setup::setup};
+use crate::{bench::use_bench, route::Tab};
 
 #[component]
 pub(crate) fn NewCase() -> Html {
-    let (bench, task, book) = (use_bench(), use_task(), setup().current().clone());
+    let (bench, task) = (use_bench(), use_task());
+    let (book, with_forms) = (bench.book(), use_state(|| true));
     // An assistant with access to another case could read what is typed here.
     use_effect_with((), {
         let bench = bench.clone();
@@ -25,10 +26,14 @@ pub(crate) fn NewCase() -> Html {
     let draft = Draft::new(&book.pack, web::today());
     let onsubmit = {
         let (task, book) = (task.clone(), book.clone());
+        let with_forms = *with_forms;
         move |intake| {
             let (bench, book) = (bench.clone(), book.clone());
             task.run(async move {
-                let folder = Folder::start(intake, &book, web::now(), &mut web::rng())?;
+                let mut folder = Folder::start(intake, &book, web::now(), &mut web::rng())?;
+                if !with_forms {
+                    folder.case.requests.clear();
+                }
                 let id = folder.case.id.clone();
                 bench.add(folder).await?;
                 route::replace(&Tab::Releases.route(&id));
@@ -39,7 +44,9 @@ pub(crate) fn NewCase() -> Html {
     html! {
         <Page title="Start a new case">
             <p class="lead">{"Agencies need these details to find the household's records. They go on the signed forms, and nowhere else."}</p>
-            <IntakeForm book={Book(book)} {draft} action="Create case" {onsubmit} />
+            <IntakeForm book={Book(book)} {draft} action="Create case" {onsubmit}>
+                <Checkbox label="Make the release forms now" checked={*with_forms} onchange={move |on| with_forms.set(on)} />
+            </IntakeForm>
             {task.notice()}
         </Page>
     }
@@ -61,6 +68,9 @@ pub(super) struct IntakeFormProps {
     pub draft: Draft,
     pub action: &'static str,
     pub onsubmit: Callback<Intake>,
+    /// Shown above the button.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 /// Draws the controls of a draft.
@@ -155,6 +165,7 @@ pub(super) fn IntakeForm(props: &IntakeFormProps) -> Html {
                     {form.text(Field::Days, "Days that new forms last", "")}
                 </section>
             </div>
+            {props.children.clone()}
             <div class="actions"><button class="primary">{props.action}</button></div>
         </Form>
     }

@@ -47,7 +47,7 @@ pub(crate) fn Handout(HandoutProps { case }: &HandoutProps) -> Html {
     };
     html! {
         <article class="paper handout" lang={language.tag()}>
-            <h2 class="paper-title">{Phrase::HandoutTitle.get(language)}</h2>
+            <h2 class="paper-title">{Phrase::HandoutTitle.get(language)}{": "}{pack.title.get(language)}</h2>
             <p><b><Private>{&case.applicant.name}</Private></b>{format!(" · {} · {} {}", dated(Phrase::AsOf, as_of), Phrase::CaseNumber.get(language), case.id)}</p>
             <p class="boxed">
                 {Phrase::OnlyAScreening.get(language)}

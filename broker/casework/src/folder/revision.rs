@@ -29,7 +29,7 @@ impl Folder {
     ///
     /// A signed form covers the same questions for a corrected number, until its own expiry. It
     /// does not cover another person or date, or more programs. Where the permission has
-    /// ended, no request is made in its place.
+    /// ended or was never given, no request is made.
     pub fn revise(
         &mut self,
         intake: Intake,
@@ -45,6 +45,8 @@ impl Folder {
         (self.case.programs, self.case.language) = (intake.programs, intake.language);
         self.amend(book, intake.terms)?;
 
+        let (under_way, needed_before) =
+            (!before.case.requests.is_empty(), before.case.agencies(book));
         let mut consequence = Consequence::None;
         for agency in self.case.agencies(book) {
             let needed = book.pack.scope(agency, &self.case.programs).0;
@@ -58,7 +60,7 @@ impl Folder {
                     self.correct(book, signed, now, rng)?;
                     consequence = consequence.max(Consequence::Corrected);
                 }
-            } else {
+            } else if earlier.is_some() || (under_way && !needed_before.contains(&agency)) {
                 self.request(book, agency, intake.days, now, rng)?;
                 consequence = Consequence::NewForms;
             }

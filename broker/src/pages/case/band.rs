@@ -33,6 +33,7 @@ pub(super) fn picture(band: &Band, limits: &[i64]) -> Html {
                 <path class="ticks" d={ticks.concat()} />
                 {label(band.above, "12")}{label(band.at_most, "53")}
             </svg>
+            <div class="hint">{"The marks are the limits that were released."}</div>
         </figure>
     }
 }

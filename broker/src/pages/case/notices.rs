@@ -2,7 +2,7 @@
 
 use attest::{request::CaseId, text::Language::En};
 use casework::{phrase::Phrase, summary::is_ending};
-use screening::findings::ReleaseState;
+use screening::{findings::ReleaseState, rules::Rulebook};
 use ui::{Confirm, Notice, Tone, route, use_task};
 use yew::prelude::*;
 
@@ -11,12 +11,12 @@ use crate::{
     bench::{OpenCase, use_bench},
     labels::{date, date_of},
     route::Tab,
-    setup::setup,
 };
 
 #[component]
 pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
     let (bench, findings, pack) = (use_bench(), case.findings(), &case.book.pack);
+    let for_new_cases = bench.book();
     let reopen = {
         let id = case.id.clone();
         move |_| bench.open(&id, false)
@@ -35,14 +35,14 @@ pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
                     <a href={Tab::Details.href(&case.id)}>{"Correct the details"}</a>
                 </Notice>
             }
-            {renewal(case)}
+            {renewal(case, &for_new_cases)}
         </div>
     }
 }
 
 /// Offers fresh requests when a release is ending or the rules have a newer version.
-fn renewal(case: &OpenCase) -> Html {
-    let (findings, now, setup) = (case.findings(), web::now(), setup());
+fn renewal(case: &OpenCase, for_new_cases: &Rulebook) -> Html {
+    let (findings, now) = (case.findings(), web::now());
     let renewable = |agency| {
         matches!(
             findings.release(agency),
@@ -61,8 +61,8 @@ fn renewal(case: &OpenCase) -> Html {
         Some(end) => {
             (Tone::Warning, format!("A release expires on {}.", date_of(end)), "Renew the releases")
         }
-        None if setup.current().id != case.book.id => {
-            let (used, newer) = (&case.book.pack.version, &setup.current().pack.version);
+        None if for_new_cases.id != case.book.id => {
+            let (used, newer) = (&case.book.pack.version, &for_new_cases.pack.version);
             (
                 Tone::Info,
                 format!(
@@ -94,12 +94,7 @@ pub(super) fn Renew(props: &RenewProps) -> Html {
                 task.run(async move {
                     bench
                         .revise(&id, &|folder| {
-                            folder.renew(
-                                setup().current(),
-                                web::today(),
-                                web::now(),
-                                &mut web::rng(),
-                            )
+                            folder.renew(&bench.book(), web::today(), web::now(), &mut web::rng())
                         })
                         .await?;
                     route::go(&Tab::Releases.route(&id));

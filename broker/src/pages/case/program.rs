@@ -7,7 +7,8 @@ use casework::{journal, phrase::Phrase};
 use screening::{
     case::Statement,
     findings::{
-        Basis, Evidence, Obstacle, ProgramResult, Reason, RequirementResult, RequirementStatus,
+        Basis, Evidence, Findings, Obstacle, ProgramResult, Reason, RequirementResult,
+        RequirementStatus,
     },
     logic::Outcome,
     pack::Program,
@@ -27,7 +28,11 @@ pub(super) fn overview(case: &OpenCase, result: &ProgramResult) -> Vec<Html> {
     let note = match result.obstacles.first() {
         _ if result.enrolled => "Already received. This screening does not change it.".to_owned(),
         Some(obstacle) => obstacle.explanation(&case.book).en,
-        None => String::new(),
+        None => {
+            let unmet =
+                result.requirements.iter().find(|each| each.status == RequirementStatus::NotMet);
+            unmet.map(|unmet| format!("Not met: {}", unmet.text.en)).unwrap_or_default()
+        }
     };
     let title = journal::programs(&case.book, std::slice::from_ref(&result.program));
     vec![
@@ -77,7 +82,7 @@ pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult) -> Html {
             }
             if !contradicts_enrolment(result) {
                 <ul class="plain requirements" aria-label="Requirements">
-                    for each in &result.requirements { {requirement(&case.book, each)} }
+                    for each in &result.requirements { {requirement(&case.findings(), each)} }
                 </ul>
                 if !evidence.is_empty() && !follows {
                     <details>
@@ -117,14 +122,14 @@ fn status_name(status: RequirementStatus) -> (Tone, &'static str) {
     }
 }
 
-fn requirement(book: &Rulebook, requirement: &RequirementResult) -> Html {
+fn requirement(findings: &Findings, requirement: &RequirementResult) -> Html {
     let (tone, name) = status_name(requirement.status);
     html! {
         <li>
             <div>{status(tone, name)}</div>
             <div>
                 {&requirement.text.en}
-                <div class="hint">{basis(book, requirement)}</div>
+                <div class="hint">{basis(findings, requirement)}</div>
                 if let Some(stated) = requirement.provisional {
                     <div class="hint">{format!("Stated by the household: {}.", status_name(stated).1.to_lowercase())}</div>
                 }
@@ -135,32 +140,37 @@ fn requirement(book: &Rulebook, requirement: &RequirementResult) -> Html {
 }
 
 /// Who vouches for a requirement, and since when.
-fn basis(book: &Rulebook, requirement: &RequirementResult) -> String {
+fn basis(findings: &Findings, requirement: &RequirementResult) -> String {
+    let book = findings.rules().book();
     if !requirement.follows.is_empty() {
         return format!(
             "Follows from {}, and asks nothing of its own.",
             journal::programs(book, &requirement.follows)
         );
     }
-    let word = |agency: &String| {
+    let (mut by_date, mut sentences) = (Vec::<(String, String)>::new(), Vec::new());
+    for agency in &requirement.agencies {
         let title = book.agency_title(agency, En);
-        let mut theirs = requirement.evidence.iter().filter(|evidence| evidence.agency == *agency);
-        let signed = theirs.clone().find_map(|evidence| match evidence.basis {
-            Basis::Attested { signed, .. } => Some(signed),
-            _ => None,
-        });
-        match signed {
-            Some(signed) => Some(format!("Attested by {title} on {}.", date_of(signed))),
-            None if theirs.any(|evidence| evidence.basis == Basis::Implied) => {
-                Some(format!("Follows from what {title} attested."))
+        let attested = requirement
+            .evidence
+            .iter()
+            .any(|evidence| evidence.agency == *agency && evidence.basis != Basis::Stated);
+        let signed = findings
+            .answers()
+            .map(|answer| &answer.attestation().claims)
+            .find(|claims| claims.agency == *agency);
+        match (signed.filter(|_| attested).map(|claims| date_of(claims.issued)), by_date.last_mut())
+        {
+            (Some(day), Some((titles, same))) if day == *same => titles.extend([" and ", title]),
+            (Some(day), _) => by_date.push((title.to_owned(), day)),
+            (None, _) if requirement.status == RequirementStatus::Unknown => {
+                sentences.push(format!("No answer from {title}."))
             }
-            None if requirement.status == RequirementStatus::Unknown => {
-                Some(format!("No answer from {title}."))
-            }
-            None => None,
+            (None, _) => {}
         }
-    };
-    requirement.agencies.iter().filter_map(word).collect::<Vec<_>>().join(" ")
+    }
+    let attested = by_date.iter().map(|(titles, day)| format!("Attested by {titles} on {day}."));
+    attested.chain(sentences).collect::<Vec<_>>().join(" ")
 }
 
 fn answer(case: &Rc<OpenCase>, Evidence { agency, question, answer, basis }: &Evidence) -> Html {

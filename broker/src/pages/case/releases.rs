@@ -224,9 +224,13 @@ fn Change(ChangeProps { case, agency, ended, task }: &ChangeProps) -> Html {
     };
     let (label, action, effect) = if ended {
         (
-            "Make a new request",
+            if case.findings().case().requests.contains_key(agency) {
+                "Make a new request"
+            } else {
+                "Make a request"
+            },
             "Make the request",
-            format!("Go on only if the household agrees to sign a new form for {title}."),
+            format!("Go on only if the household agrees to sign a form for {title}."),
         )
     } else {
         (
