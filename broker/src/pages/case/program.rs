@@ -164,7 +164,7 @@ fn basis(findings: &Findings, requirement: &RequirementResult) -> String {
             (Some(day), Some((titles, same))) if day == *same => titles.extend([" and ", title]),
             (Some(day), _) => by_date.push((title.to_owned(), day)),
             (None, _) if requirement.status == RequirementStatus::Unknown => {
-                sentences.push(format!("No answer from {title}."))
+                sentences.push(format!("No answer from {title}."));
             }
             (None, _) => {}
         }
