@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use attest::{
     calendar::{Day, Timestamp},
     record::Value,
@@ -143,23 +143,25 @@ impl Households {
         for notice in self.cases.notices() {
             eprintln!("warning: {file}: {notice}");
         }
-        let unreadable = self.cases.problems().map(|problem| problem.to_string());
-        let mut mistakes: Vec<_> = unreadable.take(MISTAKES_SHOWN).collect();
-        if mistakes.is_empty() {
-            let unusable = self.cases.rows().filter_map(|row| {
-                Some(format!("row {}, {:#}", row.number(), self.household(row).err()?))
-            });
-            mistakes.extend(unusable.take(MISTAKES_SHOWN));
-        }
-        let lines: Vec<_> = mistakes.iter().map(|mistake| format!("{file}, {mistake}")).collect();
+        // The reader's advice on a cell is to leave it empty if in doubt, which a case may not be.
+        let of_rows = self.cases.problems().filter(|problem| problem.column.is_none());
+        let of_cells = self.cases.rows().filter_map(|row| {
+            Some(format!("row {}, {:#}", row.number(), self.household(row).err()?))
+        });
+        let mistakes = of_rows.map(|problem| problem.to_string()).chain(of_cells);
+        let lines: Vec<_> =
+            mistakes.take(MISTAKES_SHOWN).map(|it| format!("{file}, {it}")).collect();
         ensure!(lines.is_empty(), lines.join("\n"));
         Ok(())
     }
 
     fn household<'a>(&'a self, row: Row<'a>) -> Result<Household<'a>> {
         let record = row.record();
+        let unusable = |column: &str, wanted: &str| {
+            anyhow!("{column}: {:?} cannot be used. Type {wanted}.", row.text(column))
+        };
         let Some(&Value::Day(screening_date)) = record.get(SCREENING_DATE) else {
-            bail!("{SCREENING_DATE}: Type a date such as 2026-12-25.");
+            return Err(unusable(SCREENING_DATE, "a date such as 2026-12-25"));
         };
         let mut terms = Terms { screening_date, declared: BTreeMap::new() };
         for term in &self.pack.terms {
@@ -169,8 +171,8 @@ impl Households {
                 _ => None,
             };
             let value = value.filter(|value| (term.least..=term.most).contains(value));
-            let value = value.with_context(|| {
-                format!("{column}: Type a whole number from {} to {}.", term.least, term.most)
+            let value = value.ok_or_else(|| {
+                unusable(&column, &format!("a whole number from {} to {}", term.least, term.most))
             })?;
             terms.declared.insert(term.name.clone(), value);
         }

@@ -1,3 +1,10 @@
-//! Sites as they are built and deployed.
+//! Sites as they are installed, built and deployed.
+
+#![cfg(test)]
 
 mod harness;
+mod install;
+mod nginx;
+mod packs;
+mod vercel;
+mod walk;

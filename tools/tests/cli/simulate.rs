@@ -70,7 +70,7 @@ fn a_bad_case_is_refused_before_anything_is_printed() {
     for (old, new, reason) in [
         ("2026-12-25", "Christmas", "row 3, screening_date: \"Christmas\""),
         ("2026-12-25", "2025-12-25", "row 3, screening_date: The rules start on 2026-02-01"),
-        (",2,R-", ",0,R-", "row 3, declared_household_size: Type a whole number from 1"),
+        (",2,R-", ",0,R-", "row 3, declared_household_size: \"0\" cannot be used. Type a whole"),
         ("open-0002", "../up", "row 3, case_id: \"../up\""),
         ("open-0002", "open-0001", "also in row 2"),
         ("case_id", "kase", "no column for case_id"),

@@ -1,0 +1,127 @@
+//! The two ways to get the command, and an office outside the checkout to use it in.
+
+use std::{
+    env, fs,
+    io::{BufRead, BufReader},
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    sync::LazyLock,
+};
+
+use anyhow::{Context, ensure};
+use smoke::{Result, repository};
+use tempfile::TempDir;
+
+/// Installed once for all the tests. `ATTESTRY` names a binary to test in its place, such as a
+/// release build, which takes too long to make on every run.
+static INSTALLED: LazyLock<Result<PathBuf>> = LazyLock::new(|| match env::var_os("ATTESTRY") {
+    Some(binary) => Ok(binary.into()),
+    None => install_from_git(),
+});
+
+/// A folder, and a command that has no Rust toolchain on its `PATH`.
+pub(crate) struct Office {
+    pub(crate) binary: PathBuf,
+    folder: TempDir,
+}
+
+/// Killed when it is dropped.
+pub(crate) struct Running(pub(crate) Child);
+
+/// Gives the standard output of a command that must succeed.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("{command:?} did not start"))?;
+    let [out, err] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    ensure!(output.status.success(), "{command:?} failed:\n{out}{err}");
+    Ok(out.into_owned())
+}
+
+/// Installs a commit of the files as they are now, whether or not they are committed here.
+fn install_from_git() -> Result<PathBuf> {
+    let folder = repository("target/install");
+    let snapshot = folder.join("attestry.git");
+    output(Command::new("git").args(["init", "--quiet", "--bare"]).arg(&snapshot))?;
+    let git = |arguments: &str| {
+        let mut git = Command::new("git");
+        git.current_dir(repository("")).env("GIT_DIR", &snapshot).env("GIT_WORK_TREE", ".");
+        git.env_remove("GIT_INDEX_FILE");
+        let settings = ["user.name=Test", "user.email=test@example.org", "commit.gpgsign=false"];
+        output(git.args(settings.iter().flat_map(|it| ["-c", it])).args(arguments.split(' ')))
+    };
+    git("add --all")?;
+    if !git("status --porcelain")?.is_empty() {
+        git("commit --quiet --no-verify --message Snapshot")?;
+    }
+
+    let install = |arguments: &str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.arg("install").args(arguments.split(' ')).current_dir(&folder);
+        output(cargo.arg("--git").arg(format!("file://{}", snapshot.display())))
+    };
+    // An offline cargo will not fetch even a local repository, and an online one would go to the
+    // registry. Asking for a package that is not there fetches it and stops.
+    let _ = install("only-fetch");
+    install("attestry --locked --offline --debug --force --root . --target-dir target")?;
+    Ok(folder.join("bin/attestry"))
+}
+
+impl Office {
+    /// With the command that `cargo install --git` gives.
+    pub(crate) fn installed() -> Result<Self> {
+        let binary = INSTALLED.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"))?.clone();
+        Ok(Self { binary, folder: tempfile::tempdir()? })
+    }
+
+    /// With the command from a release archive.
+    pub(crate) fn unpacked() -> Result<Self> {
+        let mut office = Self::installed()?;
+        let mut pack = Command::new(repository("tools/archive.sh"));
+        let archive = output(pack.env("ATTESTRY", &office.binary).arg(office.path("downloads")))?;
+        let unpack = ["--strip-components=1", "-xzf", archive.trim()];
+        output(Command::new("tar").args(unpack).current_dir(&office.folder))?;
+        office.binary = office.path("attestry");
+        Ok(office)
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, text: &str) -> Result<()> {
+        Ok(fs::write(self.path(name), text)?)
+    }
+
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.args(arguments.split_whitespace()).current_dir(&self.folder).stdin(Stdio::null());
+        command.env_clear().env("HOME", self.folder.path()).env("SSL_CERT_FILE", "site.crt");
+        command
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Result<String> {
+        output(&mut self.command(arguments))
+    }
+
+    pub(crate) fn publish_keys(&self, agency: &str, file: &Path) -> Result<String> {
+        output(self.command(&format!("publish dist/{agency} --keys")).arg(file))
+    }
+
+    /// Starts a server, and gives the address that it is ready at.
+    pub(crate) fn serve(&self, arguments: &str) -> Result<(Running, String)> {
+        let mut command = self.command(arguments);
+        let mut server = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+        let mut line = String::new();
+        BufReader::new(server.0.stdout.as_mut().context("it has no output")?)
+            .read_line(&mut line)?;
+        let address =
+            line.strip_prefix("ready: ").with_context(|| format!("{arguments} failed"))?;
+        Ok((server, address.trim().to_owned()))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

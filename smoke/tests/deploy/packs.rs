@@ -1,0 +1,83 @@
+//! Sites made from other data: another trade's pack, and a pack's next version.
+
+use std::fs;
+
+use site::{Project, Starter};
+use smoke::{Browser, Engine, Result, Sites, desk::Desk, repository, workbench::Workbench};
+
+const TENANCY: &str = "Rental pre-check";
+
+/// Calls a tool of the workbench as an assistant in the browser would.
+const CALL: &str = "const tools = await document.modelContext.getTools();
+    const tool = tools.find((it) => it.name === arguments[0]);
+    return JSON.parse(await document.modelContext.executeTool(tool, arguments[1]));";
+
+#[tokio::test]
+async fn the_rental_scenario_has_its_own_facade_and_an_assistant_cannot_vary_the_rent() -> Result<()>
+{
+    let sites = Sites::demo_of("rental", None)?;
+    let browser = Browser::launch(Engine::WebMcp).await?;
+    let workbench = Workbench::sample(&browser, &sites.origin("broker"), "rent-03").await?;
+    let page = &workbench.page;
+    let checks = "const names = (await document.modelContext.getTools()).map((it) => it.name);
+        return names.includes('get_case') && names.filter((it) => it.startsWith('check_'));";
+    assert_eq!(page.wait_until(checks).await?, serde_json::json!(["check_tenancy"]));
+
+    for tool in ["check_tenancy", "set_case_details"] {
+        let cheaper = serde_json::json!({ "monthly_rent": 1400 });
+        assert_eq!(page.eval(CALL, &[tool.into(), cheaper]).await?["error"], "bad_arguments");
+    }
+    workbench.wait_for_release("Employer", "Granted").await?;
+    let reply = page.eval(CALL, &["check_tenancy".into(), serde_json::json!({})]).await?;
+    assert_eq!(reply["outcome"], "ineligible", "{reply}");
+    page.wait_for_text("Earns at least $4,500 a month").await?;
+    page.screenshot("rental-results").await?;
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_open_case_keeps_its_version_while_the_sites_upgrade_one_by_one() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let model = Project::named("rental")?;
+    let mut starter = Starter::of(&model);
+    starter.editable = true;
+    for file in starter.files()? {
+        site::durable::replace(&folder.path().join(file.name), file.text.as_bytes())?;
+    }
+    let project = Project::read(folder.path())?;
+    let sites = Sites::production_of(project.clone())?;
+    let browser = Browser::launch(Engine::Fallback).await?;
+    let workbench = Workbench::set_up(&browser, &sites.origin("broker")).await?;
+    workbench.new_case("Tomás Vieira", "1986-09-30", &[("Monthly rent", "1500")]).await?;
+    workbench
+        .page
+        .cdp("Emulation.setEmulatedMedia", serde_json::json!({ "media": "print" }))
+        .await?;
+    workbench.page.wait_for_text("$1,500").await?;
+    workbench.page.screenshot("rental-form").await?;
+    workbench.page.cdp("Emulation.setEmulatedMedia", serde_json::json!({ "media": "" })).await?;
+    let first_link = workbench.request_link("Employer").await?;
+
+    // The landlord now wants four times the rent, and only the broker has heard.
+    let pack = folder.path().join("rules/rental.toml");
+    let next =
+        fs::read_to_string(&pack)?.replace("2026.1", "2026.2").replace("value = 3,", "value = 4,");
+    fs::write(&pack, next.replace("income_at_least(4500)", "income_at_least(6000)"))?;
+    sites.deploy("broker", &project)?;
+    sites.deploy("employer", &project)?;
+
+    let (desk, _backup) = Desk::set_up(&browser, &sites, "employer").await?;
+    desk.load_extract(&repository("shared/scenarios/rental/households/employer.csv")).await?;
+    desk.grant_request(&first_link, "E-1002").await?;
+    desk.page.wait_for_text("$4,500").await?;
+
+    workbench.page.reload().await?;
+    workbench.unlock().await?;
+    workbench.wait_for_release("Employer", "Granted").await?;
+    workbench.screen().await?;
+    workbench.page.wait_for_text("Earns at least $4,500 a month").await?;
+    workbench.page.wait_for_text("keeps the rules it was made with, 2026.1").await?;
+    workbench.wait_for_outcome(TENANCY, "Indeterminate").await?;
+    workbench.page.screenshot("rental-earlier-version").await?;
+    Ok(())
+}
