@@ -69,7 +69,7 @@ async fn an_open_case_keeps_its_version_while_the_sites_upgrade_one_by_one() -> 
     let (desk, _backup) = Desk::set_up(&browser, &sites, "employer").await?;
     desk.load_extract(&repository("shared/scenarios/rental/households/employer.csv")).await?;
     desk.grant_request(&first_link, "E-1002").await?;
-    desk.page.wait_for_text("$4,500").await?;
+    desk.page.wait_for_text("Rental pre-check (2026.1)").await?;
 
     workbench.page.reload().await?;
     workbench.unlock().await?;

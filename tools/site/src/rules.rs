@@ -29,7 +29,7 @@ impl Rules {
     }
 
     /// Also supports an earlier version, written as TOML or as a site published it.
-    pub(crate) fn keep(&mut self, source: &Source) -> Result<()> {
+    pub fn keep(&mut self, source: &Source) -> Result<()> {
         let name = &source.name;
         let pack: Pack = if Path::new(name).extension().is_some_and(|it| it == "json") {
             serde_json::from_str(&source.text).with_context(|| format!("cannot read {name}"))?

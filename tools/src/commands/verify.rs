@@ -7,9 +7,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use attest::keys::{self, KeySet};
-use screening::receipt::{CAVEAT, Evidence, Failure, Proved};
-use site::{config::Party, folder::read_keys, source::Source};
+use attest::{keys::{self, KeySet}, request::PackId};
+use screening::receipt::{CAVEAT, Evidence, Failure, PackVersion, Proved};
+use site::{Rules, pack_path, config::Party, folder::read_keys, source::Source};
 
 use super::ScenarioOption;
 use crate::{client::Remote, counted};
@@ -47,7 +47,13 @@ impl Options {
         for agency in project.config.agencies.iter().filter(|it| claimed.contains(&it.name)) {
             keys.insert(agency.name.clone(), self.keys_of(agency).await?);
         }
-        let rules = project.rules()?;
+        let mut rules = project.rules()?;
+        if let (Evidence::Receipt(receipt), None) = (&evidence, &self.keys) {
+            let signer = project.config.agencies.iter().find(|it| keys.contains_key(&it.name));
+            if let Some(agency) = signer {
+                fetch_pack(&mut rules, &receipt.pack, agency).await?;
+            }
+        }
         let books: Vec<_> = rules.packs().iter().map(|pack| rules.book(pack)).collect();
         let proved = evidence.verify(&books, &keys).map_err(fails)?;
         Ok(print(&proved)?)
@@ -67,6 +73,19 @@ impl Options {
         serde_json::from_slice(&json)
             .with_context(|| format!("{origin}{} is not a key set", keys::PATH))
     }
+}
+
+/// Takes a version of the pack that is not at hand from an agency that still publishes it.
+async fn fetch_pack(rules: &mut Rules, wanted: &PackVersion, agency: &Party) -> Result<()> {
+    if rules.packs().iter().all(|pack| pack.hash() != wanted.hash) {
+        // The name comes from here and not from the file, which could point anywhere on the site.
+        let path = pack_path(&PackId::new(&rules.pack().name, &wanted.hash));
+        let reply = Remote::new(agency.origin()?)?.get(&path).await?;
+        if reply.status.is_success() {
+            rules.keep(&Source::new(&path, str::from_utf8(&reply.body)?))?;
+        }
+    }
+    Ok(())
 }
 
 fn print(proved: &Proved) -> io::Result<()> {

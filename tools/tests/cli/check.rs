@@ -1,4 +1,4 @@
-use crate::office::{Office, mentions};
+use crate::office::{Office, mentions, repository};
 
 #[test]
 fn a_packs_mistakes_are_reported_by_file_and_line() {
@@ -47,4 +47,14 @@ fn an_extracts_problems_name_the_file_row_and_column() {
     mentions(&office.exits(1, check).out, &["300 rows, 1 with problems", &problem]);
     mentions(&office.refuses("check-extract health households/revenue.csv"), &["no column for"]);
     mentions(&office.refuses("check-extract tax x.csv"), &["revenue, health, housing"]);
+}
+
+#[test]
+fn the_manuals_schema_and_pack_are_sound() {
+    let (office, manual) = (Office::new(), std::fs::read_to_string(repository("docs/packs.md")).unwrap());
+    let blocks = manual.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
+    for (name, text) in ["schema.toml", "pack.toml"].into_iter().zip(blocks) {
+        office.write(name, text);
+    }
+    mentions(&office.run("check-pack pack.toml --schema schema.toml").out, &["1 example passed"]);
 }

@@ -32,7 +32,7 @@ fn a_receipt_with_another_outcome_or_another_cases_ref_fails() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn keys_come_from_the_configured_origins_or_a_folder_and_nowhere_else() {
+async fn keys_and_packs_come_from_the_configured_origins_or_a_folder_and_nowhere_else() {
     let office = with_receipts();
     mentions(&office.refuses("verify out/open-0001.json"), &["--keys"]);
     office.run("simulate households --receipts other");
@@ -47,4 +47,9 @@ async fn keys_come_from_the_configured_origins_or_a_folder_and_nowhere_else() {
     }
     office.run("verify out/open-0001.json");
     office.refuses("verify other/open-0001.json");
+
+    // The agencies still publish the version that the receipt was made under.
+    office.edit("rules/massachusetts.toml", "version = \"", "version = \"next ");
+    office.run("verify out/open-0001.json");
+    mentions(&office.refuses(VERIFY), &["which this verifier does not have"]);
 }
