@@ -2,10 +2,9 @@
 
 use std::fs;
 
+use serde_json::json;
 use site::{Project, Starter};
 use smoke::{Browser, Engine, Result, Sites, desk::Desk, repository, workbench::Workbench};
-
-const TENANCY: &str = "Rental pre-check";
 
 /// Calls a tool of the workbench as an assistant in the browser would.
 const CALL: &str = "const tools = await document.modelContext.getTools();
@@ -21,14 +20,14 @@ async fn the_rental_scenario_has_its_own_facade_and_an_assistant_cannot_vary_the
     let page = &workbench.page;
     let checks = "const names = (await document.modelContext.getTools()).map((it) => it.name);
         return names.includes('get_case') && names.filter((it) => it.startsWith('check_'));";
-    assert_eq!(page.wait_until(checks).await?, serde_json::json!(["check_tenancy"]));
+    assert_eq!(page.wait_until(checks).await?, json!(["check_tenancy"]));
 
     for tool in ["check_tenancy", "set_case_details"] {
-        let cheaper = serde_json::json!({ "monthly_rent": 1400 });
+        let cheaper = json!({ "monthly_rent": 1400 });
         assert_eq!(page.eval(CALL, &[tool.into(), cheaper]).await?["error"], "bad_arguments");
     }
     workbench.wait_for_release("Employer", "Granted").await?;
-    let reply = page.eval(CALL, &["check_tenancy".into(), serde_json::json!({})]).await?;
+    let reply = page.eval(CALL, &["check_tenancy".into(), json!({})]).await?;
     assert_eq!(reply["outcome"], "ineligible", "{reply}");
     page.wait_for_text("Earns at least $4,500 a month").await?;
     page.screenshot("rental-results").await?;
@@ -49,16 +48,10 @@ async fn an_open_case_keeps_its_version_while_the_sites_upgrade_one_by_one() -> 
     let browser = Browser::launch(Engine::Fallback).await?;
     let workbench = Workbench::set_up(&browser, &sites.origin("broker")).await?;
     workbench.new_case("Tomás Vieira", "1986-09-30", &[("Monthly rent", "1500")]).await?;
-    workbench
-        .page
-        .cdp("Emulation.setEmulatedMedia", serde_json::json!({ "media": "print" }))
-        .await?;
-    workbench.page.wait_for_text("$1,500").await?;
-    workbench.page.screenshot("rental-form").await?;
-    workbench.page.cdp("Emulation.setEmulatedMedia", serde_json::json!({ "media": "" })).await?;
+    wait_for_form(&workbench, "Monthly rent $1,500").await?;
     let first_link = workbench.request_link("Employer").await?;
 
-    // The landlord now wants four times the rent, and only the broker has heard.
+    // The landlord now wants four times the rent, and the registry has not heard.
     let pack = folder.path().join("rules/rental.toml");
     let next =
         fs::read_to_string(&pack)?.replace("2026.1", "2026.2").replace("value = 3,", "value = 4,");
@@ -76,8 +69,28 @@ async fn an_open_case_keeps_its_version_while_the_sites_upgrade_one_by_one() -> 
     workbench.wait_for_release("Employer", "Granted").await?;
     workbench.screen().await?;
     workbench.page.wait_for_text("Earns at least $4,500 a month").await?;
+
+    // Until the registry has the new version too, even a new case is made under the old one.
+    let first_case = workbench.page.url().await?;
+    workbench.new_case("Wren Halloran", "1999-01-22", &[("Monthly rent", "1000")]).await?;
+    wait_for_form(&workbench, "at least $3,000 a month").await?;
+
+    sites.deploy("registry", &project)?;
+    workbench.page.goto(&first_case).await?;
+    workbench.page.reload().await?;
+    workbench.unlock().await?;
     workbench.page.wait_for_text("keeps the rules it was made with, 2026.1").await?;
-    workbench.wait_for_outcome(TENANCY, "Indeterminate").await?;
     workbench.page.screenshot("rental-earlier-version").await?;
-    Ok(())
+    workbench.page.press("Make fresh requests").await?;
+    workbench.page.press("Make new forms").await?;
+    wait_for_form(&workbench, "at least $6,000 a month").await
+}
+
+/// Waits until the forms, as they would be printed, have `text` on them.
+async fn wait_for_form(workbench: &Workbench, text: &str) -> Result<()> {
+    let show_as =
+        |media| workbench.page.cdp("Emulation.setEmulatedMedia", json!({ "media": media }));
+    show_as("print").await?;
+    workbench.page.wait_for_text(text).await?;
+    show_as("").await.map(drop)
 }

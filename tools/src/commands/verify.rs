@@ -7,9 +7,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use attest::{keys::{self, KeySet}, request::PackId};
+use attest::{
+    keys::{self, KeySet},
+    request::PackId,
+};
 use screening::receipt::{CAVEAT, Evidence, Failure, PackVersion, Proved};
-use site::{Rules, pack_path, config::Party, folder::read_keys, source::Source};
+use site::{Rules, config::Party, folder::read_keys, pack_path, source::Source};
 
 use super::ScenarioOption;
 use crate::{client::Remote, counted};

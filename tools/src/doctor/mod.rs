@@ -145,7 +145,7 @@ fn compare_sites(reports: &mut BTreeMap<String, Report>) {
             && !published.packs.contains(pack)
         {
             report.fault(
-                format!("It cannot answer the broker's new requests, which use {pack}."),
+                format!("It lacks {pack}, so the broker cannot use its newest rules."),
                 "Build it with the broker's version of the pack, and deploy it.",
             );
         }

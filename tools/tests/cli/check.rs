@@ -51,7 +51,8 @@ fn an_extracts_problems_name_the_file_row_and_column() {
 
 #[test]
 fn the_manuals_schema_and_pack_are_sound() {
-    let (office, manual) = (Office::new(), std::fs::read_to_string(repository("docs/packs.md")).unwrap());
+    let (office, manual) =
+        (Office::new(), std::fs::read_to_string(repository("docs/packs.md")).unwrap());
     let blocks = manual.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
     for (name, text) in ["schema.toml", "pack.toml"].into_iter().zip(blocks) {
         office.write(name, text);

@@ -126,7 +126,7 @@ async fn an_agency_that_lacks_the_brokers_pack_is_found() {
     office.run("build --site broker --site revenue --site health");
     let report = office.exits(1, "doctor").out;
     assert_eq!(report.matches("): ok\n").count(), 3, "{report}");
-    mentions(&report, &["cannot answer the broker's new requests", "build --site housing"]);
+    mentions(&report, &["the broker cannot use its newest rules", "build --site housing"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]
