@@ -80,7 +80,7 @@ pub(crate) fn statuses(desk: &Desk, release: &Release) -> Html {
 
 pub(crate) fn release_link(release: &Release) -> Html {
     let request = release.request();
-    html!(<a href={format!("#/release/{}", request.locator())}>{request.case_id.as_str()}</a>)
+    html!(<a class="case" href={format!("#/release/{}", request.locator())}>{request.case_id.as_str()}</a>)
 }
 
 /// The date that staff give for how recent their data is.

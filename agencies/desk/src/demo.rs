@@ -10,12 +10,24 @@ use issuer::{
     register::Release,
 };
 
-use crate::desk::{Loaded, State};
+use crate::{
+    browser::outside::Browser,
+    desk::{Loaded, State},
+};
 
 const STOPPED: &str = "The demonstration does not answer. Check that it is still running.";
 
-pub(crate) async fn prepare(state: &State) -> Result<(), Box<dyn Error>> {
-    let DemoDesk { key, featured, .. } = web::fetch::json(demo::DESK_PATH).await.ok_or(STOPPED)?;
+/// Fetches the demonstration's settings, and erases what one with another key left at this address.
+pub(crate) async fn begin(browser: &Browser) -> Result<DemoDesk, Box<dyn Error>> {
+    let demo: DemoDesk = web::fetch::json(demo::DESK_PATH).await.ok_or(STOPPED)?;
+    if browser.keyring().await?.public_keys().any(|key| key != demo.key.public()) {
+        browser.erase().await?;
+    }
+    Ok(demo)
+}
+
+pub(crate) async fn prepare(state: &State, demo: DemoDesk) -> Result<(), Box<dyn Error>> {
+    let DemoDesk { key, featured, .. } = demo;
     state.office.merge_keys(&Keyring::of(key)).await?;
     if state.settings().clerk.is_empty() {
         state.change_settings(&|settings| settings.clerk = demo::CLERK.into()).await?;
@@ -31,12 +43,9 @@ pub(crate) async fn sample(case: &CaseId) -> Option<Release> {
     web::fetch::json(&demo::sample_path(case)).await
 }
 
-/// Adds samples to the register, but for those whose file it accounts for already.
+/// Adds the samples that the register does not have yet.
 pub(crate) async fn adopt(state: &State, mut samples: Vec<Release>) -> Result<(), Box<dyn Error>> {
-    samples.retain(|sample| {
-        let ours = state.release(&sample.request().locator());
-        !ours.zip(sample.on_host()).is_some_and(|(ours, file)| ours.knows(file))
-    });
+    samples.retain(|sample| state.release(&sample.request().locator()).is_none());
     state.office.merge_releases(samples).await?;
     Ok(())
 }

@@ -1,6 +1,10 @@
 //! From unlocking to locking: loads what is stored, and keeps publishing in the background.
 
-use std::{cell::Cell, error::Error, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    error::Error,
+    rc::Rc,
+};
 
 use issuer::{
     keyring::Keyring,
@@ -70,17 +74,18 @@ async fn open(
     onchange: Callback<()>,
 ) -> Result<Rc<State>, Box<dyn Error>> {
     let browser = Browser::new(store, onchange);
+    let demo = if site.demo { Some(demo::begin(&browser).await?) } else { None };
     let (keyring, register, settings) = browser.load().await?;
     let state = Rc::new(State {
         office: Office::new(browser, site.publishing, keyring, register),
         site,
         settings: settings.into(),
         loaded: None.into(),
-        sending: std::cell::RefCell::default(),
+        sending: RefCell::default(),
         closed: false.into(),
     });
-    if state.site.demo {
-        demo::prepare(&state).await?;
+    if let Some(demo) = demo {
+        demo::prepare(&state, demo).await?;
     }
     Ok(state)
 }

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -p smoke` runs every benchmark, and `cargo bench -p smoke -- size` only that one.
 
+mod extract;
 mod size;
 
 use smoke::Result;
@@ -13,6 +14,9 @@ async fn main() -> Result<()> {
         let wanted = chosen.is_empty() || chosen.iter().any(|it| it == name);
         wanted.then(|| println!("\n## {name}\n")).is_some()
     };
+    if wanted("extract") {
+        extract::run().await?;
+    }
     if wanted("size") {
         size::run().await?;
     }

@@ -31,6 +31,13 @@ impl Module {
 
     pub(super) async fn call(&self, name: &str, arguments: &Array) -> Result<JsValue, JsValue> {
         let function: Function = Reflect::get(&self.0, &name.into())?.dyn_into()?;
-        JsFuture::from(Promise::resolve(&function.apply(&JsValue::NULL, arguments)?)).await
+        let result = function.apply(&JsValue::NULL, arguments)?;
+        // A module that runs out of memory in an async function never settles its promise.
+        let mut listener = None;
+        let crash = Promise::new(&mut |_, reject| {
+            let fail = move |_: &_| drop(reject.call0(&JsValue::NULL));
+            listener = Some(web::EventListener::once(&web::window(), "error", fail));
+        });
+        JsFuture::from(Promise::race(&Array::of2(&result, &crash))).await
     }
 }

@@ -38,10 +38,18 @@ impl Browser {
     pub(crate) async fn load(&self) -> Result<(Keyring, Register, Settings), StoreError> {
         let releases = self.store.list(RELEASES).await?.into_iter().map(|(_, release)| release);
         Ok((
-            self.store.get(KEYS).await?.unwrap_or_default(),
+            self.keyring().await?,
             releases.collect(),
             self.store.get(SETTINGS).await?.unwrap_or_default(),
         ))
+    }
+
+    pub(crate) async fn keyring(&self) -> Result<Keyring, StoreError> {
+        Ok(self.store.get(KEYS).await?.unwrap_or_default())
+    }
+
+    pub(crate) async fn erase(&self) -> Result<(), StoreError> {
+        self.store.write(Batch::new().delete_prefix("")).await
     }
 
     pub(crate) fn on_other_tabs_change(

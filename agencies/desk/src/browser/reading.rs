@@ -116,7 +116,7 @@ async fn sheets(state: &State, bytes: &Uint8Array, pace: Rc<Pace>) -> Result<Vec
     let sheets =
         module.call("sheets", &Array::of2(bytes, pause.as_ref())).await.map_err(|error| {
             let crashed =
-                || ExtractError::Workbook("it is damaged or too large".into()).to_string();
+                || "The workbook is damaged or too large. Reload the page, and use CSV.".into();
             error.as_string().unwrap_or_else(crashed)
         })?;
     let sheet = |pair: JsValue| {

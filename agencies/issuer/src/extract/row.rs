@@ -74,6 +74,9 @@ impl<'a> Row<'a> {
             column: column.map(str::to_owned),
             message,
         };
+        if let Some(problem) = self.no_record() {
+            return vec![problem];
+        }
         let twin = self.extract.twin(self.index).map(|twin| {
             let message = format!(
                 "The ID \"{}\" is also in row {}. Remove or correct one of the two.",
@@ -107,6 +110,31 @@ impl<'a> Row<'a> {
         let record = self.record();
         record.len() < headings.iter().flatten().count()
             || schema.failed_checks(&record, *today).next().is_some()
+    }
+
+    /// One problem in place of many, for the totals, units and notes that reports put among rows.
+    fn no_record(self) -> Option<Problem> {
+        let id = self.cells().find(|cell| cell.column.name == self.extract.schema.identity.id)?;
+        let is_total =
+            ["total", "totals", "subtotal", "grandtotal"].contains(&&*cell::key(id.text));
+        let filled = self.cells().filter(|cell| !cell.text.is_empty()).count();
+        let (column, message) = if id.text.is_empty() {
+            (
+                Some(id.heading),
+                "There is no ID. Fill it in, unless the row holds only units, totals or a note.",
+            )
+        } else if is_total && self.has_faults() {
+            (None, "The row looks like totals and not a record. It can be ignored or deleted.")
+        } else if filled == 1 && self.extract.table.shape(self.index) == Shape::TooShort {
+            (None, "The row is a single cell: a note, or a record that is cut short.")
+        } else {
+            return None;
+        };
+        Some(Problem {
+            row: self.number(),
+            column: column.map(str::to_owned),
+            message: message.into(),
+        })
     }
 
     fn cells(self) -> impl Iterator<Item = Cell<'a>> {

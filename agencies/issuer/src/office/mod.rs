@@ -3,7 +3,7 @@
 mod publish;
 
 use std::{
-    cell::{Cell, Ref, RefCell},
+    cell::{Ref, RefCell},
     collections::BTreeMap,
 };
 
@@ -81,7 +81,6 @@ pub struct Office<O> {
     served: RefCell<Option<KeySet>>,
     /// Why each release that is still queued could not be published.
     failures: RefCell<BTreeMap<Hash, OfficeError>>,
-    in_round: Cell<bool>,
 }
 
 impl<O: Outside> Office<O> {
@@ -93,7 +92,6 @@ impl<O: Outside> Office<O> {
             register: register.into(),
             served: RefCell::default(),
             failures: RefCell::default(),
-            in_round: Cell::default(),
         }
     }
 

@@ -53,11 +53,8 @@ impl<O: Outside> Office<O> {
         self.publish_under(locator, served.as_ref()).await;
     }
 
-    /// Publishes or rechecks many releases, withdrawals first. It does nothing during another round.
+    /// Publishes or rechecks many releases, withdrawals first.
     pub async fn publish_round(&self, round: Round) {
-        if self.in_round.replace(true) {
-            return;
-        }
         let due = self.due(round);
         let keys_wait = !self.served().is_some_and(|served| self.keyring().is_served(&served));
         if round != Round::Queue || !due.is_empty() || keys_wait {
@@ -67,7 +64,6 @@ impl<O: Outside> Office<O> {
                 self.publish_under(&locator, served.as_ref()).await;
             }
         }
-        self.in_round.set(false);
     }
 
     fn due(&self, round: Round) -> Vec<Hash> {

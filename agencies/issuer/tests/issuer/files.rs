@@ -128,6 +128,22 @@ fn a_row_whose_cells_have_slipped_answers_nothing() {
 }
 
 #[test]
+fn units_totals_and_notes_are_each_one_problem() {
+    let found = problems(&format!(
+        "{REVENUE}\n,,,,USD,USD,h,,h,\n{JOSE}\nTotal,,,,43280.01,500,,,,\nEnd of report\n"
+    ));
+    let causes = [
+        "row 2, record_id: There is no ID",
+        "row 4: The row looks like totals",
+        "row 5: The row is a single cell",
+    ];
+    assert!(
+        found.len() == 3 && found.iter().zip(causes).all(|(it, cause)| it.starts_with(cause)),
+        "{found:?}"
+    );
+}
+
+#[test]
 fn contradictory_cells_are_reported() {
     let text = template(&schema("health")) + "H1,Flynn,Wei,1977-09-03,3,1977-09-03,,0,,,,no,no";
     let found: Vec<_> =

@@ -142,9 +142,9 @@ fn matches(
     let line = |row: &Row| {
         let (subject, index) = (Subject::from(*row), row.index());
         let fit = if subject.fits(request) {
-            status(Tone::Good, "Fits")
+            status(Tone::Good, "As requested")
         } else {
-            status(Tone::Neutral, "Does not fit")
+            status(Tone::Neutral, "Not as requested")
         };
         let choose = if subject.record_id.is_empty() {
             html!({ format!("Row {} has no ID", row.number()) })
@@ -163,7 +163,7 @@ fn matches(
             if repeated {
                 <Notice tone={Tone::Warning}>{"An ID here is on more than one row of the extract. Find out which row is right before you use one."}</Notice>
             }
-            {table("matches", &["Name", "Born", "Record ID", "Request's check", "Choose"], rows.iter().map(line).collect())}
+            {table("matches", &["Name", "Born", "Record ID", "Name and birth date", "Choose"], rows.iter().map(line).collect())}
         </>
     }
 }

@@ -1,5 +1,6 @@
 //! One record typed in by staff who have no extract. It is read just as a file's row would be.
 
+use attest::schema::ColumnType;
 use issuer::extract::{Extract, Problem, example};
 use ui::{Form, Notice, TextField, Tone};
 use yew::prelude::*;
@@ -53,6 +54,7 @@ pub(super) fn TypedRecord(props: &FinderProps) -> Html {
             cells
         });
         let hint = format!("Type {}{}.", example(column), if column.optional { ", or nothing if there is none" } else { "" });
+        let hint = (column.kind != ColumnType::Text).then(|| AttrValue::from(hint));
         html!(<TextField label={column.label.clone()} {hint} value={cells[index].clone()} {oninput} error={error(Some(&column.label))} />)
     });
     html! {

@@ -29,6 +29,9 @@ impl Fault {
     pub(super) fn explain(self, column: &Column, text: &str) -> String {
         let shown: String = text.chars().take(60).collect();
         match self {
+            Self::Empty if column.kind == ColumnType::Text => {
+                "The cell is empty. Fill it in.".into()
+            }
             Self::Empty => {
                 format!("The cell is empty. Fill in {} if it is known.", example(column))
             }

@@ -1,0 +1,26 @@
+// Reads everything that this origin has stored, as one list of bytes. Runs inside the page.
+/* exported storage */
+
+function settled(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+async function storage() {
+  const found = [document.cookie, window.name, history.state, { ...localStorage }, { ...sessionStorage }];
+  for (const { name } of await indexedDB.databases()) {
+    const database = await settled(indexedDB.open(name ?? ""));
+    for (const store of database.objectStoreNames) {
+      const records = database.transaction(store).objectStore(store);
+      found.push(...(await settled(records.getAllKeys())), ...(await settled(records.getAll())));
+    }
+  }
+  const files = await (await navigator.storage.getDirectory()).keys().next();
+  if ((await caches.keys()).length > 0 || !files.done) {
+    throw new Error("The page has used a cache or a file system, which this does not read.");
+  }
+  const bytes = (it) => (it instanceof Uint8Array ? it : new TextEncoder().encode(JSON.stringify(it)));
+  return found.flatMap((it) => [...bytes(it)]);
+}

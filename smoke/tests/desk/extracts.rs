@@ -1,0 +1,107 @@
+//! Loading extracts at the desk. The reader's own tests are native.
+
+use std::fs;
+
+use attest::release::Contents;
+use rust_xlsxwriter::Workbook;
+use smoke::{Browser, Engine, Result, Sites, desk::Desk};
+
+use crate::office::{Asked, Files, HEADER, ROWS, ZULEIKA, served_keys};
+
+const BETWEEN: [(&str, bool); 2] =
+    [("income_at_most(43280,2025)", false), ("income_at_most(50542,2025)", true)];
+
+#[tokio::test]
+async fn a_workbook_with_unknown_headings_is_matched_once_and_its_date_is_released() -> Result<()> {
+    let (sites, browser, files) =
+        (Sites::demo()?, Browser::launch(Engine::WebMcp).await?, Files::new()?);
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    for (row, line) in
+        (2..).zip(format!("{}\n{ROWS}", HEADER.replace("annual_gross_income", "AGI")).lines())
+    {
+        sheet.write_row(row, 0, line.split(','))?;
+    }
+    sheet.write(3, 4, 45_123.67)?.write(4, 5, "lots")?;
+    let file = files.save("export.xlsx", workbook.save_to_buffer()?)?;
+    let desk = Desk::open(&browser, &sites.url("revenue", "/#/extract")).await?;
+    let fetched = || sites.log().iter().any(|request| request.contains("/assets/workbook"));
+    desk.page.press("Download a blank template").await?;
+    assert_eq!(fs::read_to_string(browser.download("template").await?)?.trim(), HEADER);
+    assert!(!fetched());
+
+    desk.page.upload("Extract file", &file).await?;
+    desk.page.choose("Annual gross income", "AGI").await?;
+    desk.page.press("Use these columns").await?;
+    desk.page.wait_for_text("5 total_assets \"lots\" cannot be read").await?;
+    assert!(fetched());
+    desk.page.reload().await?;
+    desk.page.upload("Extract file", &file).await?;
+    desk.page.fill("The data is current as of", "January 15, 2026").await?;
+    desk.page.press("Use this extract").await?;
+    desk.page.upload("Extract file", &files.save("cut.xlsx", &fs::read(&file)?[..900])?).await?;
+    desk.page.wait_for_text("cut.xlsx: The file cannot be opened as an XLSX workbook").await?;
+
+    let asked = Asked::new(&sites, 2)?;
+    desk.grant_request(&asked.code(), ZULEIKA).await?;
+    for (question, yes) in BETWEEN {
+        assert_eq!(asked.answer(&sites, question).await?, Some(yes));
+    }
+    let Contents::Granted { answers, .. } = asked.released(&sites).await? else {
+        panic!("no grant")
+    };
+    let signed = answers[0].2.verify(&served_keys(&sites).await?)?;
+    assert_eq!(signed.claims.data_as_of, "2026-01-15".parse()?);
+
+    desk.open_request(&Asked::new(&sites, 4)?.code()).await?;
+    desk.pick_record(ZULEIKA).await?;
+    desk.page
+        .wait_for_text("A narrower range. Annual income: more than $44,550 and at most $50,542")
+        .await?;
+    Ok(())
+}
+
+#[tokio::test]
+async fn several_matches_are_shown_and_a_record_can_be_typed_instead() -> Result<()> {
+    let (sites, browser, files) =
+        (Sites::demo()?, Browser::launch(Engine::WebMcp).await?, Files::new()?);
+    let namesake = format!(
+        "{HEADER}\n{ROWS}{ZULEIKA},\"QUARTERMAINE, Zuléika Ann\",6/23/1987,2025,1,1,1,no,,"
+    );
+    let (desk, asked) =
+        (Desk::open(&browser, &sites.url("revenue", "/")).await?, Asked::new(&sites, 2)?);
+    desk.load_extract(&files.save("namesake.csv", namesake)?).await?;
+    desk.page.wait_for_text("is also in row 2").await?;
+    desk.open_request(&asked.code()).await?;
+    desk.page.fill("Record ID or name", "quartermaine zuleika").await?;
+    desk.page.fill("Birth date", "June 23, 1987").await?;
+    desk.page.press("Find record").await?;
+    let shown = desk.page.wait_for_text("2 records to choose from").await?;
+    assert!(
+        shown.contains("on more than one row") && !shown.contains("What the broker can work out")
+    );
+
+    desk.page.press("Type in one record instead").await?;
+    let typed = [
+        ("Record ID", "R-1"),
+        ("Filer's name", "Zuleika Quartermaine"),
+        ("Filer's birth date", "6/23/1987"),
+        ("Tax year", "2025"),
+        ("Annual gross income", "45k"),
+    ];
+    for (label, text) in typed {
+        desk.page.fill(label, text).await?;
+    }
+    desk.page.press("Use this record").await?;
+    desk.page.wait_for_text("\"45k\" cannot be read").await?;
+    desk.page.fill("Annual gross income", "$43,280.01").await?;
+    desk.page.press("Use this record").await?;
+    let shown = desk.page.wait_for_text("\"Total assets\" is empty or unreadable").await?;
+    assert!(!shown.contains("wrong person"));
+    desk.grant().await?;
+    for (question, yes) in BETWEEN {
+        assert_eq!(asked.answer(&sites, question).await?, Some(yes));
+    }
+    assert_eq!(asked.answer(&sites, "assets_at_most(1000000)").await?, None);
+    Ok(())
+}

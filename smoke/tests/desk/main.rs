@@ -1,0 +1,11 @@
+//! An agency's desk in a real browser.
+
+mod accessibility;
+mod demo;
+mod extracts;
+mod keys;
+mod lifecycle;
+mod office;
+mod opening;
+mod publishing;
+mod secrecy;

@@ -1,0 +1,96 @@
+//! Opening a request by code, photo and camera, and refusing one.
+
+use attest::{
+    encoding::Hash,
+    request::{PackId, Request},
+};
+use qrcodegen::{QrCode, QrCodeEcc};
+use smoke::{Browser, Engine, Result, Sites, desk::Desk};
+
+use crate::office::{Asked, Files, now};
+
+const WIDTH: i32 = 960;
+const HEIGHT: i32 = 720;
+
+/// Grey pixels of the code as a phone sees it: askew, grainy and unevenly lit.
+fn photograph(link: &str) -> Result<Vec<u8>> {
+    let code = QrCode::encode_text(link, QrCodeEcc::Medium)?;
+    let pixel = |(x, y): (i32, i32)| {
+        // About 16 degrees, at seven pixels to a module.
+        let (across, down) = (x - WIDTH / 2, y - HEIGHT / 2);
+        let module = |turned: i32| turned.div_euclid(25 * 7) + code.size() / 2;
+        let dark = code.get_module(module(24 * across + 7 * down), module(24 * down - 7 * across));
+        let grain = (x * 7919 + y * 104_729) % 23;
+        u8::try_from(if dark { 40 } else { 150 } + x / 16 + grain).unwrap_or(u8::MAX)
+    };
+    Ok((0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y))).map(pixel).collect())
+}
+
+fn bitmap(grey: &[u8]) -> Vec<u8> {
+    let header =
+        [54 + WIDTH * HEIGHT * 3, 0, 54, 40, WIDTH, -HEIGHT, 24 << 16 | 1, 0, 0, 0, 0, 0, 0];
+    let header = header.into_iter().flat_map(i32::to_le_bytes);
+    b"BM".iter().copied().chain(header).chain(grey.iter().flat_map(|&grey| [grey; 3])).collect()
+}
+
+fn film(grey: &[u8]) -> Vec<u8> {
+    let header = format!("YUV4MPEG2 W{WIDTH} H{HEIGHT} F5:1 Ip A1:1 C420jpeg\nFRAME\n");
+    [header.as_bytes(), grey, &vec![128; grey.len() / 2]].concat()
+}
+
+#[tokio::test]
+async fn a_photo_or_the_camera_opens_a_request() -> Result<()> {
+    let (sites, files) = (Sites::demo()?, Files::new()?);
+    let [in_photo, on_camera] = [Asked::new(&sites, 2)?.request, Asked::new(&sites, 3)?.request];
+    let seen = |request: &Request| photograph(&request.link(&sites.origin("revenue")));
+    let film = files.save("camera.y4m", film(&seen(&on_camera)?))?;
+    let film = format!("--use-file-for-fake-video-capture={}", film.display());
+    let flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream", &film];
+    let browser = Browser::launch_with(Engine::WebMcp, &flags).await?;
+    let desk = Desk::open(&browser, &sites.url("revenue", "/")).await?;
+    desk.page.upload("Photo or scan", &files.save("notes.png", "no picture")?).await?;
+    desk.page.wait_for_text("not a picture").await?;
+    assert!(!sites.log().iter().any(|request| request.contains("/assets/scanner")));
+    desk.page
+        .upload("Photo or scan", &files.save("other.bmp", bitmap(&photograph("a menu")?))?)
+        .await?;
+    desk.page.wait_for_text("No request code was found").await?;
+    desk.page.upload("Photo or scan", &files.save("form.bmp", bitmap(&seen(&in_photo)?))?).await?;
+    desk.page.find("heading", in_photo.case_id.as_str()).await?;
+    desk.go("Requests").await?;
+    desk.page.press("Use the camera").await?;
+    desk.page.find("heading", on_camera.case_id.as_str()).await?;
+    assert_eq!(browser.csp_violations()?, [""; 0]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_typo_is_caught_and_an_unfit_request_is_refused_with_the_reason() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    let (desk, good) =
+        (Desk::open(&browser, &sites.url("revenue", "/")).await?, Asked::new(&sites, 2)?.request);
+    let typed = good.code_groups().join(" ").to_lowercase();
+    let typo = format!(
+        "{}{}{}",
+        &typed[..20],
+        if &typed[20..21] == "7" { "8" } else { "7" },
+        &typed[21..]
+    );
+    desk.page.fill("Request link or code", &typo).await?;
+    desk.page.press("Open request").await?;
+    desk.page.wait_for_text("The code has a typing mistake").await?;
+    desk.open_request(&typed).await?;
+    desk.page.find("button", "Grant release").await?;
+
+    let pack = PackId::new("elsewhere", &Hash::default());
+    for (request, reason) in [
+        (Request { expires: now()?.plus_days(-1), ..good.clone() }, "This request expired on"),
+        (Request { agency: "health".into(), ..good.clone() }, "for another agency, \"health\""),
+        (Request { pack, ..good }, "elsewhere@000000000000, which this desk does not have"),
+    ] {
+        desk.page.goto(&request.link(&sites.origin("revenue"))).await?;
+        desk.page.wait_for_text(reason).await?;
+        assert!(!desk.page.has("button", "Grant release").await?);
+    }
+    Ok(())
+}
