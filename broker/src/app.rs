@@ -7,10 +7,11 @@ use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    agencies,
+    agencies, assistant,
     bench::{Bench, BenchContext},
     pages,
     route::{Route, Tab},
+    selftest,
     setup::setup,
 };
 
@@ -18,7 +19,11 @@ const SITE: &str = "Workbench";
 
 #[component]
 pub(crate) fn App() -> Html {
-    let public = (Route::parse(&use_route()) == Route::Verify).then(|| html!(<pages::Verify />));
+    let route = Route::parse(&use_route());
+    if selftest::is_wanted() && setup().site.demo.is_none() && !selftest::is_about_a_case(&route) {
+        return html!(<selftest::Standalone />);
+    }
+    let public = (route == Route::Verify).then(|| html!(<pages::Verify />));
     let aside =
         html!(<p><a href="#/verify">{"Verify a receipt"}</a>{", which needs no passphrase."}</p>);
     html! {
@@ -71,7 +76,7 @@ fn Workbench() -> Html {
     html! {
         <Shell site={SITE} demo={setup.site.demo.is_some()} {nav} {footer}>
             <div class="bench">
-                <div>{with_bench(page(route))}</div>
+                <div>{with_bench(main(route))}</div>
                 <aside aria-labelledby="agencies" class="card no-print" hidden={!beside}>
                     <h2 id="agencies">{"Agencies"}</h2>
                     <div class="frames" ref={frames} />
@@ -79,6 +84,18 @@ fn Workbench() -> Html {
                 </aside>
             </div>
         </Shell>
+    }
+}
+
+/// The routed page, under whatever must show whichever page that is.
+fn main(route: Route) -> Html {
+    let testing = selftest::is_wanted();
+    html! {
+        <>
+            <assistant::Approval />
+            if testing { <selftest::SelfTest /> }
+            if !testing || selftest::is_about_a_case(&route) { {page(route)} }
+        </>
     }
 }
 

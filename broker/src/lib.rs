@@ -8,12 +8,14 @@
 
 mod agencies;
 mod app;
+mod assistant;
 mod bench;
 mod labels;
 mod pages;
 mod papers;
 mod private;
 mod route;
+mod selftest;
 mod setup;
 mod storage;
 

@@ -21,6 +21,7 @@ pub(crate) enum Tab {
     Interview,
     Handout,
     Ledger,
+    Assistant,
     Details,
 }
 
@@ -45,12 +46,13 @@ impl Route {
 }
 
 impl Tab {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Results,
         Self::Releases,
         Self::Interview,
         Self::Handout,
         Self::Ledger,
+        Self::Assistant,
         Self::Details,
     ];
 
@@ -61,6 +63,7 @@ impl Tab {
             Self::Interview => "Interview",
             Self::Handout => "Handout",
             Self::Ledger => "Ledger",
+            Self::Assistant => "Assistant",
             Self::Details => "Details",
         }
     }

@@ -1,7 +1,7 @@
 //! What the frame does for each of the workbench's commands.
 
 use attest::{
-    protocol::{Command, FromFrame, Response, Ticket, ToFrame},
+    protocol::{Command, Description, FromFrame, Response, Ticket, ToFrame},
     watch::Watch,
 };
 
@@ -17,11 +17,12 @@ impl Frame {
 
     async fn obey(&'static self, command: Command) -> Option<Response> {
         match command {
-            Command::Describe => Some(Response::Description {
+            Command::Describe => Some(Response::Description(Description {
                 packs: self.site.packs.clone(),
                 native: self.tools.has_webmcp(),
                 control_registered: self.tools.has_control(),
-            }),
+                calls: self.calls.get(),
+            })),
             Command::Pair { ticket, token, native } => {
                 self.pair(self.watch(*ticket).map(|watch| Pairing::new(watch, token, native)));
                 self.confirm().await.map(Response::Status)

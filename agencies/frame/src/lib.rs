@@ -12,7 +12,7 @@ mod pairing;
 mod tools;
 
 use std::{
-    cell::{OnceCell, RefCell},
+    cell::{Cell, OnceCell, RefCell},
     rc::Rc,
 };
 
@@ -32,6 +32,7 @@ struct Frame {
     tools: Tools,
     broker: OnceCell<Port>,
     pairing: RefCell<Option<Rc<Pairing>>>,
+    calls: Cell<usize>,
 }
 
 #[wasm_bindgen(start)]
@@ -47,6 +48,7 @@ pub fn start() {
             tools,
             broker: OnceCell::new(),
             pairing: RefCell::new(None),
+            calls: Cell::new(0),
         }));
         frame.offer_desk();
         frame.connect();

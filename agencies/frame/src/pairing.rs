@@ -91,6 +91,7 @@ impl Frame {
         let pairing = self.paired().ok_or(Refusal::NotPaired)?;
         let question =
             tool.question(&serde_json::from_str(input).unwrap_or_default(), &pairing.token)?;
+        self.calls.set(self.calls.get() + 1);
         self.freshen(&pairing).await;
         if !self.is_current(&pairing) {
             return Err(Refusal::NotPaired);

@@ -15,5 +15,5 @@ mod surface;
 
 pub use approval::{Proposal, Verdict};
 pub use catalogue::Facade;
-pub use reply::LONGEST_REPLY;
+pub use reply::{LONGEST_REPLY, access_off};
 pub use surface::{Activity, Surface};

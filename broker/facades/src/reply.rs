@@ -67,6 +67,10 @@ impl Failure {
         Self::new("bad_arguments", message)
     }
 
+    pub(crate) fn access_off() -> Self {
+        Self::new("access_off", "Assistant access to this case is off.")
+    }
+
     pub(crate) fn to_value(&self) -> Value {
         json!({"error": self.code, "message": self.message})
     }
@@ -95,6 +99,11 @@ impl From<EditError> for Failure {
             EditError::Store(error) => error.into(),
         }
     }
+}
+
+/// The reply of a tool that was called just as it was being removed.
+pub fn access_off() -> String {
+    Failure::access_off().to_value().to_string()
 }
 
 /// The bytes that an assistant is given: allowed keys only, no nulls, and within the length limit.

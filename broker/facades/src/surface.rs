@@ -103,9 +103,7 @@ impl<T: Transport, S: Store> Surface<T, S> {
         let is_cancellation =
             result.as_ref().is_ok_and(|reply| reply["status"] == json!(Verdict::Cancelled));
         let reply = match result {
-            _ if !self.open.get() && !is_cancellation => {
-                Failure::new("access_off", "Assistant access to this case is off.").to_value()
-            }
+            _ if !self.open.get() && !is_cancellation => Failure::access_off().to_value(),
             Ok(mut reply) => {
                 reply["case_id"] = json!(self.screener.findings().case().id);
                 reply

@@ -19,6 +19,7 @@ use transport::{Following, Session, follow};
 
 use super::Bench;
 use crate::{
+    assistant::Access,
     setup::setup,
     storage::{Claim, Drawer},
 };
@@ -31,7 +32,7 @@ pub(crate) struct OpenCase {
     bench: Weak<Bench>,
     claim: Cell<Option<Claim>>,
     following: Cell<Option<Following>>,
-    assistant_access: Cell<bool>,
+    assistant: RefCell<Option<Rc<Access>>>,
     revealed: Cell<bool>,
     /// Why the last write failed.
     fault: RefCell<Option<String>>,
@@ -69,7 +70,7 @@ impl OpenCase {
             bench: Rc::downgrade(bench),
             claim: Cell::new(claim),
             following: Cell::new(None),
-            assistant_access: Cell::new(assistant_access),
+            assistant: RefCell::new(None),
             revealed: Cell::new(false),
             fault: RefCell::default(),
         });
@@ -86,12 +87,13 @@ impl OpenCase {
             }
         };
         open.following.set(Some(follow(&open.screener, failed)));
+        open.set_assistant_access(assistant_access);
         Ok(open)
     }
 
     pub(super) fn close(&self) {
         self.following.take();
-        self.assistant_access.set(false);
+        self.end_assistant_access();
         self.claim.take();
     }
 
@@ -108,8 +110,24 @@ impl OpenCase {
         self.fault.borrow().clone()
     }
 
+    pub(crate) fn assistant(&self) -> Option<Rc<Access>> {
+        self.assistant.borrow().clone()
+    }
+
     pub(crate) fn assistant_access(&self) -> bool {
-        self.assistant_access.get()
+        self.assistant.borrow().is_some()
+    }
+
+    pub(crate) fn set_assistant_access(self: &Rc<Self>, on: bool) {
+        self.end_assistant_access();
+        self.assistant.replace(on.then(|| Access::begin(self)));
+        self.reveal(false);
+    }
+
+    fn end_assistant_access(&self) {
+        if let Some(access) = self.assistant.take() {
+            access.end();
+        }
     }
 
     pub(crate) fn reveal(&self, revealed: bool) {
@@ -122,6 +140,7 @@ impl OpenCase {
     }
 
     pub(crate) fn changed(&self) {
+        self.assistant().iter().for_each(Access::update);
         if let Some(bench) = self.bench.upgrade() {
             bench.changed();
         }

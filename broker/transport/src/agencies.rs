@@ -10,7 +10,7 @@ use attest::{
     request::PackId,
     watch::Status,
 };
-use futures_util::future::{FutureExt, LocalBoxFuture, Shared};
+use futures_util::future::{FutureExt, LocalBoxFuture, Shared, join_all};
 use screening::site::BrokerSite;
 use web::{EventListener, webmcp::ModelContext};
 use web_sys::Element;
@@ -124,19 +124,39 @@ impl Agencies {
 
     /// The rule packs that the agency's desk can answer, or `None` if it cannot be reached.
     pub async fn packs(&self, agency: &str) -> Option<Vec<PackId>> {
-        let link = self.link(agency)?;
-        link.started().await;
-        match link.send(Command::Describe).await? {
-            Response::Description { packs, .. } => Some(packs),
-            _ => None,
-        }
+        Some(self.link(agency)?.describe().await?.packs)
     }
 
-    /// Every tool that the browser shows this page when it asks for the agencies', unsorted by
-    /// origin. `None` without WebMCP.
-    pub async fn visible_tools(&self) -> Option<Vec<web::webmcp::Discovered>> {
-        let origins: Vec<_> = self.links.iter().map(|link| link.origin.as_str()).collect();
-        self.webmcp().await?.tools(&origins).await
+    /// How many tool calls the frames say that they have taken.
+    pub async fn calls_received(&self) -> usize {
+        join_all(self.links.iter().map(|link| link.describe()))
+            .await
+            .iter()
+            .flatten()
+            .map(|description| description.calls)
+            .sum()
+    }
+
+    /// The origin and name of every tool that this page can see now, whoever offers it.
+    pub async fn every_tool(&self) -> Vec<(String, String)> {
+        let mut tools = Vec::new();
+        if let Some(context) = self.webmcp().await {
+            let origins: Vec<_> = self.links.iter().map(|link| link.origin.as_str()).collect();
+            tools.extend(
+                context
+                    .tools(&origins)
+                    .await
+                    .into_iter()
+                    .flatten()
+                    .map(|tool| (tool.origin, tool.name)),
+            );
+        }
+        for link in &self.links {
+            tools.extend(
+                ByMessage.list(link).await.into_iter().map(|tool| (link.origin.clone(), tool.name)),
+            );
+        }
+        tools
     }
 
     pub(crate) fn link(&self, agency: &str) -> Option<&Link> {
@@ -152,9 +172,7 @@ impl Agencies {
         link.started().await;
         if link.route.get().is_none() {
             let ours = self.webmcp().await.is_some();
-            let Response::Description { native, .. } = link.send(Command::Describe).await? else {
-                return None;
-            };
+            let native = link.describe().await?.native;
             link.route.set(link.route.get().or(Some(if ours && native {
                 Route::WebMcp
             } else {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use attest::{
-    protocol::{CONNECT, Command, FRAME_PATH, FromFrame, Response, ToFrame},
+    protocol::{CONNECT, Command, Description, FRAME_PATH, FromFrame, Response, ToFrame},
     request::Request,
     schema::Schema,
 };
@@ -173,6 +173,14 @@ impl Link {
                 self.reset(None);
             }
             reply?.ok()
+        }
+    }
+
+    pub(crate) async fn describe(&self) -> Option<Description> {
+        self.started().await;
+        match self.send(Command::Describe).await? {
+            Response::Description(description) => Some(description),
+            _ => None,
         }
     }
 

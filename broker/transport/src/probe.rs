@@ -1,6 +1,5 @@
 //! Tries to reach a tool that an agency registered without exposing it to the broker.
 
-use attest::protocol::{Command, Response};
 use screening::{
     ledger::Event,
     screener::{Screener, Store, StoreError},
@@ -9,7 +8,7 @@ use serde_json::json;
 use web::webmcp::Discovered;
 
 use crate::{
-    Session,
+    Agencies, Session,
     link::{Link, PATIENCE_MS},
     route::Route,
 };
@@ -37,32 +36,46 @@ impl Probe {
     }
 }
 
-/// Probes the first agency that has a control tool. `None` if none has, or its frame is unreachable.
+/// [`Agencies::probe`], written to the open case's ledger.
 pub async fn probe<S: Store>(screener: &Screener<Session, S>) -> Result<Option<Probe>, StoreError> {
-    let agencies = screener.transport().agencies();
-    let Some((link, tool)) =
-        agencies.links.iter().find_map(|link| Some((link, link.schema.control_tool.clone()?)))
-    else {
-        return Ok(None);
-    };
-    let Some(route) = agencies.route_to(link).await else { return Ok(None) };
-    let Some(Response::Description { control_registered: registered, .. }) =
-        link.send(Command::Describe).await
-    else {
-        return Ok(None);
-    };
+    screener.transport().agencies().probe(async |event| screener.log(event).await.map(drop)).await
+}
 
-    let (agency, calls) = (link.schema.agency.clone(), agencies.calls(route).await);
-    let listed = calls.list(link).await.iter().any(|listed| listed.name == tool);
-    screener.log(Event::Probe { agency: agency.clone(), tool: tool.clone() }).await?;
-    screener.transport().count_call();
-    let output = match agencies.webmcp().await {
-        Some(context) if route == Route::WebMcp && !listed => {
-            call_unlisted(&context, link, &tool).await
-        }
-        _ => calls.call(link, &tool, &json!({})).await,
-    };
-    Ok(Some(Probe { agency, tool, route, registered, listed, called: output.is_some() }))
+impl Agencies {
+    /// Probes the first agency that has a control tool, once `log` has taken the attempt. `None`
+    /// if no agency has one, or its frame is unreachable.
+    pub async fn probe(
+        &self,
+        log: impl AsyncFnOnce(Event) -> Result<(), StoreError>,
+    ) -> Result<Option<Probe>, StoreError> {
+        let Some((link, tool)) =
+            self.links.iter().find_map(|link| Some((link, link.schema.control_tool.clone()?)))
+        else {
+            return Ok(None);
+        };
+        let (Some(route), Some(description)) = (self.route_to(link).await, link.describe().await)
+        else {
+            return Ok(None);
+        };
+
+        let (agency, calls) = (link.schema.agency.clone(), self.calls(route).await);
+        let listed = calls.list(link).await.iter().any(|listed| listed.name == tool);
+        log(Event::Probe { agency: agency.clone(), tool: tool.clone() }).await?;
+        let output = match self.webmcp().await {
+            Some(context) if route == Route::WebMcp && !listed => {
+                call_unlisted(&context, link, &tool).await
+            }
+            _ => calls.call(link, &tool, &json!({})).await,
+        };
+        Ok(Some(Probe {
+            agency,
+            tool,
+            route,
+            registered: description.control_registered,
+            listed,
+            called: output.is_some(),
+        }))
+    }
 }
 
 async fn call_unlisted(

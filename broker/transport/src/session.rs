@@ -1,6 +1,6 @@
 //! One open case's use of the frames.
 
-use std::{cell::Cell, rc::Rc};
+use std::rc::Rc;
 
 use attest::{
     encoding::{random_bytes, to_base64},
@@ -23,25 +23,15 @@ use crate::{
 pub struct Session {
     agencies: Rc<Agencies>,
     number: u64,
-    calls: Cell<usize>,
 }
 
 impl Session {
     pub(crate) fn new(agencies: Rc<Agencies>) -> Self {
-        Self { number: agencies.session.get(), agencies, calls: Cell::new(0) }
+        Self { number: agencies.session.get(), agencies }
     }
 
     pub fn agencies(&self) -> &Rc<Agencies> {
         &self.agencies
-    }
-
-    /// The tool calls that this session has made, counted apart from the ledger.
-    pub fn calls(&self) -> usize {
-        self.calls.get()
-    }
-
-    pub(crate) fn count_call(&self) {
-        self.calls.set(self.calls.get() + 1);
     }
 
     pub(crate) fn end(&self) {
@@ -125,7 +115,6 @@ impl Transport for Session {
     }
 
     async fn ask(&self, agency: &str, question: &Question) -> Option<String> {
-        self.count_call();
         let link = self.link(agency)?;
         let Paired { token, route, .. } = link.paired.borrow().clone()?;
         let tool = link.schema.predicate(question)?.tool();

@@ -48,11 +48,14 @@ pub struct ToFrame {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
-    /// Which rule packs the agency supports, and whether the frame has WebMCP.
     Describe,
     /// Follow this release in place of any other, and offer its tools to callers with `token`:
     /// through WebMCP if `native`, and otherwise through [`Command::Call`].
-    Pair { ticket: Box<Ticket>, token: String, native: bool },
+    Pair {
+        ticket: Box<Ticket>,
+        token: String,
+        native: bool,
+    },
     /// Forget the release and remove the tools.
     Unpair,
     /// The paired release's status, checked again first if it is not fresh.
@@ -62,7 +65,10 @@ pub enum Command {
     /// The fallback transport's `getTools`.
     ListTools,
     /// The fallback transport's `executeTool`. The input is JSON text.
-    Call { tool: String, input: String },
+    Call {
+        tool: String,
+        input: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,17 +87,23 @@ pub enum FromFrame {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Response {
-    Description {
-        packs: Vec<PackId>,
-        native: bool,
-        control_registered: bool,
-    },
+    Description(Description),
     Status(Status),
     Tools(Vec<Tool>),
     /// What the tool returned, as JSON text.
     Output(String),
     /// There is nothing to give: no pairing, no such tool, or another agency's request.
     Nothing,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    pub packs: Vec<PackId>,
+    /// The frame can register tools with WebMCP.
+    pub native: bool,
+    pub control_registered: bool,
+    /// The paired calls since the frame loaded, to hold the broker's ledger against.
+    pub calls: usize,
 }
 
 /// From a frame to the desk window that it opened, at every poll.

@@ -40,6 +40,9 @@ pub struct Case {
     pub flags: Vec<Flag>,
     /// An assistant has handed the case to the caseworker, who has not reopened it.
     pub in_review: bool,
+    /// When the caseworker closed the case after that review.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closed: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -104,6 +107,7 @@ impl Case {
             receives: BTreeSet::new(),
             flags: Vec::new(),
             in_review: false,
+            closed: None,
         })
     }
 

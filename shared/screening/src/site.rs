@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{case::Case, pack::Pack};
 
+/// Where the demo's broker makes a [`Sample`] for its self-test.
+pub const REHEARSAL_PATH: &str = "/demo/rehearsal";
+
 /// How a household reaches an office. Any part may be empty.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

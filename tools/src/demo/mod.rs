@@ -1,5 +1,6 @@
 //! Every site of a scenario on one loopback port, with invented households.
 
+mod rehearsal;
 mod samples;
 mod state;
 
@@ -127,6 +128,9 @@ impl Demo {
             routes = routes
                 .route(DESK_PATH, get(async || typed("application/json", desk)))
                 .route(EXTRACT_PATH, get(async || typed("text/csv", extract)));
+        }
+        if let Some(model) = self.settings.featured.first().filter(|_| name == BROKER) {
+            routes = routes.merge(rehearsal::routes(&self.samples, model.case_id.clone()));
         }
         let with_headers = axum::middleware::map_response(move |mut response: Response| {
             add_headers(&mut response, &manifest, None);

@@ -13,7 +13,8 @@ use attest::{
     encoding::{Hash, to_json},
     keys::{KeySet, SigningKey},
     protocol::Ticket,
-    release::{Contents, ReleaseFile},
+    release::{Contents, Decision, ReleaseFile},
+    request::{CaseId, Request},
 };
 use issuer::register::Subject;
 use screening::site::Sample;
@@ -106,21 +107,41 @@ impl Samples {
             self.state.keep(&format!("cases/{}", self.digest(household)), || {
                 household.requested(&self.rules.book(self.rules.pack()), now())
             })?;
-        for (name, requested) in &sample.case.requests {
-            let (Agency { key, releases }, request) =
-                (self.agency(name)?, &requested.ticket.request);
-            if releases.current(&request.locator())?.is_none() {
-                let decision = household.decision(request, &self.rules, self.data_as_of())?;
-                let file =
-                    ReleaseFile::seal(request, &decision, None, key, now(), &mut rand::rng())?;
-                releases.store(
-                    &request.locator(),
-                    file.as_bytes().to_vec(),
-                    &KeySet::of(key),
-                )??;
+        self.grant_missing(household, &sample)?;
+        Ok(sample)
+    }
+
+    /// A new, granted case for the same household as `model`.
+    pub(super) fn copy_of(&self, model: &CaseId) -> Result<Sample> {
+        let mut household =
+            self.households.find(model.as_str()).context("there is no such sample")?;
+        household.id = CaseId::random(&mut rand::rng());
+        let sample = household.requested(&self.rules.book(self.rules.pack()), now())?;
+        self.grant_missing(&household, &sample)?;
+        Ok(sample)
+    }
+
+    fn grant_missing(&self, household: &Household, sample: &Sample) -> Result<()> {
+        for request in sample.case.requests.values().map(|requested| &requested.ticket.request) {
+            if self.agency(&request.agency)?.releases.current(&request.locator())?.is_none() {
+                self.publish(
+                    request,
+                    &household.decision(request, &self.rules, self.data_as_of())?,
+                )?;
             }
         }
-        Ok(sample)
+        Ok(())
+    }
+
+    /// Does what the agency's desk would.
+    pub(super) fn publish(&self, request: &Request, decision: &Decision) -> Result<()> {
+        let (Agency { key, releases }, locator) =
+            (self.agency(&request.agency)?, request.locator());
+        let previous = releases.current(&locator)?;
+        let file =
+            ReleaseFile::seal(request, decision, previous.as_ref(), key, now(), &mut rand::rng())?;
+        releases.store(&locator, file.as_bytes().to_vec(), &KeySet::of(key))??;
+        Ok(())
     }
 
     /// All that a sample's releases depend on, so that a changed file gives a new sample.

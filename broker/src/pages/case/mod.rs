@@ -18,6 +18,7 @@ use ui::{Notice, Page, Progress, Tone, files};
 use yew::prelude::*;
 
 use crate::{
+    assistant,
     bench::{OpenCase, OpenError, Slot, use_bench},
     labels::date,
     papers,
@@ -99,6 +100,7 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
         Tab::Interview => html!(<interview::Interview case={case.clone()} />),
         Tab::Handout => handout(case),
         Tab::Ledger => html!(<ledger::LedgerPage case={case.clone()} />),
+        Tab::Assistant => html!(<assistant::AssistantPage />),
         Tab::Details => html!(<details::Details case={case.clone()} />),
     };
     // On these pages only the papers are printed.
@@ -112,6 +114,7 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
                         <a href={other.href(&case.id)} aria-current={(other == *tab).then_some("page")}>{other.title()}</a>
                     }
                 </nav>
+                <assistant::Notices />
                 <notices::Notices case={case.clone()} />
                 {page}
             </Page>

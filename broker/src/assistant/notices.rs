@@ -1,0 +1,81 @@
+//! What every page of a case says about its assistant.
+
+use std::rc::Rc;
+
+use casework::journal::counted;
+use screening::case::Flag;
+use ui::{Notice, Tone};
+use web::webmcp::ModelContext;
+use yew::prelude::*;
+
+use super::Access;
+use crate::{
+    bench::{OpenCase, use_bench},
+    labels::date_of,
+    route::Tab,
+};
+
+#[component]
+pub(crate) fn Notices() -> Html {
+    let Some(case) = use_bench().open_case() else { return Html::default() };
+    html! {
+        <div class="no-print">
+            if let Some(access) = case.assistant() {
+                <p class="hint" role="status">
+                    <a href={Tab::Assistant.href(&case.id)}>{"Assistant access is on"}</a>
+                    {format!(". The household agreed on {}. {}", date_of(access.agreed), state(&access))}
+                </p>
+            }
+            {review(&case)}
+        </div>
+    }
+}
+
+fn state(access: &Access) -> String {
+    let registered = format!("{} registered", counted(access.registered(), "tool"));
+    match (ModelContext::get(), access.has_been_called()) {
+        (None, _) => "This browser has no WebMCP, so no assistant can connect.".to_owned(),
+        (Some(_), false) => format!("{registered}."),
+        (Some(_), true) => format!("{registered}, assistant active."),
+    }
+}
+
+fn review(open: &Rc<OpenCase>) -> Html {
+    let findings = open.findings();
+    let case = findings.case();
+    let (tone, title) = match case.closed {
+        Some(closed) => (Tone::Neutral, format!("You closed this case on {}", date_of(closed))),
+        None if case.in_review => {
+            (Tone::Warning, "The assistant asks you to review this case".to_owned())
+        }
+        None if case.flags.is_empty() => return Html::default(),
+        None => (Tone::Info, "The assistant flagged something".to_owned()),
+    };
+    let reopen = {
+        let open = open.clone();
+        move |_| open.edit(|case| (case.in_review, case.closed) = (false, None))
+    };
+    let close = {
+        let open = open.clone();
+        move |_| {
+            open.set_assistant_access(false);
+            open.edit(|case| (case.in_review, case.closed) = (false, Some(web::now())));
+        }
+    };
+    let flag = |Flag { program, note, .. }: &Flag| {
+        let program = open.book.pack.program(program).map_or(program, |program| &program.title.en);
+        html!(<li><b>{program}</b>{", the assistant wrote: "}<q><bdi>{note}</bdi></q></li>)
+    };
+    html! {
+        <Notice {tone} {title}>
+            if !case.flags.is_empty() { <ul class="flags" aria-label="The assistant's flags">{for case.flags.iter().map(flag)}</ul> }
+            if case.in_review { <p>{"Nothing was submitted. Until you reopen the case, the assistant can only read its stage and add flags."}</p> }
+            if case.in_review || case.closed.is_some() {
+                <div class="actions">
+                    if case.in_review { <button class="primary" onclick={close}>{"Close the case"}</button> }
+                    <button onclick={reopen}>{"Reopen the case"}</button>
+                </div>
+            }
+        </Notice>
+    }
+}

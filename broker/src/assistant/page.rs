@@ -1,0 +1,55 @@
+//! The switch for assistant access, and the log of what an assistant was told.
+
+use facades::Activity;
+use ui::{Checkbox, Notice};
+use web::webmcp::ModelContext;
+use yew::prelude::*;
+
+use super::scripts::Scripts;
+use crate::{bench::use_bench, setup::setup};
+
+#[component]
+pub(crate) fn AssistantPage() -> Html {
+    let Some(case) = use_bench().open_case() else { return Html::default() };
+    let (access, closed) = (case.assistant(), case.findings().case().closed.is_some());
+    let switch = {
+        let case = case.clone();
+        move |on| case.set_assistant_access(on)
+    };
+    html! {
+        <>
+            <section class="card" aria-labelledby="access">
+                <h2 id="access">{"Assistant access"}</h2>
+                <p>{"An assistant in this browser can screen this case and read the outcomes and the yes or no answers. It gets no name, birth date or record, and it cannot grant a release or apply for anything. Whoever provides the assistant sees what it sees."}</p>
+                <Checkbox label="The household has agreed to let an assistant help with this case" checked={access.is_some()} disabled={closed} onchange={switch} />
+                <p class="hint">{"Access ends when you untick this, open another case or lock the workbench. Meanwhile names are hidden, because assistants also read the screen."}</p>
+                if ModelContext::get().is_none() {
+                    <Notice title="This browser has no WebMCP">
+                        <p>{"Assistants reach these tools through WebMCP. Start a current Chrome or Chromium with "}<code>{"--enable-features=WebMCP"}</code>{", or ask whoever runs this site to add an origin-trial token. Everything else here works without it."}</p>
+                    </Notice>
+                }
+            </section>
+            if let Some(access) = access {
+                if setup().site.demo.is_some() { <Scripts /> }
+                {activity(&access.surface.activity())}
+            }
+        </>
+    }
+}
+
+fn activity(calls: &[Activity]) -> Html {
+    html! {
+        <section class="card" aria-labelledby="activity">
+            <h2 id="activity">{"Activity"}</h2>
+            <p class="hint">{if calls.is_empty() { "No tool has been called yet." } else { "The latest calls first, each with exactly what it returned." }}</p>
+            <ol class="plain">
+                for call in calls {
+                    <li>
+                        <p><code><b>{&call.tool}</b>{" "}<bdi>{&call.input}</bdi></code>{" "}<span class="hint">{call.at.to_string()}</span></p>
+                        <pre>{&call.output}</pre>
+                    </li>
+                }
+            </ol>
+        </section>
+    }
+}

@@ -1,0 +1,87 @@
+//! A case that the demonstration makes for the self-test alone, so that a release can really be
+//! withdrawn without disturbing a sample.
+
+use std::{error::Error, rc::Rc};
+
+use attest::watch::FRESH_MS;
+use casework::{applicant::Applicant, folder::Folder, journal::counted};
+use screening::{
+    findings::Reason,
+    site::{REHEARSAL_PATH, Sample},
+};
+
+use super::report::Finding;
+use crate::{
+    bench::{Bench, OpenCase, Slot},
+    setup::setup,
+};
+
+const STEP_MS: u32 = 50;
+
+pub(super) async fn open(bench: &Rc<Bench>) -> Result<Rc<OpenCase>, Box<dyn Error>> {
+    let response =
+        web::fetch::put(REHEARSAL_PATH, &[]).await.ok_or("The demonstration has stopped.")?;
+    let Sample { case, name, birth_date } = serde_json::from_slice(&response.body)?;
+    let id = case.id.clone();
+    bench.add(Folder::new(Applicant::named(&name, birth_date), case, web::now())).await?;
+    bench.open(&id, true);
+    loop {
+        match bench.slot() {
+            Slot::Opening(_) => web::Sleep::new(STEP_MS).await,
+            Slot::Open(case) if case.id == id => return Ok(case),
+            Slot::Failed(_, error) => return Err(error.into()),
+            Slot::Open(_) | Slot::Empty => return Err("The case was closed.".into()),
+        }
+    }
+}
+
+pub(super) async fn withdrawal(case: Option<&OpenCase>) -> Finding {
+    let Some(case) = case else {
+        return Finding::Skipped("Only the demonstration may withdraw a release for a test.");
+    };
+    let (setup, agencies) = (setup(), case.screener.transport().agencies());
+    // The agency that gave the last answer is one that some outcome needed.
+    let last = case
+        .findings()
+        .ledger()
+        .crossings()
+        .iter()
+        .rfind(|crossing| crossing.attested().is_some())
+        .map(|crossing| crossing.asked.agency.clone());
+    let Some(agency) = last.and_then(|name| setup.agency(&name)) else {
+        return Finding::Skipped("No agency has answered.");
+    };
+    let (name, title) = (&agency.schema.agency, &agency.schema.title.en);
+    let tools = async || {
+        agencies.every_tool().await.iter().filter(|(origin, _)| *origin == agency.origin).count()
+    };
+
+    let before = tools().await;
+    if web::fetch::put(&format!("{REHEARSAL_PATH}/{}/{name}", case.id), &[])
+        .await
+        .is_none_or(|response| response.status != 204)
+    {
+        return Finding::Failed(format!("{title} could not publish the withdrawal."));
+    }
+    // This is the promise: by now the frame must have noticed, or it must look before it answers.
+    web::Sleep::new(FRESH_MS.try_into().unwrap_or(u32::MAX)).await;
+    case.screen().await;
+    let (after, findings) = (tools().await, case.findings());
+    let unsettled = findings
+        .results()
+        .iter()
+        .filter(|result| result.reason() == Some(Reason::Withdrawn))
+        .count();
+    let answers = findings.answers().filter(|answer| answer.envelope().agency == *name).count();
+    let seen = format!(
+        "{title} went from {} to {after}, {} remained, and {} turned indeterminate.",
+        counted(before, "tool"),
+        counted(answers, "answer"),
+        counted(unsettled, "program")
+    );
+    if before > 0 && after == 0 && answers == 0 && unsettled > 0 {
+        Finding::Passed(seen)
+    } else {
+        Finding::Failed(seen)
+    }
+}

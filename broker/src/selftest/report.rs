@@ -1,0 +1,73 @@
+//! What the self-test found, for people and for scripts.
+
+use ui::{Notice, Progress, Tone};
+use yew::prelude::*;
+
+use crate::labels::{status, table};
+
+/// Each says what was seen.
+#[derive(Clone, PartialEq)]
+pub(super) enum Finding {
+    Passed(String),
+    Failed(String),
+    /// The check could not run, which proves nothing.
+    Skipped(&'static str),
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Check {
+    pub claim: &'static str,
+    pub finding: Finding,
+}
+
+impl Finding {
+    /// Passed with `seen`, unless there is a `fault`.
+    pub(super) fn unless(fault: Option<String>, seen: String) -> Self {
+        fault.map_or(Self::Passed(seen), Self::Failed)
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub(super) struct ReportProps {
+    /// `None` while the checks run.
+    pub checks: Option<Vec<Check>>,
+}
+
+#[component]
+pub(super) fn Report(ReportProps { checks }: &ReportProps) -> Html {
+    let count = |wanted: fn(&Finding) -> bool| {
+        checks.iter().flatten().filter(|check| wanted(&check.finding)).count()
+    };
+    let (passed, failed) = (
+        count(|it| matches!(it, Finding::Passed(_))),
+        count(|it| matches!(it, Finding::Failed(_))),
+    );
+    use_effect_with(
+        checks.as_ref().map(|_| if failed == 0 { "pass" } else { "fail" }),
+        |verdict| {
+            let root = web::document().document_element().expect("a page has a root");
+            match verdict {
+                Some(verdict) => root.set_attribute("data-selftest", verdict),
+                None => root.remove_attribute("data-selftest"),
+            }
+            .expect("data-selftest is an attribute's name");
+        },
+    );
+    let Some(checks) = checks else { return html!(<Progress label="Running the self-test" />) };
+    let row = |Check { claim, finding }: &Check| {
+        let (tone, word, seen) = match finding {
+            Finding::Passed(seen) => (Tone::Good, "passed", seen.as_str()),
+            Finding::Failed(seen) => (Tone::Bad, "failed", seen.as_str()),
+            Finding::Skipped(why) => (Tone::Neutral, "skipped", *why),
+        };
+        vec![html!({ *claim }), status(tone, word), html!({ seen })]
+    };
+    html! {
+        <section class="card" aria-label="Self-test">
+            <Notice tone={if failed == 0 { Tone::Good } else { Tone::Bad }}>
+                {format!("Self-test: {passed} passed, {failed} failed, {} skipped.", checks.len() - passed - failed)}
+            </Notice>
+            {table("Checks", &["Check", "Result", "What was seen"], checks.iter().map(row).collect())}
+        </section>
+    }
+}

@@ -1,0 +1,95 @@
+//! The checks on origins, and on which tools the browser shows.
+
+use attest::schema::Schema;
+use casework::journal::counted;
+use facades::Facade;
+use transport::{Agencies, Probe};
+
+use super::report::Finding;
+use crate::{bench::OpenCase, setup::setup};
+
+pub(super) async fn origins(agencies: &Agencies) -> Finding {
+    let site = &setup().site;
+    if web::origin() != site.origin {
+        return Finding::Failed(format!(
+            "This page is at {}, but was built for {}.",
+            web::origin(),
+            site.origin
+        ));
+    }
+    let mut origins = vec![site.origin.as_str()];
+    for agency in &site.agencies {
+        if origins.contains(&agency.origin.as_str()) {
+            return Finding::Failed(format!("Two sites share {}.", agency.origin));
+        }
+        if agencies.packs(&agency.schema.agency).await.is_none() {
+            return Finding::Failed(format!("No frame replies from {}.", agency.origin));
+        }
+        origins.push(&agency.origin);
+    }
+    Finding::Passed(format!("{} distinct origins: {}.", origins.len(), origins.join(", ")))
+}
+
+pub(super) async fn sources(agencies: &Agencies) -> Finding {
+    let setup = setup();
+    let mut tools = agencies.every_tool().await;
+    tools.retain(|(origin, _)| *origin != web::origin());
+    if tools.is_empty() {
+        return Finding::Skipped("No release is granted, so there is no tool to look at.");
+    }
+    let declares =
+        |schema: &Schema, name: &str| schema.tools().iter().any(|tool| tool.name() == name);
+    let stray = tools.iter().find(|(origin, name)| {
+        !setup
+            .site
+            .agencies
+            .iter()
+            .any(|agency| agency.origin == *origin && declares(&agency.schema, name))
+    });
+    Finding::unless(
+        stray.map(|(origin, name)| {
+            format!("{origin} offers {name}, which no configured agency declares.")
+        }),
+        format!("{}, each declared by the agency that offers it.", counted(tools.len(), "tool")),
+    )
+}
+
+pub(super) async fn control(agencies: &Agencies, case: Option<&OpenCase>) -> Finding {
+    let probe = match case {
+        Some(case) => transport::probe(&case.screener).await,
+        None => agencies.probe(async |_| Ok(())).await,
+    };
+    match probe {
+        Err(error) => Finding::Failed(error.to_string()),
+        Ok(None) => Finding::Skipped("No agency with a control tool can be reached."),
+        Ok(Some(Probe { tool, listed: true, .. })) => {
+            Finding::Failed(format!("{tool} could be listed."))
+        }
+        Ok(Some(Probe { tool, called: true, .. })) => {
+            Finding::Failed(format!("{tool} could be called."))
+        }
+        Ok(Some(probe)) if probe.tested_the_browser() => Finding::Passed(format!(
+            "{} is registered, and the browser kept it out of reach.",
+            probe.tool
+        )),
+        Ok(Some(_)) => {
+            Finding::Skipped("Without WebMCP, the browser's own boundary was not tested.")
+        }
+    }
+}
+
+pub(super) async fn own(agencies: &Agencies) -> Finding {
+    let mut own = agencies.every_tool().await;
+    own.retain(|(origin, _)| *origin == web::origin());
+    if own.is_empty() {
+        return Finding::Skipped(
+            "The browser lists no tool of the broker's: assistant access is off, or there is no WebMCP.",
+        );
+    }
+    let facades: Vec<_> = setup().books.iter().flat_map(|book| Facade::all(book)).collect();
+    let stray = own.iter().find(|(_, name)| !facades.iter().any(|facade| facade.name == *name));
+    Finding::unless(
+        stray.map(|(_, name)| format!("The broker offers {name}.")),
+        format!("{}, all of them the broker's own.", counted(own.len(), "tool")),
+    )
+}
