@@ -46,7 +46,7 @@ fn origin(found: &OriginTools) -> Html {
         <div class="origin" role="group" aria-label={format!("Tools of {title}")}>
             <p><b>{title}</b>{", "}<span aria-live="polite">{count}</span><br /><span class="hint">{&found.origin}</span></p>
             <ul class="plain">
-                for tool in &found.tools { <li title={tool.description.clone()}><code>{&tool.name}</code></li> }
+                for tool in &found.tools { <li title={tool.description.clone()} data-read-only={tool.read_only.to_string()}><code>{&tool.name}</code></li> }
             </ul>
         </div>
     }

@@ -8,8 +8,10 @@
 //! page.wait_for_text("answers released").await?;
 //! ```
 
+pub mod assistant;
 pub mod browser;
 pub mod desk;
+pub mod meddling;
 pub mod node;
 mod server;
 pub mod sites;

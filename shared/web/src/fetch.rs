@@ -8,6 +8,8 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, RequestCache, RequestInit, RequestRedirect};
 
 const PATIENCE_MS: u32 = 15_000;
+/// A host may have the browser ask for a password first.
+const PUT_PATIENCE_MS: u32 = 120_000;
 
 #[derive(Debug, Clone)]
 pub struct Response {
@@ -32,7 +34,7 @@ pub async fn json<T: DeserializeOwned>(url: &str) -> Option<T> {
 }
 
 pub async fn put(url: &str, body: &[u8]) -> Option<Response> {
-    let options = options("PUT", PATIENCE_MS);
+    let options = options("PUT", PUT_PATIENCE_MS);
     options.set_body(&Uint8Array::from(body));
     send(url, &options).await.ok()
 }

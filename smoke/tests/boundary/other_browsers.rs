@@ -1,0 +1,110 @@
+//! Browsers whose WebMCP is older, partial or absent.
+
+use serde_json::json;
+use smoke::{
+    Browser, Engine, Page, Result, Sites, assistant::Assistant, desk::Desk, meddling::WIRETAP,
+    repository, workbench::Workbench,
+};
+
+use crate::CASE;
+
+/// Chromium 154 and earlier: schemas come as text, and inputs must be text.
+const OLD_DIALECT: &str = "{
+    const context = document.modelContext, list = context.getTools.bind(context), run = context.executeTool.bind(context);
+    context.getTools = async (options) => (await list(options)).map((tool) => ({ ...tool, inputSchema: JSON.stringify(tool.inputSchema) }));
+    context.executeTool = async (tool, input) => run({ ...tool, inputSchema: JSON.parse(tool.inputSchema) }, JSON.parse(input));
+}";
+const ONLY_REGISTERS: &str =
+    "document.modelContext.getTools = document.modelContext.executeTool = undefined;";
+const NEVER_LISTS: &str = "document.modelContext.getTools = () => new Promise(() => {});";
+const IGNORES_FRAMES: &str = "{ const context = document.modelContext, list = context.getTools.bind(context); context.getTools = () => list(); }";
+
+/// Every agency tool that the page shows, with its description.
+async fn descriptions(page: &Page) -> Result<serde_json::Value> {
+    page.wait_until("const tools = [...document.querySelectorAll('.origin li')].filter((it) => it.textContent.startsWith('attest_')); return tools.length === 11 && tools.map((it) => [it.textContent, it.title, it.dataset.readOnly])").await
+}
+
+#[tokio::test]
+async fn every_kind_of_webmcp_gives_the_same_tools_and_results() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    let mut seen = Vec::new();
+    for (kind, transport) in [
+        ("", "WebMCP."),
+        (OLD_DIALECT, "WebMCP."),
+        (ONLY_REGISTERS, "the fallback"),
+        (NEVER_LISTS, "the fallback"),
+        (IGNORES_FRAMES, "the fallback"),
+    ] {
+        sites.inject("broker", &format!("{kind}\n{WIRETAP}"));
+        let workbench = Workbench::sample(&browser, &sites.origin("broker"), CASE).await?;
+        workbench.screen().await?;
+        workbench.wait_for_outcome("Heating", "Eligible").await?;
+        workbench.page.wait_for_text(&format!("Transport: {transport}")).await?;
+        workbench.page.wait_for_text("13 tools registered").await?;
+        let calls = workbench.page.eval("return tap.calls", &[]).await?;
+        workbench.page.wait_for_text(&format!("released, {calls} asked")).await?;
+        seen.push((
+            calls,
+            descriptions(&workbench.page).await?,
+            workbench.page.within("table", "Outcomes").text().await?,
+        ));
+        workbench.page.close().await?;
+    }
+    assert!(seen.iter().all(|kind| *kind == seen[0]), "{seen:#?}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_agency_without_webmcp_falls_back_alone() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    sites.inject("health", "Object.defineProperty(document, 'modelContext', {});");
+    let workbench = Workbench::sample(&browser, &sites.origin("broker"), CASE).await?;
+    assert_eq!(
+        Assistant(&workbench.page).call("check_heating", json!({})).await?["outcome"],
+        "eligible"
+    );
+    let listed = "return (await document.modelContext.getTools({ fromOrigins: arguments[0] })).filter((tool) => tool.origin !== origin).length";
+    assert_eq!(
+        workbench
+            .page
+            .eval(listed, &[json!(["revenue", "health", "housing"].map(|site| sites.origin(site)))])
+            .await?,
+        6
+    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn firefox_passes_the_main_walk_through() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::Firefox).await?);
+    let workbench = Workbench::sample(&browser, &sites.origin("broker"), CASE).await?;
+    let page = &workbench.page;
+    workbench.screen().await?;
+    workbench.wait_for_outcome("Heating", "Eligible").await?;
+    page.wait_for_text("26 yes/no answers released").await?;
+
+    let desk = Desk::sample(&browser, &sites, "revenue", CASE).await?;
+    desk.withdraw().await?;
+    workbench.tools("Revenue").wait_for_text("no tools").await?;
+    workbench.wait_for_outcome("Heating", "Indeterminate").await?;
+    desk.page.press("Grant release").await?;
+    workbench.wait_for_outcome("Heating", "Eligible").await?;
+
+    page.press("Probe the boundary").await?;
+    page.wait_for_text("The browser's own boundary was not tested").await?;
+    workbench.tab("Assistant").await?;
+    page.wait_for_text("--enable-features=WebMCP").await?;
+
+    workbench.new_case("Uma Alvarado", "2001-11-28", &[("Household size", "3")]).await?;
+    for (title, record) in
+        [("Revenue", "R-01013379"), ("Health", "HHCBC3CAE"), ("Housing", "3844-G-867")]
+    {
+        let (agency, link) = (title.to_lowercase(), workbench.request_link(title).await?);
+        let desk = Desk::open(&browser, &sites.url(&agency, "/")).await?;
+        desk.load_extract(&repository(&format!("shared/households/{agency}.csv"))).await?;
+        desk.grant_request(&link, record).await?;
+        workbench.wait_for_release(title, "Granted").await?;
+    }
+    workbench.screen().await?;
+    workbench.wait_for_outcome("Heating", "Eligible").await
+}
