@@ -3,9 +3,9 @@
 use attest::{
     calendar::Day,
     inference::{Band, bands},
-    question::Question,
+    question::{Argument, Question},
     release::Grant,
-    schema::{ColumnType, Schema},
+    schema::{ColumnType, Relation, Schema},
     text::Language::En,
 };
 
@@ -29,7 +29,9 @@ pub fn combined(schema: &Schema, new: Dated, earlier: &[Dated]) -> Vec<String> {
     let alone: Vec<_> = grants().flat_map(|grant| bands(schema, answers(grant))).collect();
     let together = bands(schema, grants().flat_map(answers));
     let narrower = together.iter().filter(|band| !alone.contains(band)).map(describe);
-    narrower.chain(answers(new.0).filter_map(|asked| turn(schema, asked, new.1, earlier))).collect()
+    let brackets = answers(new.0).filter_map(|asked| bracket(schema, asked, earlier));
+    let birthdays = answers(new.0).filter_map(|asked| turn(schema, asked, new.1, earlier));
+    narrower.chain(brackets).chain(birthdays).collect()
 }
 
 fn answers(grant: &Grant) -> impl Iterator<Item = (&Question, bool)> {
@@ -43,6 +45,34 @@ fn describe(band: &Band) -> String {
         }
         _ => format!("A narrower range. {}.", band.describe(En)),
     }
+}
+
+/// A schema names only the quantities that have upper limits. For any other open threshold, such
+/// as pay of at least some amount, opposite answers at two values still close in on it.
+fn bracket(
+    schema: &Schema,
+    (question, yes): (&Question, bool),
+    earlier: &[Dated],
+) -> Option<String> {
+    let position = schema.predicate(question)?.parameters.iter().position(|parameter| {
+        let is_threshold = matches!(parameter.relation, Some(Relation::Rising | Relation::Falling));
+        is_threshold && parameter.limits.is_none() && parameter.values.is_empty()
+    })?;
+    let distance =
+        |other: &Question| match (&question.arguments[position], other.arguments.get(position)?) {
+            (Argument::Whole(ours), Argument::Whole(theirs)) if ours != theirs => {
+                Some(ours.abs_diff(*theirs))
+            }
+            _ => None,
+        };
+    let opposite = earlier
+        .iter()
+        .flat_map(|(grant, _)| answers(grant))
+        .filter(|(other, answer)| other.predicate == question.predicate && *answer != yes);
+    let (_, other) = opposite.filter_map(|(other, _)| Some((distance(other)?, other))).min()?;
+    let [yes, no] =
+        if yes { [question, other] } else { [other, question] }.map(|it| schema.wording(it, En));
+    Some(format!("A narrower range: yes to \"{yes}\" and no to \"{no}\""))
 }
 
 /// An answer about ages that differs between two screening dates puts a birthday between them.

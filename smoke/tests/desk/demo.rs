@@ -3,7 +3,7 @@
 use std::fs;
 
 use attest::release::Contents;
-use smoke::{Browser, Engine, Result, Sites, desk::Desk};
+use smoke::{Browser, Engine, Result, Sites, desk::Desk, workbench::Workbench};
 
 use crate::office::{Asked, Files, served_keys};
 
@@ -61,4 +61,23 @@ async fn the_sample_extract_loads_in_one_click_and_editing_it_changes_the_answer
     assert_eq!(asked.answer(&sites, limit).await?, Some(true));
     assert_eq!(browser.csp_violations()?, [""; 0]);
     Ok(())
+}
+
+#[tokio::test]
+async fn another_scenarios_desk_grants_from_a_picture_of_the_workbenchs_form() -> Result<()> {
+    let sites = Sites::demo_of("rental", None)?;
+    let (browser, files) = (Browser::launch(Engine::Fallback).await?, Files::new()?);
+    let workbench = Workbench::open(&browser, &sites.origin("broker")).await?;
+    workbench.new_case("Imani Baptiste", "1991-04-17", &[("rent", "1800")]).await?;
+    workbench.page.find("img", "QR").await?.scroll_into_view().await?;
+    let picture =
+        files.save("form.png", workbench.page.driver().await?.screenshot_as_png().await?)?;
+
+    let desk = Desk::open(&browser, &sites.url("employer", "/")).await?;
+    desk.page.upload("Photo or scan", &picture).await?;
+    desk.page.wait_for_text("$1,800").await?;
+    desk.page.press("Load the sample extract").await?;
+    desk.page.within("row", "As requested").press("Use row 2").await?;
+    desk.grant().await?;
+    workbench.wait_for_release("Employer", "Granted").await
 }

@@ -3,7 +3,7 @@
 use std::{cell::Cell, error::Error, rc::Rc};
 
 use issuer::extract::{
-    Extract, ExtractError, MOST_BYTES, Mapping, Reader, Sheet, choose_sheet, is_workbook,
+    Census, Extract, ExtractError, MOST_BYTES, Mapping, Reader, Sheet, choose_sheet, is_workbook,
 };
 use js_sys::{Array, Promise, Uint8Array};
 use ui::files::{File, FileError};
@@ -85,6 +85,7 @@ pub(crate) async fn read_extract(
         feed(&mut reader, csv.as_bytes(), 0, csv.len()).await?;
     } else {
         reader = Reader::new(schema, mapping, today, size.into())?;
+        count_rows(file, size).await?;
         for start in (0..size).step_by(READ as usize) {
             let bytes = slice(file, start, READ).await?.to_vec();
             feed(&mut reader, &bytes, start as usize, size as usize).await?;
@@ -95,6 +96,14 @@ pub(crate) async fn read_extract(
         pace.step(state, "Checking the rows (2 of 2)", checker.progress()).await?;
     }
     Ok(checker.finish())
+}
+
+async fn count_rows(file: &File, size: u32) -> Result<(), Box<dyn Error>> {
+    let mut census = Census::default();
+    for start in (0..size).step_by(READ as usize) {
+        census.push(&slice(file, start, READ).await?.to_vec())?;
+    }
+    Ok(())
 }
 
 async fn slice(file: &File, start: u32, length: u32) -> Result<Uint8Array, FileError> {

@@ -5,6 +5,7 @@
 //! it is wanted, because what `3/4/2020` or `1.200` means depends on the rest of the file.
 
 mod cell;
+mod census;
 mod check;
 mod encoding;
 mod header;
@@ -20,6 +21,7 @@ pub mod workbook;
 use attest::{calendar::Day, schema::Schema};
 
 pub use cell::{example, read_date};
+pub use census::Census;
 pub use check::Checker;
 pub use encoding::is_workbook;
 pub use header::{Mapping, Sheet, Unmapped, choose_sheet};
@@ -59,7 +61,9 @@ impl Extract {
             let sheet = choose_sheet(workbook::sheets(bytes)?, schema, &mapping)?;
             return Reader::of_sheet(schema, mapping, today).read_all(sheet.csv.as_bytes());
         }
-        Reader::new(schema, mapping, today, bytes.len() as u64)?.read_all(bytes)
+        let reader = Reader::new(schema, mapping, today, bytes.len() as u64)?;
+        Census::default().push(bytes)?;
+        reader.read_all(bytes)
     }
 
     /// One record that staff typed, with a cell for each of the schema's columns.

@@ -3,7 +3,7 @@
 /// Text grows block by block. One growing string would need three times its size while it moves.
 const BLOCK: usize = 1 << 18;
 /// Cleaned cells hold no control characters.
-const CELL_END: char = '\u{1f}';
+const CELL_END: u8 = 0x1f;
 
 /// How a row's cells line up with the header's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Table {
         });
         for cell in cells {
             text.push_str(cell.as_ref());
-            text.push(CELL_END);
+            text.push(CELL_END.into());
         }
     }
 
@@ -59,7 +59,14 @@ impl Table {
     /// The row's cells, followed by those of later rows: take as many as there are columns.
     pub(super) fn cells(&self, index: usize) -> impl Iterator<Item = &str> {
         let entry = &self.entries[index];
-        self.blocks[usize::from(entry.block)][entry.start as usize..].split(CELL_END)
+        let mut rest = &self.blocks[usize::from(entry.block)][entry.start as usize..];
+        // `str::split` spends longer setting out than a cell takes to cross.
+        std::iter::from_fn(move || {
+            let end = rest.bytes().position(|byte| byte == CELL_END)?;
+            let cell = &rest[..end];
+            rest = &rest[end + 1..];
+            Some(cell)
+        })
     }
 
     /// The row's number as a spreadsheet shows it.

@@ -2,7 +2,8 @@
 
 use attest::record::Record;
 use issuer::extract::{
-    Extract, ExtractError, LookupError, MOST_BYTES, Mapping, Reader, Row, template,
+    Census, Extract, ExtractError, LookupError, MOST_BYTES, MOST_ROWS, Mapping, Reader, Row,
+    template,
 };
 
 use crate::world::{day, now, read, repository_file, schema};
@@ -163,6 +164,14 @@ fn a_file_that_cannot_be_an_extract_is_refused_with_the_cause() {
     assert_eq!(refusal(clean() + &"x".repeat(300_000)), ExtractError::EndlessRow(4));
     let huge = Reader::new(&schema("revenue"), Mapping::new(), now().day(), MOST_BYTES + 1);
     assert_eq!(huge.err(), Some(ExtractError::TooLarge));
+}
+
+#[test]
+fn rows_past_the_limit_are_refused_by_their_count() {
+    let mut census = Census::default();
+    assert_eq!(census.push(b"header\n,,\n\n\"one\nrow\"\n"), Ok(()));
+    assert_eq!(census.push("1\r\n".repeat(MOST_ROWS - 1).as_bytes()), Ok(()));
+    assert_eq!(census.push(b"1"), Err(ExtractError::TooManyRows));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use screening::{pack::PackError, site::Publishing::Put};
 
 use crate::{
     files::REVENUE,
-    world::{Clerk, day, now, pack, read, request, request_for, schema, subject},
+    world::{Clerk, day, now, pack, read, repository_file, request, request_for, schema, subject},
 };
 
 fn grant(request: &Request, extract: &str) -> Grant {
@@ -125,4 +125,21 @@ fn two_screening_dates_place_a_childs_birthday() {
         ["A birthday between 2026-06-01 and 2026-06-20, because the answer to \
           \"Is anyone in the household under 5?\" changes between those dates."]
     );
+}
+
+#[test]
+fn two_rents_close_in_on_an_applicants_pay() {
+    let schema = toml::from_str(&repository_file("shared/scenarios/rental/employer.toml")).unwrap();
+    let date = now().day();
+    let [low, high] = [(5400, true), (6000, false)].map(|(amount, yes)| Grant {
+        answers: vec![(format!("income_at_least({amount})").parse().unwrap(), yes)],
+        not_on_record: Vec::new(),
+        data_as_of: date,
+    });
+    assert_eq!(
+        disclosure::combined(&schema, (&high, date), &[(&low, date)]),
+        ["A narrower range: yes to \"Is the applicant's gross pay at least $5,400 a month?\" \
+          and no to \"Is the applicant's gross pay at least $6,000 a month?\""]
+    );
+    assert!(disclosure::combined(&schema, (&low, date), &[(&low, date)]).is_empty());
 }

@@ -89,7 +89,8 @@ fn reason(schema: &Schema, why: &Unanswerable) -> String {
 fn inferred(schema: &Schema, grant: &Grant) -> Vec<String> {
     let facts = disclosure::facts(schema, grant)
         .map(|question| format!("A fact in itself: yes to \"{}\"", schema.wording(question, En)));
-    let existence = "That this agency has a record of the household".to_owned();
+    let existence =
+        "The answers above, and that this agency has a record of the household".to_owned();
     disclosure::ranges(schema, grant).into_iter().chain(facts).chain([existence]).collect()
 }
 
@@ -120,7 +121,7 @@ fn earlier(desk: &Desk, request: &Request, record_id: &str, grant: &Grant) -> Ht
         <Notice tone={Tone::Warning} title="This record was released before, under other terms">
             {bullets(cases)}
             if revealed.is_empty() {
-                <p>{"Together with this one, they narrow no range and date no birthday."}</p>
+                <p>{"The broker has those answers as well as these. The desk finds no narrower range or birthday in them."}</p>
             } else {
                 <p>{"Together with this one, they reveal:"}</p>
                 {bullets(revealed)}

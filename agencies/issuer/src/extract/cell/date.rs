@@ -50,6 +50,12 @@ pub(super) fn items(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn read(text: &str) -> Result<Written, Fault> {
+    // Most dates are ISO, and a million of them are worth the short cut.
+    if let [b'0'..=b'9', _, _, _, b'-', b'0'..=b'9', _, b'-', b'0'..=b'9', b'0'..=b'9'] =
+        text.as_bytes()
+    {
+        return day(&text[..4], number(&text[5..7])?, &text[8..]).map(Written::Plain);
+    }
     let text = without_time(text);
     let mut parts = text
         .split(['-', '/', '.', ',', ' '])
@@ -99,8 +105,11 @@ fn serial(text: &str, days: &str, fraction: Option<&str>) -> Result<Written, Fau
 }
 
 fn day(year: &str, month: u32, day: &str) -> Result<Day, Fault> {
-    let ordinal = ["st", "nd", "rd", "th"].iter().find_map(|suffix| day.strip_suffix(suffix));
-    let (digits, year, day) = (year.len(), number(year)?, number(ordinal.unwrap_or(day))?);
+    let ordinal = |fault| {
+        let digits = ["st", "nd", "rd", "th"].iter().find_map(|suffix| day.strip_suffix(suffix));
+        number(digits.ok_or(fault)?)
+    };
+    let (digits, year, day) = (year.len(), number(year)?, number(day).or_else(ordinal)?);
     if digits == 2 {
         return Err(SHORT_YEAR);
     }
@@ -112,7 +121,7 @@ fn day(year: &str, month: u32, day: &str) -> Result<Day, Fault> {
 }
 
 fn number(digits: &str) -> Result<u32, Fault> {
-    digits.parse().ok().filter(|_| !digits.starts_with('+')).ok_or(Fault::Unreadable)
+    digits.parse().ok().filter(|_| digits.as_bytes()[0] != b'+').ok_or(Fault::Unreadable)
 }
 
 /// Which of `names` the word is or abbreviates, counted from 1.

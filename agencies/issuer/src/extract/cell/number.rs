@@ -26,6 +26,9 @@ pub(super) enum Mark {
 }
 
 pub(super) fn mark(text: &str) -> Option<Mark> {
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let (_, digits) = unsigned(text);
     let last = digits.rfind(['.', ','])?;
     let (whole, after) = (&digits[..last], &digits[last + 1..]);
