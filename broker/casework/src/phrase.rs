@@ -57,8 +57,8 @@ phrases! {
     AlreadySigned: "Corrected request. The form signed on {date} covers it, so it needs no new signature.",
         "Petición corregida. El formulario firmado el {date} la cubre, así que no necesita otra firma.";
     ScreeningDate: "Screening date", "Fecha de la evaluación";
-    OtherSignature: "The other adult's signature, if the record is theirs",
-        "Firma del otro adulto, si el registro es suyo";
+    OtherSignature: "Other adult, if it is their record",
+        "Otro adulto, si es su registro";
     QrCode: "The request as a QR code", "La petición como código QR";
     ForStaff: "For agency staff: scan the square, or type this code at {origin}",
         "Para el personal de la agencia: escanee el cuadro o escriba este código en {origin}";
@@ -81,8 +81,9 @@ phrases! {
     OnlyAScreening: "This is a screening, not a decision. Only each program can decide, and anyone can still apply for any of them.",
         "Esto es una evaluación, no una decisión. Solo cada programa puede decidir, y cualquier persona puede solicitar cualquiera de ellos.";
     MayQualify: "You may qualify", "Usted podría calificar";
-    Provisional: "Provisional: from your own answers, not confirmed by an agency.",
-        "Provisional: según sus propias respuestas, sin confirmar por una agencia.";
+    Provisional: "(provisional result)", "(resultado provisional)";
+    ProvisionalMeans: "A provisional result rests on your own answers, which no agency has confirmed.",
+        "Un resultado provisional se basa en sus propias respuestas, que ninguna agencia ha confirmado.";
     ReceivesHeading: "What you have now", "Lo que ya tiene";
     NotSure: "We cannot tell yet", "Todavía no lo sabemos";
     Unlikely: "You do not seem to qualify now", "Por ahora no parece calificar";

@@ -127,7 +127,7 @@ fn row(case: &Summary) -> Vec<Html> {
         }
         Waiting::Renewal(by) => format!("A renewal, by {}", date_of(by)),
         Waiting::Forms => "New release forms".to_owned(),
-        Waiting::Nothing => "Nothing: ready to screen".to_owned(),
+        Waiting::Nothing => "Nothing".to_owned(),
     };
     let release = |(agency, state)| {
         labels::status(

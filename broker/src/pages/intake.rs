@@ -43,7 +43,7 @@ pub(crate) fn NewCase() -> Html {
     };
     html! {
         <Page title="Start a new case">
-            <p class="lead">{"Agencies need these details to find the household's records. They go on the signed forms, and nowhere else."}</p>
+            <p class="lead">{"Agencies need these details to find the household's records. Names and addresses reach them only on the signed forms."}</p>
             <IntakeForm book={Book(book)} {draft} action="Create case" {onsubmit}>
                 <Checkbox label="Make the release forms now" checked={*with_forms} onchange={move |on| with_forms.set(on)} />
             </IntakeForm>

@@ -8,6 +8,7 @@ use attest::{
     text::Language,
 };
 use casework::{
+    folder::allows_corrections,
     phrase::{Phrase, long_date},
     qr,
     settings::Settings,
@@ -59,20 +60,21 @@ fn paper(props: &PaperProps, settings: Settings, body: fn(&Paper) -> Html) -> Ht
 #[component]
 pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
     paper(props, use_bench().settings(), |paper| {
-        let corrected = paper.case.folder().is_corrected(&paper.request().agency);
+        let signatures = html! {
+            if paper.case.folder().is_corrected(&paper.request().agency) {
+                <p class="boxed">{paper.say_on(Phrase::AlreadySigned, paper.requested.made)}</p>
+            } else {
+                {paper.signature(Phrase::Signature)}
+                if paper.case.applicant.other_adult.is_some() { {paper.signature(Phrase::OtherSignature)} }
+            }
+        };
         html! {
             <>
                 <h3 class="paper-title">{paper.say(Phrase::FormTitle)}</h3>
                 {paper.parties()}
                 {paper.questions()}
                 {paper.conditions()}
-                if corrected {
-                    <p class="boxed">{paper.say_on(Phrase::AlreadySigned, paper.requested.made)}</p>
-                } else {
-                    {paper.signature(Phrase::Signature)}
-                    if paper.case.applicant.other_adult.is_some() { {paper.signature(Phrase::OtherSignature)} }
-                }
-                {paper.code()}
+                {paper.foot(signatures)}
                 <p class="small-print">{paper.say(Phrase::FormTemplate)}</p>
             </>
         }
@@ -87,8 +89,7 @@ pub(crate) fn WithdrawalNotice(props: &PaperProps) -> Html {
                 <h3 class="paper-title">{paper.say(Phrase::WithdrawalTitle)}</h3>
                 {paper.parties()}
                 for when in paper.requested.withdrawn_here.iter() { <p class="boxed">{paper.say_on(Phrase::WithdrawalText, *when)}</p> }
-                {paper.signature(Phrase::Signature)}
-                {paper.code()}
+                {paper.foot(paper.signature(Phrase::Signature))}
             </>
         }
     })
@@ -193,7 +194,7 @@ impl Paper<'_> {
                 <h4>{self.say(Phrase::TermsHeading)}</h4>
                 <ul>
                     <li>{self.both(&purpose)}</li>
-                    if !pack.terms.is_empty() { <li>{self.say(Phrase::Corrections)}</li> }
+                    if allows_corrections(pack) { <li>{self.say(Phrase::Corrections)}</li> }
                     for phrase in [Phrase::Expiry, Phrase::HowToWithdraw, Phrase::MayRefuse] { <li>{self.say(phrase)}</li> }
                     if pack.is_overdue(self.request().terms.screening_date, web::today()) {
                         <li><b>{self.say_about(Phrase::RulesOverdue, pack.review_by)}</b></li>
@@ -207,13 +208,14 @@ impl Paper<'_> {
         html!(<div class="signature"><div>{self.say(whose)}</div><div>{self.say(Phrase::Date)}</div></div>)
     }
 
-    fn code(&self) -> Html {
+    /// The request itself, beside the signatures so that they cannot end up on different sheets.
+    fn foot(&self, signatures: Html) -> Html {
         html! {
             <div class="request">
                 if let Some(qr::Picture { side, path }) = qr::draw(&self.request().link(&self.agency.origin)) {
                     <svg class="qr" viewBox={format!("0 0 {side} {side}")} role="img" aria-label={Phrase::QrCode.get(self.language)}><path d={path} /></svg>
                 }
-                <div><p>{self.say(Phrase::ForStaff)}</p><p class="code">{self.request().code_groups().join(" ")}</p></div>
+                <div>{signatures}<p class="small-print">{self.say(Phrase::ForStaff)}</p><p class="code">{self.request().code_groups().join(" ")}</p></div>
             </div>
         }
     }

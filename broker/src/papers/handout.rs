@@ -8,7 +8,7 @@ use casework::{
     verdict::{Advice, Verdict},
 };
 use screening::{
-    findings::{Findings, ProgramResult, Reason},
+    findings::{Findings, Obstacle, ProgramResult, Reason},
     rules::Rulebook,
     site::Agency,
 };
@@ -32,16 +32,7 @@ pub(crate) fn Handout(HandoutProps { case }: &HandoutProps) -> Html {
     let (stored, pack, results) = (findings.case(), &case.book.pack, findings.results());
     let (language, as_of) = (stored.language, stored.terms.screening_date);
     let dated = |phrase: Phrase, day| phrase.fill(language, &[("date", &long_date(day, language))]);
-    let group = |advice, heading: Phrase| {
-        let members: Vec<_> =
-            results.iter().filter(|result| Verdict::of(result).advice == advice).collect();
-        html! {
-            if !members.is_empty() {
-                <h3>{heading.get(language)}</h3>
-                <div class="programs">for result in members { {program(&case.book, result, language)} }</div>
-            }
-        }
-    };
+    let group = |advice, heading| group(&case.book, &results, advice, heading, language);
     let asked = |agency: &&Agency| {
         findings.ledger().sightings().any(|sighting| sighting.agency == agency.schema.agency)
     };
@@ -51,6 +42,7 @@ pub(crate) fn Handout(HandoutProps { case }: &HandoutProps) -> Html {
             <p><b><Private>{&case.applicant.name}</Private></b>{format!(" · {} · {} {}", dated(Phrase::AsOf, as_of), Phrase::CaseNumber.get(language), case.id)}</p>
             <p class="boxed">
                 {Phrase::OnlyAScreening.get(language)}
+                if results.iter().any(|result| Verdict::of(result).provisional) { {" "}{Phrase::ProvisionalMeans.get(language)} }
                 if pack.is_overdue(as_of, web::today()) { {" "}<b>{dated(Phrase::RulesOverdue, pack.review_by)}</b> }
             </p>
             {group(Advice::MayQualify, Phrase::MayQualify)}
@@ -66,36 +58,55 @@ pub(crate) fn Handout(HandoutProps { case }: &HandoutProps) -> Html {
     }
 }
 
+/// The programs with one piece of advice. Those that share a reason follow it, so it is said once.
+fn group(
+    book: &Rulebook,
+    results: &[ProgramResult],
+    advice: Advice,
+    heading: Phrase,
+    language: Language,
+) -> Html {
+    let mut by_reason: Vec<(Option<&Obstacle>, Vec<Html>)> = Vec::new();
+    for result in results.iter().filter(|result| Verdict::of(result).advice == advice) {
+        let (reason, entry) = (
+            result.obstacles.first().filter(|_| advice == Advice::NotSure),
+            program(book, result, language),
+        );
+        match by_reason.iter_mut().find(|(other, _)| *other == reason) {
+            Some((_, entries)) => entries.push(entry),
+            None => by_reason
+                .insert(if reason.is_some() { by_reason.len() } else { 0 }, (reason, vec![entry])),
+        }
+    }
+    html! {
+        if !by_reason.is_empty() {
+            <h3>{heading.get(language)}</h3>
+            for (reason, entries) in by_reason {
+                if let Some(reason) = reason { <p><i>{reason.explanation(book).get(language)}</i></p> }
+                <ul>{entries}</ul>
+            }
+        }
+    }
+}
+
 fn program(book: &Rulebook, result: &ProgramResult, language: Language) -> Html {
     let Some(program) = book.pack.program(&result.program) else { return Html::default() };
     let Verdict { advice, provisional } = Verdict::of(result);
-    let reason = result
-        .obstacles
-        .first()
-        .filter(|_| advice == Advice::NotSure)
-        .map(|obstacle| obstacle.explanation(book));
     let bring = format!("{}: {}", Phrase::WhatToBring.get(language), program.bring.get(language));
     let condition = program.condition.as_ref().map_or("", |condition| condition.get(language));
     let sentences = match advice {
         Advice::Receives => vec![Phrase::Receives.get(language)],
         Advice::Unlikely => vec![program.apply.get(language)],
         Advice::MayQualify | Advice::NotSure => {
-            let reason = reason.as_ref().map_or("", |reason| reason.get(language));
-            vec![
-                reason,
-                program.gives.get(language),
-                condition,
-                program.apply.get(language),
-                &bring,
-            ]
+            vec![program.gives.get(language), condition, program.apply.get(language), &bring]
         }
     };
     html! {
-        <div>
-            <h4>{program.title.get(language)}</h4>
-            if provisional { <p><i>{Phrase::Provisional.get(language)}</i></p> }
-            <p>{sentences.join(" ")}</p>
-        </div>
+        <li>
+            <b>{program.title.get(language)}</b>
+            if provisional { {" "}<i>{Phrase::Provisional.get(language)}</i> }
+            <div>{sentences.join(" ")}</div>
+        </li>
     }
 }
 

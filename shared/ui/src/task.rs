@@ -10,13 +10,24 @@ use crate::{Notice, Tone};
 /// Runs one piece of work at a time, and remembers how the last one ended.
 #[derive(Clone, PartialEq)]
 pub struct Task {
-    running: Rc<Cell<bool>>,
-    ending: UseStateHandle<Option<Result<String, String>>>,
+    /// `stage` follows only at the next render, which a second click can beat.
+    started: Rc<Cell<bool>>,
+    stage: UseStateHandle<Stage>,
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    Running,
+    Done(String),
+    Failed(String),
 }
 
 #[hook]
 pub fn use_task() -> Task {
-    Task { running: use_memo((), |()| Cell::new(false)), ending: use_state(|| None) }
+    Task {
+        started: use_memo((), |()| Cell::new(false)),
+        stage: use_state(|| Stage::Done(String::new())),
+    }
 }
 
 impl Task {
@@ -28,31 +39,34 @@ impl Task {
 
     /// Not generic, so that a page carries one copy of it.
     fn run_boxed(&self, work: Work) {
-        if self.running.replace(true) {
+        if self.started.replace(true) {
             return;
         }
-        self.ending.set(None);
+        self.stage.set(Stage::Running);
         let task = self.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let ending = work.await.map_err(|error| error.to_string());
-            task.running.set(false);
-            task.ending.set(Some(ending));
+            let ending =
+                work.await.map_or_else(|error| Stage::Failed(error.to_string()), Stage::Done);
+            task.started.set(false);
+            task.stage.set(ending);
         });
     }
 
     pub fn running(&self) -> bool {
-        self.running.get()
+        *self.stage == Stage::Running
     }
 
     pub fn error(&self) -> Option<AttrValue> {
-        Some(self.ending.as_ref()?.as_ref().err()?.clone().into())
+        if let Stage::Failed(error) = &*self.stage { Some(error.clone().into()) } else { None }
     }
 
     /// How the last work ended, if there is anything to say.
     pub fn notice(&self) -> Html {
-        match &*self.ending {
-            Some(Ok(done)) if !done.is_empty() => html!(<Notice tone={Tone::Good}>{done}</Notice>),
-            Some(Err(error)) => html!(<Notice tone={Tone::Bad}>{error}</Notice>),
+        match &*self.stage {
+            Stage::Done(done) if !done.is_empty() => {
+                html!(<Notice tone={Tone::Good}>{done}</Notice>)
+            }
+            Stage::Failed(error) => html!(<Notice tone={Tone::Bad}>{error}</Notice>),
             _ => Html::default(),
         }
     }

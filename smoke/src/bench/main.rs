@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -p smoke` runs every benchmark, and `cargo bench -p smoke -- size` only that one.
 
+mod cases;
 mod extract;
 mod size;
 
@@ -19,6 +20,9 @@ async fn main() -> Result<()> {
     }
     if wanted("size") {
         size::run().await?;
+    }
+    if wanted("cases") {
+        cases::run().await?;
     }
     Ok(())
 }

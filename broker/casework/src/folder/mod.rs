@@ -20,7 +20,7 @@ use screening::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use revision::Consequence;
+pub use revision::{Consequence, allows_corrections};
 
 use crate::{applicant::Applicant, intake::Intake};
 

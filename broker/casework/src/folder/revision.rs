@@ -8,6 +8,7 @@ use rand_core::CryptoRng;
 use screening::{
     case::{CaseError, Consent, Requested},
     findings::ReleaseState,
+    pack::Pack,
     rules::Rulebook,
 };
 
@@ -22,6 +23,12 @@ pub enum Consequence {
     Corrected,
     /// Some are replaced by requests that the household has not signed for.
     NewForms,
+}
+
+/// Whether a signed form covers a corrected number. It does only where an agency confirms the
+/// number: otherwise an office could try one amount after another on a single signature.
+pub fn allows_corrections(pack: &Pack) -> bool {
+    pack.questions.iter().any(|question| question.declared)
 }
 
 impl Folder {
@@ -40,7 +47,8 @@ impl Folder {
         let before = self.clone();
         let person = |applicant: &Applicant| (applicant.name.clone(), applicant.birth_date);
         let same_form = person(&before.applicant) == person(&intake.applicant)
-            && before.case.terms.screening_date == intake.terms.screening_date;
+            && before.case.terms.screening_date == intake.terms.screening_date
+            && (before.case.terms == intake.terms || allows_corrections(&book.pack));
         self.applicant = intake.applicant;
         (self.case.programs, self.case.language) = (intake.programs, intake.language);
         self.amend(book, intake.terms)?;

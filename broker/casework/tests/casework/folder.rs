@@ -43,6 +43,18 @@ fn a_corrected_size_needs_no_new_signature_and_gains_no_time() {
 }
 
 #[test]
+fn a_number_that_no_agency_confirms_cannot_be_changed_on_the_old_signature() {
+    let mut pack = book().pack.clone();
+    for question in &mut pack.questions {
+        question.declared = false;
+    }
+    let book = Rulebook::new(pack, book().schemas.clone());
+    let intake = |people| draft(&[(size(), people)]).read(&book.pack, today()).unwrap();
+    let mut folder = Folder::start(intake("3"), &book, after(0), &mut rng(1)).unwrap();
+    assert_eq!(folder.revise(intake("4"), &book, after(1), &mut rng(2)), Ok(Consequence::NewForms));
+}
+
+#[test]
 fn another_person_or_date_needs_new_forms() {
     for change in [
         (Field::Name, "Ana Ruiz"),

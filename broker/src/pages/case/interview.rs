@@ -35,7 +35,8 @@ pub(super) fn Interview(CaseProps { case }: &CaseProps) -> Html {
             done.cast::<web_sys::HtmlElement>().filter(|_| lost).map(|link| link.focus());
         }
     });
-    // An agency can be asked about the others, so the questions below cover them.
+    // The questions below cover the programs whose enrolment an agency can attest.
+    let about_benefits = case.book.pack.questions.iter().any(|question| question.benefit);
     let unasked =
         case.book.pack.programs.iter().filter(|program| {
             program.enrolled.is_none() && stored.programs.contains(&program.name)
@@ -46,7 +47,7 @@ pub(super) fn Interview(CaseProps { case }: &CaseProps) -> Html {
             <div class="actions">{languages(case)}</div>
             <div class="interview" lang={language.tag()}>
                 <p class="lead">{Phrase::InterviewIntro.get(language)}</p>
-                if !received.is_empty() {
+                if about_benefits && !received.is_empty() {
                     <div class="card"><fieldset class="field"><legend>{Phrase::AlreadyReceives.get(language)}</legend>{received}</fieldset></div>
                 }
                 <div class="card question" role="group" aria-labelledby="question">

@@ -1,0 +1,12 @@
+//! The caseworker's pages, in a real browser against three agencies' origins.
+
+#![cfg(test)]
+
+mod changes;
+mod first_minutes;
+mod office;
+mod pages;
+mod paper;
+mod receipts;
+mod storage;
+mod whole_case;

@@ -1,0 +1,128 @@
+//! A workbench in a browser, with agencies that answer without their desks.
+
+use attest::{
+    calendar::Timestamp,
+    question::{Argument, Question},
+    release::{Decision, Grant, ReleaseFile},
+    request::Request,
+};
+use serde_json::{Value, json};
+use smoke::{Browser, Engine, Page, Result, Sites, workbench::Workbench};
+
+pub(crate) const AGENCIES: [&str; 3] = ["Revenue", "Health", "Housing"];
+pub(crate) const PROGRAMS: [&str; 6] =
+    ["SNAP", "Heating", "Childcare", "WIC", "Lifeline", "Utility"];
+pub(crate) const THREE: (&str, &str) = ("Household size", "3");
+
+pub(crate) struct Office {
+    pub bench: Workbench,
+    pub browser: Browser,
+    pub sites: Sites,
+}
+
+impl Office {
+    pub(crate) async fn demo(engine: Engine) -> Result<Self> {
+        let (sites, browser) = (Sites::demo()?, Browser::launch(engine).await?);
+        Ok(Self {
+            bench: Workbench::open(&browser, &sites.origin("broker")).await?,
+            browser,
+            sites,
+        })
+    }
+
+    /// A workbench with a passphrase and no samples.
+    pub(crate) async fn real() -> Result<Self> {
+        let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+        sites.leave_demo("broker")?;
+        Ok(Self {
+            bench: Workbench::set_up(&browser, &sites.origin("broker")).await?,
+            browser,
+            sites,
+        })
+    }
+
+    pub(crate) async fn open_sample(&self, case_id: &str) -> Result<()> {
+        self.bench.page.goto(&self.sites.url("broker", &format!("/#/sample/{case_id}"))).await?;
+        self.bench.page.find("heading", case_id).await?;
+        self.bench.page.press("Reveal names").await
+    }
+
+    /// The open case's request to `agency`.
+    pub(crate) async fn request(&self, agency: &str) -> Result<Request> {
+        Ok(Request::from_code(&self.bench.request_link(agency).await?)?)
+    }
+
+    /// Publishes a release with `truth`'s answers.
+    pub(crate) fn grant(&self, request: &Request, truth: fn(&Question) -> bool) -> Result<()> {
+        let questions = self.sites.rules()?.pack().requested(request)?.into_iter();
+        let answers = questions.map(|question| (question.clone(), truth(&question))).collect();
+        let grant = Decision::Granted(Grant {
+            answers,
+            not_on_record: Vec::new(),
+            data_as_of: now().day(),
+        });
+        let key = self.sites.signing_key(&request.agency)?;
+        let file = ReleaseFile::seal(request, &grant, None, key, now(), &mut rand::rng())?;
+        self.sites.set_release(&request.agency, &request.locator(), file.as_bytes())
+    }
+
+    /// Has every agency grant the open case's request.
+    pub(crate) async fn grant_all(&self, truth: fn(&Question) -> bool) -> Result<()> {
+        for agency in AGENCIES {
+            self.grant(&self.request(agency).await?, truth)?;
+        }
+        for agency in AGENCIES {
+            self.bench.wait_for_release(agency, "Granted").await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn outcomes(&self) -> Result<Vec<String>> {
+        let mut outcomes = Vec::new();
+        for program in PROGRAMS {
+            outcomes.push(self.bench.outcome(program).await?);
+        }
+        Ok(outcomes)
+    }
+
+    /// The questions in the open case's exported ledger, in order.
+    pub(crate) async fn asked(&self) -> Result<Vec<Value>> {
+        let ledger = self.bench.ledger(&self.browser).await?;
+        let entries = ledger["entries"].as_array().into_iter().flatten();
+        Ok(entries.filter_map(|entry| entry.pointer("/event/asked/question").cloned()).collect())
+    }
+}
+
+fn now() -> Timestamp {
+    Timestamp::from_unix(std::time::UNIX_EPOCH.elapsed().unwrap().as_secs().cast_signed())
+}
+
+/// A working parent with two children, the younger one three, who earns $40,000 and pays for heat.
+pub(crate) fn family(question: &Question) -> bool {
+    match (question.predicate.as_str(), question.arguments.first()) {
+        ("income_at_most", Some(Argument::Whole(limit))) => 40_000 <= *limit,
+        ("household_size", Some(size)) => *size == Argument::Whole(3),
+        ("pays_for_heat", Some(how)) => how.to_string() == "direct",
+        (predicate, _) => ["state_resident", "child_under", "assets_at_most", "work_or_study"]
+            .contains(&predicate),
+    }
+}
+
+/// Moves the page's wall clock on, until it is reloaded.
+pub(crate) async fn pass_time(page: &Page, minutes: i64) -> Result<()> {
+    let script = "
+        const [Real, shift] = [Date, arguments[0] * 60000];
+        window.Date = class extends Real {
+            constructor(...given) { super(...(given.length ? given : [Real.now() + shift])); }
+            static now() { return Real.now() + shift; }
+        };";
+    page.eval(script, &[json!(minutes)]).await.map(drop)
+}
+
+/// Fails unless `text` holds every one of `parts`.
+#[track_caller]
+pub(crate) fn assert_holds(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in: {text}");
+    }
+}
