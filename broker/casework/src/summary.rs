@@ -23,6 +23,10 @@ pub struct Summary {
     releases: Vec<(String, ReleaseState, Timestamp)>,
     /// Every word that the case can be found by, without case or accents.
     words: String,
+    #[serde(default)]
+    in_review: bool,
+    #[serde(default)]
+    closed: Option<Timestamp>,
 }
 
 /// What a case is waiting for.
@@ -34,6 +38,9 @@ pub enum Waiting<'a> {
     Renewal(Timestamp),
     /// No request has been made, or every one has ended.
     Forms,
+    /// An assistant has handed the case to the caseworker.
+    Review,
+    Closed(Timestamp),
     Nothing,
 }
 
@@ -57,6 +64,8 @@ impl Folder {
             birth_date: applicant.birth_date,
             opened: self.opened,
             releases: releases.collect(),
+            in_review: self.case.in_review,
+            closed: self.case.closed,
             words: name_words(&searchable.join(" ")).join(" "),
         }
     }
@@ -86,7 +95,11 @@ impl Summary {
             .filter(|(_, state)| *state == Awaiting)
             .map(|(agency, _)| *agency)
             .collect();
-        if let Some(end) = ending {
+        if let Some(closed) = self.closed {
+            Waiting::Closed(closed)
+        } else if self.in_review {
+            Waiting::Review
+        } else if let Some(end) = ending {
             Waiting::Renewal(end)
         } else if !awaited.is_empty() {
             Waiting::Agencies(awaited)

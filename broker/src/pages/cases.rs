@@ -127,6 +127,8 @@ fn row(case: &Summary) -> Vec<Html> {
         }
         Waiting::Renewal(by) => format!("A renewal, by {}", date_of(by)),
         Waiting::Forms => "New release forms".to_owned(),
+        Waiting::Review => "Your review".to_owned(),
+        Waiting::Closed(when) => format!("Nothing: closed on {}", date_of(when)),
         Waiting::Nothing => "Nothing".to_owned(),
     };
     let release = |(agency, state)| {

@@ -58,9 +58,9 @@ async fn a_case_goes_from_its_first_sitting_to_a_verified_receipt() -> Result<()
     let elsewhere = Browser::launch(Engine::Fallback).await?;
     let verifier = elsewhere.open(&office.sites.url("broker", "/#/verify")).await?;
     verifier.upload("Receipt file", &receipt).await?;
-    let verified = verifier.wait_for_text("Verified").await?;
+    let report = verifier.wait_for_text("Verified").await?;
     assert_holds(
-        &verified,
+        &report,
         &["attested at the time", "later withdrawal", "Lifeline phone and internet Ineligible"],
     );
     assert!(!std::fs::read_to_string(receipt)?.contains("Muñoz"));

@@ -141,7 +141,7 @@ impl Folder {
     /// The releases to look at now: those that are awaited, and once a day the other open ones.
     pub fn due(&self, now: Timestamp) -> Vec<Ticket> {
         let due = |(agency, requested): &(&String, &Requested)| match self.last_seen(agency) {
-            _ if now >= requested.ticket.request.expires => false,
+            _ if now >= requested.ticket.request.expires || self.case.closed.is_some() => false,
             ReleaseState::WithdrawnHere => false,
             ReleaseState::Awaiting => true,
             _ => !self.is_checked(agency, now),

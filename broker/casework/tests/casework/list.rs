@@ -34,6 +34,16 @@ fn a_case_waits_for_agencies_then_nothing_then_a_renewal_then_new_forms() {
 }
 
 #[test]
+fn a_case_in_review_waits_for_the_caseworker_and_a_closed_one_is_left_alone() {
+    let mut folder = folder();
+    folder.case.in_review = true;
+    assert_eq!(folder.summary().waiting(after(1)), Waiting::Review);
+    folder.case.closed = Some(after(1));
+    assert_eq!(folder.summary().waiting(after(2)), Waiting::Closed(after(1)));
+    assert_eq!(folder.due(after(2)), []);
+}
+
+#[test]
 fn a_backup_is_overdue_only_while_there_is_work_that_none_holds() {
     let overdue = |last_backup: Option<i32>, unsaved_since: Option<i32>, day| {
         let (last_backup, unsaved_since) = (last_backup.map(after), unsaved_since.map(after));
