@@ -53,16 +53,34 @@ fn install_from_git() -> Result<PathBuf> {
         git("commit --quiet --no-verify --message Snapshot")?;
     }
 
-    let install = |arguments: &str| {
+    let install = |arguments: &str, offline: bool| {
         let mut cargo = Command::new(env!("CARGO"));
+        cargo.env("CARGO_NET_OFFLINE", offline.to_string());
         cargo.arg("install").args(arguments.split(' ')).current_dir(&folder);
         output(cargo.arg("--git").arg(format!("file://{}", snapshot.display())))
     };
     // An offline cargo will not fetch even a local repository, and an online one would go to the
     // registry. Asking for a package that is not there fetches it and stops.
-    let _ = install("only-fetch");
-    install("attestry --locked --offline --debug --force --root . --target-dir target")?;
+    let _ = install("only-fetch", false);
+    if !folder.join("target").exists() {
+        borrow_dependencies(&folder.join("target"))?;
+    }
+    install("attestry --locked --debug --force --root . --target-dir target", true)?;
     Ok(folder.join("bin/attestry"))
+}
+
+/// Starts a target folder with what is compiled already, which saves minutes. Attestry's own crates
+/// are compiled again all the same, because the checkout is newer.
+fn borrow_dependencies(target: &Path) -> Result<()> {
+    for profile in ["debug", "pages/debug", "pages/wasm32-unknown-unknown/debug"] {
+        let (from, to) = (repository("target").join(profile), target.join(profile));
+        fs::create_dir_all(&to)?;
+        if from.exists() {
+            let parts = [".fingerprint", "build", "deps"].map(|part| from.join(part));
+            output(Command::new("cp").arg("-pR").args(parts).arg(to))?;
+        }
+    }
+    Ok(())
 }
 
 impl Office {

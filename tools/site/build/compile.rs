@@ -84,12 +84,12 @@ fn add_target_if_missing() -> Result<()> {
     if Path::new(String::from_utf8(libraries.stdout)?.trim()).exists() {
         return Ok(());
     }
-    println!("cargo::warning=The pages need Rust's {TARGET} target. Adding it with rustup.");
     let added = Command::new("rustup").args(["target", "add", TARGET]).status();
     ensure!(
         added.is_ok_and(|status| status.success()),
         "Rust's {TARGET} target is missing, and rustup could not add it. Run `rustup target add \
          {TARGET}`, or install it the way you installed Rust, and build again."
     );
+    println!("cargo::warning=The pages need Rust's {TARGET} target, so rustup has added it.");
     Ok(())
 }

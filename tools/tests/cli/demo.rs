@@ -85,3 +85,16 @@ async fn only_an_agencys_own_name_reaches_its_key() {
     mentions(&office.refuses(&format!("demo --port {port}")), &["choose another --port"]);
     mentions(&office.refuses("demo --scenario rentals"), &["massachusetts, rental"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_terminal_with_a_display_the_demo_offers_a_browser_with_webmcp() {
+    let office = Office::new();
+    // The demo would serve for ever, so the browser ends it.
+    office.stand_in("browser", r#"echo "$@" >opened; kill $PPID"#);
+    let mut demo = office.on_terminal("demo --port 0 --state state", "\n");
+    let shown = demo.env("DISPLAY", ":0").env("CHROMIUM", office.path("browser")).output().unwrap();
+    mentions(&String::from_utf8_lossy(&shown.stdout), &["with WebMCP turned on? [Y/n]"]);
+    let opened = ["--enable-features=WebMCP", "/state/chromium ", " http://broker.localhost:"];
+    mentions(&office.read("opened"), &opened);
+}

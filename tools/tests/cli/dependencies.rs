@@ -6,7 +6,7 @@ use crate::office::repository;
 
 fn depends_on(page: &str, dependency: &str) -> bool {
     let output = Command::new(env!("CARGO"))
-        .args(["tree", "--locked", "--all-features", "--prefix=none", "--edges=normal,build"])
+        .args(["tree", "--frozen", "--all-features", "--prefix=none", "--edges=normal,build"])
         .args(["--target=wasm32-unknown-unknown", "--package", page])
         .current_dir(repository(""))
         .output()

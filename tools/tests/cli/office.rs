@@ -92,6 +92,26 @@ impl Office {
         command
     }
 
+    /// The command on a terminal, which shows what it prints and is typed `keys`.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn on_terminal(&self, arguments: &str, keys: &str) -> Command {
+        self.write("keys", keys);
+        let mut script = Command::new("script");
+        script.args(["-qec", &format!("exec \"$ATTESTRY\" {arguments}"), "/dev/null"]);
+        script.env("ATTESTRY", env!("CARGO_BIN_EXE_attestry")).env("SHELL", "/bin/sh");
+        script.env("TERM", "xterm").env_remove("NO_COLOR").current_dir(&self.0);
+        script.stdin(fs::File::open(self.path("keys")).unwrap());
+        script
+    }
+
+    /// Makes a shell script that stands in for a program.
+    #[cfg(unix)]
+    pub(crate) fn stand_in(&self, name: &str, script: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(name, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
     #[track_caller]
     pub(crate) fn exits(&self, status: i32, arguments: &str) -> Printed {
         let output = self.command(arguments).output().unwrap();

@@ -52,16 +52,13 @@ fn an_old_key_file_cannot_bring_back_a_compromised_key() {
 #[cfg(unix)]
 #[test]
 fn one_step_deploys_the_releases_alone_when_they_have_their_own_project() {
-    use std::{fs, os::unix::fs::PermissionsExt};
-
     let (office, key) = revenue();
     let apart = "publishing = \"files\"\nreleases_origin = \"https://releases.example.gov\"";
     office.edit("attestry.toml", "publishing = \"put\"", apart);
     office.run("build --site revenue");
     let file = seal(&request(), None, &key);
     office.write("saved", file.as_bytes());
-    office.write("bin/vercel", "#!/bin/sh\necho \"vercel $* with\" *\n");
-    fs::set_permissions(office.path("bin/vercel"), fs::Permissions::from_mode(0o755)).unwrap();
+    office.stand_in("bin/vercel", r#"echo "vercel $* with" *"#);
 
     mentions(&office.refuses("publish dist/revenue saved --vercel"), &["vercel link"]);
     office.write("dist/revenue/releases/.vercel/project.json", "{}");

@@ -110,3 +110,12 @@ fn the_rental_scenario_passes_three_times_the_rent_from_the_eighteenth_birthday(
         );
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_shows_progress_and_the_results_stay_clean() {
+    let office = Office::with_households(5);
+    let shown = office.on_terminal("simulate households >results.csv", "").output().unwrap();
+    mentions(&String::from_utf8_lossy(&shown.stdout), &["/5 cases", "questions asked"]);
+    assert_eq!(office.read("results.csv").lines().collect::<Vec<_>>(), expected()[..31]);
+}
