@@ -30,6 +30,9 @@ missing_packages() {
     fi
     have "${FIREFOX:-firefox-esr}" || have firefox || echo firefox-esr
     have "${NGINX:-nginx}" || echo nginx
+    # The printed forms are set in Arial, and the tests count their sheets. macOS always has it.
+    [[ $OSTYPE == darwin* || $(fc-list : family 2>/dev/null) =~ Arial|Liberation\ Sans ]] ||
+        echo fontconfig fonts-liberation
     have openssl || echo openssl
     have shellcheck || echo shellcheck
     have git || echo git
