@@ -113,11 +113,12 @@ async fn walk(office: &Office, port: u16, password: Option<[&str; 2]>) -> Result
     let verdict = selftest.wait_until("return document.documentElement.dataset.selftest").await?;
     assert_eq!(verdict, "pass", "{}", selftest.text().await?);
 
-    let ours = SITES.map(|site| origin(site, port) + "/");
+    let ours = SITES.map(|site| origin(site, port));
     for browser in [&caseworker, &clerks] {
         assert_eq!(browser.csp_violations()?, Vec::<String>::new());
         for request in browser.requests()?.iter().filter(|it| it.url.starts_with("http")) {
-            assert!(ours.iter().any(|site| request.url.starts_with(site)), "{}", request.url);
+            let asked = reqwest::Url::parse(&request.url)?.origin().ascii_serialization();
+            assert!(ours.contains(&asked), "{}", request.url);
         }
     }
     Ok(())
