@@ -12,7 +12,13 @@ use attest::{
     release::{FOLDER, ReleaseFile},
 };
 use attestry::{demo::Demo, host::Host};
-use axum::{Router, extract::Request, http::StatusCode, response::Response};
+use axum::{
+    Router,
+    body::to_bytes,
+    extract::Request,
+    http::{StatusCode, header},
+    response::Response,
+};
 use screening::site::Sample;
 use site::{Project, Rules, durable, folder, origin::Origin};
 use tempfile::TempDir;
@@ -83,6 +89,32 @@ impl Sites {
     /// Serves `router` at [`Self::origin`] of `site`, which may be a new name such as `stranger`.
     pub fn serve(&self, site: &str, router: Router) {
         self.server.table().sites.insert(host(site), router);
+    }
+
+    /// Serves every site again under `office.localhost`, where they are same-site, and gives the
+    /// broker's origin there.
+    pub fn serve_same_site(&self) -> String {
+        let moved = |text: &[u8]| {
+            String::from_utf8_lossy(text).replace(".localhost:", ".office.localhost:")
+        };
+        for party in self.project.config.parties() {
+            let next = Next(self.server.table().sites[&host(&party.name)].clone());
+            let proxy = async move |mut request: Request| {
+                let is_page = request.uri().path().ends_with('/');
+                request.headers_mut().remove(header::ACCEPT_ENCODING);
+                let (mut head, mut body) = next.run(request).await.into_parts();
+                for value in head.headers.values_mut() {
+                    *value = moved(value.as_bytes()).parse().expect("it was a header before");
+                }
+                if is_page {
+                    head.headers.remove(header::CONTENT_LENGTH);
+                    body = moved(&to_bytes(body, usize::MAX).await.unwrap_or_default()).into();
+                }
+                Response::from_parts(head, body)
+            };
+            self.serve(&format!("{}.office", party.name), Router::new().fallback(proxy));
+        }
+        self.origin("broker.office")
     }
 
     /// `http://revenue.localhost:<port>`

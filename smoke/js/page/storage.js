@@ -1,4 +1,4 @@
-// Reads everything that this origin has stored, as one list of bytes. Runs inside the page.
+// Reads everything that this origin has stored, as pairs of a name and bytes. Runs inside the page.
 /* exported storage */
 
 function settled(request) {
@@ -9,12 +9,13 @@ function settled(request) {
 }
 
 async function storage() {
-  const found = [document.cookie, window.name, history.state, { ...localStorage }, { ...sessionStorage }];
+  const found = [["", [document.cookie, window.name, history.state, { ...localStorage }, { ...sessionStorage }]]];
   for (const { name } of await indexedDB.databases()) {
     const database = await settled(indexedDB.open(name ?? ""));
     for (const store of database.objectStoreNames) {
       const records = database.transaction(store).objectStore(store);
-      found.push(...(await settled(records.getAllKeys())), ...(await settled(records.getAll())));
+      const [keys, values] = await Promise.all([settled(records.getAllKeys()), settled(records.getAll())]);
+      found.push(...keys.map((key, index) => [key, values[index]]));
     }
   }
   const files = await (await navigator.storage.getDirectory()).keys().next();
@@ -22,5 +23,5 @@ async function storage() {
     throw new Error("The page has used a cache or a file system, which this does not read.");
   }
   const bytes = (it) => (it instanceof Uint8Array ? it : new TextEncoder().encode(JSON.stringify(it)));
-  return found.flatMap((it) => [...bytes(it)]);
+  return found.map(([name, value]) => [name, [...bytes(value)]]);
 }

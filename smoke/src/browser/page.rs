@@ -136,6 +136,12 @@ impl Page {
         Ok(path)
     }
 
+    /// Each IndexedDB record of this origin by its key, after all else that it has stored.
+    pub async fn storage(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let script = concat!(include_str!("../../js/page/storage.js"), "return storage();");
+        Ok(serde_json::from_value(self.eval(script, &[]).await?)?)
+    }
+
     /// Fails with whatever axe-core finds against WCAG 2.2 A and AA in this document.
     pub async fn check_accessibility(&self) -> Result<()> {
         if self.eval("return !window.axe", &[]).await? == true {

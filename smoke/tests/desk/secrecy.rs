@@ -12,8 +12,6 @@ use smoke::{Result, Sites, desk::BACKUP_PASSPHRASE};
 
 use crate::office::{Asked, ROWS, Revenue, ZULEIKA};
 
-const STORAGE: &str = include_str!("../../js/page/storage.js");
-
 /// The ways in which bytes might be written down. Base64 has one for each offset.
 fn spellings(secret: &[u8]) -> Vec<Vec<u8>> {
     let hex = secret.iter().flat_map(|byte| format!("{byte:02x}").into_bytes()).collect();
@@ -60,9 +58,9 @@ async fn no_extract_value_or_private_key_is_sent_or_stored_in_the_clear() -> Res
     assert!(requests.iter().all(|request| {
         request.url.trim_start_matches("blob:").starts_with(&sites.origin("revenue"))
     }));
-    let stored: Vec<u8> = serde_json::from_value(
-        desk.page.eval(&format!("{STORAGE} return storage();"), &[]).await?,
-    )?;
+    let stored = desk.page.storage().await?.into_iter();
+    let stored: Vec<u8> =
+        stored.flat_map(|(key, value)| [key.into_bytes(), value].concat()).collect();
     let received = received.lock().unwrap().clone();
     let locator = asked.request.locator();
     assert!(leaks(&stored, locator.to_string().as_bytes()), "the register's records were not read");
