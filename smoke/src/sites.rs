@@ -103,6 +103,8 @@ impl Sites {
                 let is_page = request.uri().path().ends_with('/');
                 request.headers_mut().remove(header::ACCEPT_ENCODING);
                 let (mut head, mut body) = next.run(request).await.into_parts();
+                // It would put each frame in a process of its own, as a host that drops it does not.
+                head.headers.remove("origin-agent-cluster");
                 for value in head.headers.values_mut() {
                     *value = moved(value.as_bytes()).parse().expect("it was a header before");
                 }

@@ -24,6 +24,8 @@ use crate::{
     storage::{Claim, Drawer},
 };
 
+const REDRAW_MS: u32 = 150;
+
 pub(crate) struct OpenCase {
     pub id: CaseId,
     pub applicant: Applicant,
@@ -34,6 +36,8 @@ pub(crate) struct OpenCase {
     following: Cell<Option<Following>>,
     assistant: RefCell<Option<Rc<Access>>>,
     revealed: Cell<bool>,
+    /// Just after a redraw: whether the findings have changed again since.
+    undrawn: Cell<Option<bool>>,
     /// Why the last write failed.
     fault: RefCell<Option<String>>,
 }
@@ -72,12 +76,13 @@ impl OpenCase {
             following: Cell::new(None),
             assistant: RefCell::new(None),
             revealed: Cell::new(false),
+            undrawn: Cell::new(None),
             fault: RefCell::default(),
         });
         let weak = Rc::downgrade(&open);
         open.screener.on_change(move || {
             if let Some(open) = weak.upgrade() {
-                open.changed();
+                open.findings_changed();
             }
         });
         let weak = Rc::downgrade(&open);
@@ -144,6 +149,22 @@ impl OpenCase {
         if let Some(bench) = self.bench.upgrade() {
             bench.changed();
         }
+    }
+
+    /// A screening changes the findings three times for each question. The first change is drawn
+    /// at once, and those that follow it closely are drawn together.
+    fn findings_changed(self: Rc<Self>) {
+        self.assistant().iter().for_each(Access::update);
+        if self.undrawn.replace(Some(true)).is_some() {
+            return;
+        }
+        web::spawn(async move {
+            while self.undrawn.replace(Some(false)) == Some(true) {
+                self.changed();
+                web::Sleep::new(REDRAW_MS).await;
+            }
+            self.undrawn.set(None);
+        });
     }
 
     /// Looks at the releases again, in the background.

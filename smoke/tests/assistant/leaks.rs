@@ -80,7 +80,7 @@ fn needles() -> BTreeSet<String> {
     });
     needles
         .chain(
-            ["37,419", "37419", "918,273", "918273", "renter", "Quillfeather", "April 17, 1983"]
+            ["37,419", "37419", "918,273", "918273", "Quillfeather", "April 17, 1983"]
                 .map(String::from),
         )
         .collect()

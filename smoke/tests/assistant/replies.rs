@@ -194,8 +194,7 @@ fn the_size_and_date_can_be_set_only_before_a_request_exists() {
 #[test]
 fn an_assistant_cannot_set_the_rent() {
     let samples = Samples::of("rental");
-    let offline =
-        samples.open(&samples.households.get(0).unwrap(), |case| case.requests.clear());
+    let offline = samples.open(&samples.households.get(0).unwrap(), |case| case.requests.clear());
     for term in [samples.book.pack.terms[0].name.as_str(), "household_size"] {
         assert_eq!(
             offline.call("set_case_details", &json!({term: 1}).to_string())["error"],

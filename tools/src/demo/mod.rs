@@ -65,7 +65,8 @@ impl Demo {
         if featured.is_empty() {
             featured.extend((0..OFFERED).map_while(|index| households.get(index)).map(
                 |household| Featured {
-                    title: household.applicant(rules.schemas()).0,
+                    // A name here would be on the page even while names are masked.
+                    title: format!("Household {}", household.id),
                     story: format!("Screened as of {}.", household.terms.screening_date),
                     case_id: household.id,
                 },

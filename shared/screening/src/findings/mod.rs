@@ -89,6 +89,18 @@ impl Findings {
         self.granted(&crossing.asked.agency) == Some(crossing.asked.release)
     }
 
+    /// Whether some answers have stopped counting only because their agency cannot be reached.
+    pub(crate) fn expects_answers_back(&self) -> bool {
+        let is_out = |agency: &&String| self.release(agency) == ReleaseState::Unreachable;
+        let has_answered = |agency: &String| {
+            self.ledger
+                .crossings()
+                .iter()
+                .any(|crossing| crossing.asked.agency == *agency && crossing.attested().is_some())
+        };
+        self.case.requests.keys().filter(is_out).any(has_answered)
+    }
+
     /// Whether an agency has denied a term that the household declared, such as its size.
     pub fn has_size_mismatch(&self) -> bool {
         self.attested().contradicts(self.declared())

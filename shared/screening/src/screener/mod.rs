@@ -149,6 +149,10 @@ impl<T: Transport, S: Store> Screener<T, S> {
     pub async fn refresh(&self) -> Result<(), StoreError> {
         self.check_releases().await?;
         let _turn = self.turn.lock().await;
+        // Asking the others now could disclose what the missing answers would have settled.
+        if self.findings().expects_answers_back() {
+            return Ok(());
+        }
         let wanted = self.wanted.borrow().clone();
         for (actor, programs) in wanted {
             self.ask_until_settled(programs, actor).await?;

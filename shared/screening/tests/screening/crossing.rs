@@ -184,6 +184,16 @@ fn silent_agency_reads_as_unreachable_and_is_not_asked_for_ever() {
 }
 
 #[test]
+fn an_outage_suspends_answers_and_causes_no_further_question() {
+    let office = Office::granted(&Household { cents: 1_000_000, ..family() });
+    let (before, calls) = (office.screen(), office.calls());
+    office.screener.transport().down.set("revenue");
+    assert_eq!(office.refresh(), [Indeterminate; 6]);
+    office.screener.transport().down.set("");
+    assert_eq!((office.refresh(), office.calls()), (before, calls));
+}
+
+#[test]
 fn closed_case_asks_nothing() {
     let office = Office::granted(&family());
     office.refresh();

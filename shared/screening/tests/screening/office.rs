@@ -69,11 +69,13 @@ pub(crate) struct Wire {
     pub frames: LocalFrames,
     pub meddler: RefCell<Meddler>,
     pub calls: Cell<usize>,
+    /// An agency whose frame does not reply.
+    pub down: Cell<&'static str>,
 }
 
 impl Transport for Wire {
     async fn status(&self, ticket: &Ticket) -> Option<Status> {
-        self.frames.status(ticket).await
+        self.frames.status(ticket).await.filter(|_| ticket.request.agency != self.down.get())
     }
 
     async fn unpair(&self, agency: &str) {
@@ -263,6 +265,7 @@ fn screener(case: Case, ledger: Ledger, at: Timestamp) -> Screener<Wire, Disk> {
         frames: LocalFrames::new(keys.into(), at),
         meddler: RefCell::new(Box::new(|_, _, reply| Some(reply))),
         calls: Cell::new(0),
+        down: Cell::new(""),
     };
     Screener::new(&book(), case, ledger, wire, Disk::default(), move || at).unwrap()
 }
