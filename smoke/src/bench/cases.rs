@@ -74,25 +74,27 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
-/// A browser that has restored a backup of `count` cases, and has then been reloaded.
+/// A browser that has imported `count` cases, and has then been reloaded.
 async fn stocked(sites: &Sites, count: i64) -> Result<(Browser, Workbench)> {
     let rules = sites.rules()?;
     let book = rules.book(rules.pack());
-    let cases = (0..count).map(|age| case(&book, age)).collect::<Result<_>>()?;
     let vault = Vault::create(DEMO_PASSPHRASE, Cost::TRIVIAL, &mut rand::rng())?;
-    let file = tempfile::NamedTempFile::new()?;
-    fs::write(
-        &file,
-        vault.seal_file(KIND, &Archive::new(None, cases).to_bytes(), &mut rand::rng()),
-    )?;
-
     let browser = Browser::launch(Engine::WebMcp).await?;
     let bench = Workbench::open(&browser, &sites.origin("broker")).await?;
     bench.go("Settings").await?;
-    bench.page.upload("Case file or backup", file.path()).await?;
-    bench.page.fill("The file's passphrase", DEMO_PASSPHRASE).await?;
-    bench.page.press("Import").await?;
-    bench.page.wait_for_text(&format!("{count} cases added")).await?;
+    // A hundred at a time, so that no wait comes near the harness's patience.
+    for first in (0..count).step_by(100) {
+        let cases = (first..first + 100).map(|age| case(&book, age)).collect::<Result<_>>()?;
+        let file = tempfile::NamedTempFile::new()?;
+        fs::write(
+            &file,
+            vault.seal_file(KIND, &Archive::new(None, cases).to_bytes(), &mut rand::rng()),
+        )?;
+        bench.page.upload("Case file or backup", file.path()).await?;
+        bench.page.fill("The file's passphrase", DEMO_PASSPHRASE).await?;
+        bench.page.press("Import").await?;
+        bench.page.wait_for_text("100 cases added").await?;
+    }
     bench.page.reload().await?;
     bench.page.find("button", "Save a backup").await?;
     Ok((browser, bench))
