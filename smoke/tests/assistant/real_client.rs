@@ -75,9 +75,14 @@ async fn a_real_client_gets_no_answer_from_a_frame_even_when_the_sites_are_same_
         json!({"amount": 86_561, "tax_year": 2025}),
         json!({"amount": 86_561, "tax_year": 2025, "pairing": ""}),
     ];
-    let mut calls = attempts.map(|input| execute("attest_income_at_most", &input)).to_vec();
+    // The client hears of a frame's tools only as they are registered.
+    let mut calls = vec![
+        json!({"name": "navigate_page", "arguments": {"type": "reload", "timeout": 90_000}}),
+        json!({"name": "wait_for", "arguments": {"text": ["attest_income_at_most"], "timeout": 90_000}}),
+    ];
+    calls.extend(attempts.map(|input| execute("attest_income_at_most", &input)));
     calls.extend([json!({"name": "list_webmcp_tools"}), execute("get_income_record", &json!({}))]);
-    let replies = client(&browser, &calls).await?;
+    let replies = client(&browser, &calls).await?.split_off(2);
     // The client does reach the frame's tools here, so it is the pairing token that stops it.
     assert!(replies[2].contains("attest_income_at_most"), "{}", replies[2]);
     assert!(

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use attest::release::ReleaseError;
 use serde_json::{Value, json};
 use smoke::{
@@ -21,8 +23,8 @@ async fn a_frame_answers_only_what_was_released_to_its_pair(engine: Engine) -> R
 
     let answer = income(heating_limit()).await?;
     assert_eq!(
-        answer.as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["agency", "attested", "predicate", "ref", "ts"]
+        answer.as_object().unwrap().keys().map(String::as_str).collect::<BTreeSet<_>>(),
+        ["attested", "predicate", "agency", "ref", "ts"].into()
     );
     assert_eq!(
         (&answer["attested"], &answer["predicate"]),

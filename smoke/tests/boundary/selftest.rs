@@ -99,7 +99,7 @@ fn stray_tool(options: &serde_json::Value) -> String {
 #[tokio::test]
 async fn an_undeclared_tool_fails() -> Result<()> {
     assert_breaks("configured agencies", |sites| {
-        sites.inject("health", &stray_tool(&json!({"exposedTo": [sites.origin("broker")]})))
+        sites.inject("health", &stray_tool(&json!({"exposedTo": [sites.origin("broker")]})));
     })
     .await
 }
@@ -128,7 +128,8 @@ async fn answering_any_amount_fails() -> Result<()> {
 #[tokio::test]
 async fn a_sixth_key_fails() -> Result<()> {
     assert_breaks("five keys", |sites| {
-        sites.inject("health", &format!("{TAMPER} tamper((answer) => ({{ ...answer, size: 3 }}));"))
+        sites
+            .inject("health", &format!("{TAMPER} tamper((answer) => ({{ ...answer, size: 3 }}));"));
     })
     .await
 }

@@ -17,7 +17,7 @@ fn the_sample_households_get_exactly_the_expected_outcomes() {
 }
 
 #[test]
-fn a_household_is_asked_at_most_thirteen_questions_on_average_and_none_twice() {
+fn a_household_is_asked_at_most_twelve_questions_on_average_and_none_twice() {
     let printed = Office::with_households(300).run("simulate households --json");
     let mut asked = 0;
     for line in printed.out.lines() {
@@ -30,7 +30,7 @@ fn a_household_is_asked_at_most_thirteen_questions_on_average_and_none_twice() {
     }
     assert!(printed.out.starts_with(r#"{"case_id":"open-0001","outcomes":{"snap":"ineligible","#));
     assert_eq!(printed.out.lines().count(), 300);
-    assert!((300..=13 * 300).contains(&asked), "{asked} questions");
+    assert!((300..=12 * 300).contains(&asked), "{asked} questions");
 }
 
 #[test]

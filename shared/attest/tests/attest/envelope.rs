@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use attest::{
     calendar::Timestamp,
     encoding::{from_base64, to_base64},
@@ -60,8 +62,8 @@ fn an_answer_has_exactly_five_keys() {
     let text = Reply::Answer(Check::new().envelope).to_json();
     let mut value: Value = serde_json::from_str(&text).unwrap();
     assert_eq!(
-        value.as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["agency", "attested", "predicate", "ref", "ts"]
+        value.as_object().unwrap().keys().map(String::as_str).collect::<BTreeSet<_>>(),
+        ["attested", "predicate", "agency", "ref", "ts"].into()
     );
     let as_array =
         json!([value["attested"], value["predicate"], value["agency"], value["ref"], value["ts"]]);
