@@ -20,6 +20,8 @@ use serde_json::json;
 use smoke::{Browser, Engine, Result, Sites, workbench::Workbench};
 use vault::{Cost, DEMO_PASSPHRASE, Vault};
 
+use crate::median;
+
 const CASES_A_DAY: i64 = 12;
 /// The newest cases still await their releases, so the background checks have work to do.
 const AWAITED: i64 = 36;
@@ -67,11 +69,6 @@ pub(crate) async fn run() -> Result<()> {
         "ten times the cases took over twice as long"
     );
     Ok(())
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
 }
 
 /// A browser that has imported `count` cases, and has then been reloaded.

@@ -4,6 +4,7 @@
 
 mod cases;
 mod extract;
+mod latency;
 mod size;
 
 use smoke::Result;
@@ -18,6 +19,9 @@ async fn main() -> Result<()> {
     if wanted("extract") {
         extract::run().await?;
     }
+    if wanted("latency") {
+        latency::run().await?;
+    }
     if wanted("size") {
         size::run().await?;
     }
@@ -25,4 +29,9 @@ async fn main() -> Result<()> {
         cases::run().await?;
     }
     Ok(())
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }

@@ -98,7 +98,7 @@ fn records_with_the_same_answers_look_the_same_to_the_broker() {
     }
     // With the same salts, keys and times, every byte that reaches the broker must be the same.
     let seen = |csv: &str| {
-        let offline = Offline::new(&book, case.clone(), |request: &Request| {
+        let offline = Offline::new(&book, &case, |request: &Request| {
             let schema = book.schema(&request.agency).unwrap();
             let extract = Extract::read(schema, csv.as_bytes(), now().day()).unwrap();
             let answers = answers::answer(

@@ -36,7 +36,7 @@ impl Offline {
     /// Keys, salts and times are the same in every run.
     pub(crate) fn new(
         book: &Rc<Rulebook>,
-        case: Case,
+        case: &Case,
         decide: impl Fn(&Request) -> Decision,
     ) -> Self {
         let mut rng = StdRng::seed_from_u64(1);

@@ -32,7 +32,7 @@ impl Samples {
     fn open(&self, household: &Household, change: impl FnOnce(&mut Case)) -> Offline {
         let mut case = household.requested(&self.book, now()).unwrap().case;
         change(&mut case);
-        Offline::new(&self.book, case, |request| {
+        Offline::new(&self.book, &case, |request| {
             household.decision(request, &self.rules, now().day()).unwrap()
         })
     }
