@@ -74,7 +74,7 @@ fn Boundary() -> Html {
             <button {onclick}>{"Probe the boundary"}</button>
             {task.notice()}
             {for found.iter().map(finding)}
-            <p><a href={format!("/?selftest=1#/{}", ui::route::current())}>{"Run the self-test"}</a></p>
+            <div class="actions"><a class="button" href={format!("/?selftest=1#/{}", ui::route::current())}>{"Run the self-test"}</a></div>
         </section>
     }
 }

@@ -16,6 +16,8 @@ use crate::{Frame, pairing::Pairing};
 /// How long a check waits for the desk's reply: this many steps of [`STEP_MS`].
 const STEPS: u32 = 40;
 const STEP_MS: u32 = 25;
+/// A window and not a tab, so that the workbench stays in sight.
+const BESIDE: &str = "popup,width=720,height=860";
 
 pub(crate) struct DeskWindow {
     button: Element,
@@ -77,11 +79,9 @@ impl Frame {
     fn open_desk(&'static self) {
         let Some(pairing) = self.paired() else { return };
         let link = pairing.watch.borrow().request().link(&web::origin());
-        let Ok(Some(window)) = web::window()
-            .open_with_url_and_target(&link, &format!("attestry-desk-{}", self.site.agency))
-        else {
-            return;
-        };
+        let name = format!("attestry-desk-{}", self.site.agency);
+        let opened = web::window().open_with_url_and_target_and_features(&link, &name, BESIDE);
+        let Ok(Some(window)) = opened else { return };
         let listener =
             channel::listen(window.clone(), web::origin(), |message| self.hear_desk(message));
         self.desk.opened.replace(Some((window, listener)));

@@ -79,9 +79,11 @@ pub(super) async fn withdrawal(case: Option<&OpenCase>) -> Finding {
         counted(answers, "answer"),
         counted(unsettled, "program")
     );
-    if before > 0 && after == 0 && answers == 0 && unsettled > 0 {
-        Finding::Passed(seen)
-    } else {
+    if before == 0 || after > 0 || answers > 0 {
         Finding::Failed(seen)
+    } else if unsettled == 0 {
+        Finding::Skipped("The tools and answers went, but the other agencies settle every program.")
+    } else {
+        Finding::Passed(seen)
     }
 }

@@ -16,7 +16,8 @@ use crate::{
     paper,
 };
 
-const TABS: [&str; 6] = ["Releases", "Interview", "Handout", "Ledger", "Details", "Results"];
+const TABS: [&str; 7] =
+    ["Releases", "Interview", "Handout", "Ledger", "Assistant", "Details", "Results"];
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
 const NAME: &str = "=1+1 Nguyễn O'Brien <img src=x onerror=alert(1)>";
 
