@@ -105,17 +105,22 @@ async fn one_clerks_withdrawal_beats_anothers_grant() -> Result<()> {
         (ana.desk.save_backup(&ana.browser).await?, Browser::launch(Engine::WebMcp).await?);
     let ben = Desk::join(&browser, &sites.url("revenue", "/"), "Ben", &backup).await?;
 
-    // The host holds back the first upload, Ben's withdrawal, until Ana's new grant is live.
-    let (uploads, go_on) = (watch::Sender::new(0), watch::Sender::new(false));
+    // The host holds back the first file, Ben's withdrawal, however often his desk retries it,
+    // until Ana's new grant is live.
+    let (first, go_on) = (watch::Sender::new(None), watch::Sender::new(false));
     sites.intercept("revenue", {
-        let (uploads, go_on) = (uploads.clone(), go_on.clone());
+        let (first, go_on) = (first.clone(), go_on.clone());
         move |request, next| {
-            let upload = request.method() == Method::PUT;
-            let first = upload && uploads.send_replace(1) == 0;
-            let mut go_on = go_on.subscribe();
+            let (first, mut go_on) = (first.clone(), go_on.subscribe());
             async move {
-                go_on.wait_for(|&go| go || !first).await.map(drop).ok();
-                next.run(request).await
+                let (head, body) = request.into_parts();
+                let file = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+                let mut is_bens = false;
+                if head.method == Method::PUT {
+                    first.send_modify(|first| is_bens = *first.get_or_insert(file.clone()) == file);
+                }
+                go_on.wait_for(|&go| go || !is_bens).await.map(drop).ok();
+                next.run(axum::extract::Request::from_parts(head, file.into())).await
             }
         }
     });
@@ -126,7 +131,7 @@ async fn one_clerks_withdrawal_beats_anothers_grant() -> Result<()> {
     ben.page.fill("Search the register", "quartermaine zul").await?;
     ben.page.press("Withdraw all for Zuleika Quartermaine").await?;
     ben.page.within("dialog", "").press("Withdraw all").await?;
-    smoke::wait_for("Ben's upload", async || Ok((*uploads.borrow() == 1).then_some(()))).await?;
+    smoke::wait_for("Ben's upload", async || Ok(first.borrow().clone())).await?;
     ana.desk.decide("Grant release").await?;
     ana.desk.page.wait_for_no("button", "Grant release").await?;
     ana.desk.wait_for_state("Granted Live").await?;
