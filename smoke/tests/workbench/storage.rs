@@ -83,6 +83,7 @@ async fn two_tabs_never_lose_or_fork_a_ledger() -> Result<()> {
     let address = first.page.url().await?;
     let second = Workbench { page: office.browser.open(&address).await? };
     first.page.wait_for_text("open in another tab").await?;
+    second.page.wait_for_text("Revenue: Granted").await?;
 
     // Without the notice that one tab gives another, the store alone must keep them apart.
     let no_locks = "navigator.locks.request = (name, options, hold) => hold({})";
