@@ -1,12 +1,11 @@
 //! What the workbench can see of the agencies: their tools by origin, and the boundary probe.
 
-use attest::text::Language::En;
-use casework::journal::counted;
-use transport::{OriginTools, Probe, Route, probe};
+use attest::text::{Language::En, counted};
+use transport::{OriginTools, Probe, Route};
 use ui::{Notice, Tone, use_task};
 use yew::prelude::*;
 
-use crate::{bench::use_bench, setup::setup};
+use crate::{bench::use_bench, later, setup::setup};
 
 #[component]
 pub(crate) fn Panel() -> Html {
@@ -62,7 +61,7 @@ fn Boundary() -> Html {
             task.run(async move {
                 found.set(None);
                 let unprobed = "Nothing was probed: no agency with a control tool can be reached.";
-                found.set(Some(probe(&case.screener).await?.ok_or(unprobed)?));
+                found.set(Some(later::probe(case).await?.await?.ok_or(unprobed)?));
                 Ok(String::new())
             });
         }

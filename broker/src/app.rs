@@ -9,6 +9,7 @@ use yew::prelude::*;
 use crate::{
     agencies, assistant,
     bench::{Bench, BenchContext},
+    later::Part,
     pages,
     route::{Route, Tab},
     selftest,
@@ -21,9 +22,9 @@ const SITE: &str = "Workbench";
 pub(crate) fn App() -> Html {
     let route = Route::parse(&use_route());
     if selftest::is_wanted() && setup().site.demo.is_none() && !selftest::is_about_a_case(&route) {
-        return html!(<selftest::Standalone />);
+        return Part::StandaloneSelfTest.html();
     }
-    let public = (route == Route::Verify).then(|| html!(<pages::Verify />));
+    let public = (route == Route::Verify).then(|| Part::Verify.html());
     let aside =
         html!(<p><a href="#/verify">{"Verify a receipt"}</a>{", which needs no passphrase."}</p>);
     html! {
@@ -93,7 +94,7 @@ fn main(route: Route) -> Html {
     html! {
         <>
             <assistant::Approval />
-            if testing { <selftest::SelfTest /> }
+            if testing { {Part::SelfTest.html()} }
             if !testing || selftest::is_about_a_case(&route) { {page(route)} }
         </>
     }
@@ -104,11 +105,9 @@ fn page(route: Route) -> Html {
         Route::Cases => html!(<pages::Cases />),
         Route::NewCase => html!(<pages::NewCase />),
         Route::Case(id, tab) => html!(<pages::Case {id} {tab} />),
-        Route::Sample(id) if setup().site.demo.is_some() => {
-            html!(<pages::Sample key={id.as_str()} id={id.clone()} />)
-        }
-        Route::Verify => html!(<pages::Verify />),
-        Route::Settings => html!(<pages::Settings />),
+        Route::Sample(id) if setup().site.demo.is_some() => Part::Sample(id).html(),
+        Route::Verify => Part::Verify.html(),
+        Route::Settings => Part::Settings.html(),
         Route::Sample(_) | Route::Unknown => html! {
             <Page title="Page not found"><p><a href="#/">{"Go to your cases"}</a></p></Page>
         },

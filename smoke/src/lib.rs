@@ -13,9 +13,12 @@ pub mod browser;
 pub mod desk;
 pub mod meddling;
 pub mod node;
+pub mod population;
 mod server;
 pub mod sites;
+pub mod soak;
 mod wait;
+pub mod weight;
 pub mod workbench;
 
 use std::path::{Path, PathBuf};

@@ -8,7 +8,7 @@ use attest::{
 use axum::{
     body::{Body, to_bytes},
     extract::Request,
-    http::header,
+    http::{StatusCode, header},
     response::IntoResponse,
 };
 use serde_json::{Value, json};
@@ -63,6 +63,16 @@ impl Sites {
                 )
                     .into_response()
             }
+        });
+    }
+
+    /// Has `site` answer 502 for its pages' second download, until [`Self::restore`].
+    pub fn refuse_later_code(&self, site: &str) {
+        self.intercept(site, async |request: Request, next| {
+            if request.uri().path().ends_with("-later.wasm") {
+                return StatusCode::BAD_GATEWAY.into_response();
+            }
+            next.run(request).await
         });
     }
 

@@ -124,6 +124,10 @@ impl Sites {
         format!("http://{}:{}", host(site), self.server.port)
     }
 
+    pub fn port(&self) -> u16 {
+        self.server.port
+    }
+
     pub fn url(&self, site: &str, path: &str) -> String {
         self.origin(site) + path
     }

@@ -28,11 +28,15 @@ impl Workbench {
     /// Opens a real workbench for the first time, and chooses [`PASSPHRASE`].
     pub async fn set_up(browser: &Browser, origin: &str) -> Result<Self> {
         let workbench = Self::open(browser, origin).await?;
-        workbench.page.fill("Passphrase", PASSPHRASE).await?;
-        workbench.page.fill("Type it again", PASSPHRASE).await?;
-        workbench.page.press("Set passphrase").await?;
-        workbench.page.find("button", "Lock").await?;
+        workbench.choose_passphrase().await?;
         Ok(workbench)
+    }
+
+    pub async fn choose_passphrase(&self) -> Result<()> {
+        self.page.fill("Passphrase", PASSPHRASE).await?;
+        self.page.fill("Type it again", PASSPHRASE).await?;
+        self.page.press("Set passphrase").await?;
+        self.page.find("button", "Lock").await.map(drop)
     }
 
     pub async fn unlock(&self) -> Result<()> {

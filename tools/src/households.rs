@@ -14,6 +14,8 @@ use attest::{
     release::Decision,
     request::{CaseId, DEFAULT_DAYS, Request, Terms},
     schema::{Column, ColumnType, FORMAT, IdentityColumns, Schema},
+    short::Map,
+    text::counted,
 };
 use issuer::{
     answers,
@@ -27,7 +29,7 @@ use screening::{
 };
 use site::{Project, Rules, built_in::Scenario};
 
-use crate::{counted, now};
+use crate::now;
 
 const CASES: &str = "cases.csv";
 const CASE_ID: &str = "case_id";
@@ -163,7 +165,7 @@ impl Households {
         let Some(&Value::Day(screening_date)) = record.get(SCREENING_DATE) else {
             return Err(unusable(SCREENING_DATE, "a date such as 2026-12-25"));
         };
-        let mut terms = Terms { screening_date, declared: BTreeMap::new() };
+        let mut terms = Terms { screening_date, declared: Map::new() };
         for term in &self.pack.terms {
             let column = declared_column(&term.name);
             let value = match record.get(&column) {
@@ -253,7 +255,7 @@ fn cases_schema(rules: &Rules) -> Schema {
         kind,
         aliases: Vec::new(),
         optional,
-        choices: BTreeMap::new(),
+        choices: Map::new(),
     };
     let mut columns = vec![
         column(CASE_ID.to_owned(), ColumnType::Text, false),

@@ -7,7 +7,7 @@ pub mod demo;
 mod doctor;
 pub mod host;
 pub mod households;
-mod simulation;
+pub mod simulation;
 
 use std::time::SystemTime;
 
@@ -16,9 +16,4 @@ use attest::calendar::Timestamp;
 pub fn now() -> Timestamp {
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     Timestamp::from_unix(seconds.try_into().unwrap_or(i64::MAX))
-}
-
-/// `1 row`, `2 rows`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

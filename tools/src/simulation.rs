@@ -31,7 +31,7 @@ use crate::{
 /// How many cases a thread may be ahead of the output.
 const LEAD: usize = 64;
 
-pub(crate) struct Simulation<'a> {
+pub struct Simulation<'a> {
     rules: &'a Rules,
     /// Made for this run, and gone after it.
     signing_keys: BTreeMap<String, SigningKey>,
@@ -40,7 +40,7 @@ pub(crate) struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    pub(crate) fn new(rules: &'a Rules) -> Self {
+    pub fn new(rules: &'a Rules) -> Self {
         let agencies = rules.schemas().iter().map(|schema| schema.agency.clone());
         let signing_keys: BTreeMap<_, _> =
             agencies.map(|agency| (agency, SigningKey::generate(1, &mut rand::rng()))).collect();
@@ -50,7 +50,7 @@ impl<'a> Simulation<'a> {
 
     /// Screens on every core. `describe` runs there too, and `deliver` gets what it gave, here and
     /// in the order of the cases.
-    pub(crate) fn run<T: Send>(
+    pub fn run<T: Send>(
         &self,
         households: &Households,
         describe: impl Fn(&Household, &Findings) -> Result<T> + Sync,

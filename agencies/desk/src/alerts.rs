@@ -1,12 +1,13 @@
 //! What staff must see on every page, above all a withdrawal that has not taken effect.
 
+use attest::text::counted_as;
 use gloo_events::{EventListener, EventListenerOptions};
 use issuer::register::Publication;
 use ui::{Notice, Tone, route::use_route};
 use web_sys::Storage;
 use yew::prelude::*;
 
-use crate::{desk::use_desk, wording::count};
+use crate::desk::use_desk;
 
 /// A bare number, outside the encrypted store so that the locked page can warn too.
 const UNPUBLISHED: &str = "unpublished-withdrawals";
@@ -50,7 +51,7 @@ pub(crate) fn Alerts() -> Html {
             }
             if others > 0 && route != "publishing" {
                 <Notice tone={Tone::Warning}>
-                    {format!("{} not live. ", count(others, "decision is", "decisions are"))}
+                    {format!("{} not live. ", counted_as(others, "decision is", "decisions are"))}
                     <a href="#/publishing">{"See why"}</a>
                 </Notice>
             }
@@ -78,5 +79,5 @@ pub(crate) fn WhileLocked() -> Html {
 }
 
 fn not_published(withdrawals: usize) -> String {
-    format!("{} not published yet", count(withdrawals, "withdrawal is", "withdrawals are"))
+    format!("{} not published yet", counted_as(withdrawals, "withdrawal is", "withdrawals are"))
 }

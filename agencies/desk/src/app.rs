@@ -1,23 +1,17 @@
 //! The lock, the navigation and the routes.
 
-use std::rc::Rc;
-
-use screening::site::DeskSite;
 use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
     alerts::{Alerts, WhileLocked},
-    desk::use_desk,
+    desk::{site, use_desk},
+    later::Part,
     pages::{
-        backup::{BackupPage, FirstBackup},
+        backup::FirstBackup,
         extract::ExtractPage,
         home::Home,
-        keys::Keys,
-        publishing::PublishingPage,
-        register::RegisterPage,
         request::{ByCode, ByLocator, BySample},
-        settings::SettingsPage,
         setup::Setup,
     },
     session::Session,
@@ -26,11 +20,11 @@ use crate::{
 
 #[component]
 pub(crate) fn App() -> Html {
-    let site: Rc<DeskSite> = use_memo((), |()| web::site());
+    let site = site();
     html! {
         <Gate database="desk" site={site_name(&site)} demo={site.demo}
             protects="the agency's signing key and its register" aside={html!(<WhileLocked />)}>
-            <Session site={site.clone()}><Routes /></Session>
+            <Session><Routes /></Session>
         </Gate>
     }
 }
@@ -72,11 +66,11 @@ fn page(route: &str, demo: bool) -> Html {
         "release" => html!(<ByLocator {name} />),
         "sample" if demo => html!(<BySample key={route} {name} />),
         "extract" => html!(<ExtractPage />),
-        "register" => html!(<RegisterPage />),
-        "publishing" => html!(<PublishingPage />),
-        "keys" => html!(<Keys />),
-        "backup" => html!(<BackupPage />),
-        "settings" => html!(<SettingsPage />),
+        "register" => Part::Register.html(),
+        "publishing" => Part::Publishing.html(),
+        "keys" => Part::Keys.html(),
+        "backup" => Part::Backup.html(),
+        "settings" => Part::Settings.html(),
         _ => html!(<Page title="There is no such page"><a href="#/">{"Open a request"}</a></Page>),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::{
     cell::{Cell, Ref, RefCell},
-    collections::BTreeSet,
     error::Error,
     ops::Deref,
     rc::Rc,
@@ -15,6 +14,7 @@ use attest::{
     release::{Decision, Link},
     request::Request,
     schema::Schema,
+    short::Set,
 };
 use issuer::{
     backup::Format,
@@ -27,7 +27,13 @@ use serde::{Deserialize, Serialize};
 use ui::Task;
 use yew::prelude::*;
 
-use crate::browser::outside::Browser;
+use crate::browser::{frame, outside::Browser};
+
+/// The page's settings, read once.
+pub(crate) fn site() -> Rc<DeskSite> {
+    thread_local!(static SITE: Rc<DeskSite> = Rc::new(web::site()));
+    SITE.with(Rc::clone)
+}
 
 /// How a button's work ends: with what to tell staff, if anything.
 pub(crate) type Done = Result<String, Box<dyn Error>>;
@@ -38,7 +44,7 @@ pub(crate) struct Settings {
     pub clerk: String,
     pub mapping: Mapping,
     /// The keys that some backup file is known to hold.
-    pub backed_up_keys: BTreeSet<KeyId>,
+    pub backed_up_keys: Set<KeyId>,
     /// When the last backup was saved, and how many decisions it held.
     pub last_backup: Option<(Timestamp, usize)>,
 }
@@ -66,7 +72,7 @@ pub(crate) struct State {
     pub settings: RefCell<Settings>,
     pub loaded: RefCell<Option<Loaded>>,
     /// The releases on their first way to the host, which are no cause for alarm yet.
-    pub sending: RefCell<BTreeSet<Hash>>,
+    pub sending: RefCell<Set<Hash>>,
     /// The desk has been locked, and work that is under way must stop.
     pub closed: Cell<bool>,
 }
@@ -122,6 +128,7 @@ impl Desk {
         let (locator, clerk) = (request.locator(), self.settings().clerk.clone());
         self.sending.borrow_mut().insert(locator);
         let stored = self.office.decide(request, Act { decision, subject, clerk, over }).await;
+        frame::give_way().await;
         let desk = self.clone();
         web::spawn(async move {
             desk.office.publish(&locator).await;

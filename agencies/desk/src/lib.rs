@@ -9,6 +9,7 @@ mod browser;
 mod controls;
 mod demo;
 mod desk;
+mod later;
 mod pages;
 mod session;
 mod wording;

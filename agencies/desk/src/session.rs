@@ -15,9 +15,13 @@ use ui::{Page, Progress, Shell, store::Store, use_task, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    browser::{frame::FrameLink, outside::Browser},
+    browser::{
+        frame::{self, FrameLink},
+        outside::Browser,
+    },
     demo,
-    desk::{Desk, State},
+    desk::{Desk, State, site},
+    later,
     wording::site_name,
 };
 
@@ -27,26 +31,30 @@ const RETRIES_PER_RECHECK: u32 = 60;
 
 #[derive(Properties, PartialEq)]
 pub(crate) struct SessionProps {
-    pub site: Rc<DeskSite>,
     pub children: Html,
 }
 
 #[component]
-pub(crate) fn Session(SessionProps { site, children }: &SessionProps) -> Html {
-    let (store, task) = (use_unlocked().store, use_task());
+pub(crate) fn Session(SessionProps { children }: &SessionProps) -> Html {
+    let (site, store, task) = (site(), use_unlocked().store, use_task());
     let (state, revision) = (use_state(|| None), use_state(|| 0));
     use_effect_with((), {
         let (site, task, state) = (site.clone(), task.clone(), state.setter());
         let (revision, count) = (revision.setter(), Cell::new(0_u32));
-        let onchange = Callback::from(move |()| {
+        let redraw = Callback::from(move |()| {
             count.set(count.get().wrapping_add(1));
             revision.set(count.get());
         });
         move |()| {
+            let link = Rc::new(RefCell::new(None));
+            let (opening, onchange) = (Rc::downgrade(&link), frame_first(&link, redraw));
             task.run(async move {
-                state.set(Some(open(site, store, onchange).await?));
+                let opened = open(site, store, onchange).await?;
+                opening.upgrade().map(|link| link.replace(FrameLink::open(&opened)));
+                state.set(Some(opened));
                 Ok(String::new())
             });
+            move || drop(link)
         }
     });
     if let Some(state) = (*state).clone() {
@@ -58,7 +66,7 @@ pub(crate) fn Session(SessionProps { site, children }: &SessionProps) -> Html {
         };
     }
     html! {
-        <Shell site={site_name(site)} demo={site.demo}>
+        <Shell site={site_name(&site)} demo={site.demo}>
             if task.error().is_some() {
                 <Page title="The desk cannot open">{task.notice()}</Page>
             } else {
@@ -66,6 +74,22 @@ pub(crate) fn Session(SessionProps { site, children }: &SessionProps) -> Html {
             }
         </Shell>
     }
+}
+
+/// On a change, the frame that opened this window is told before the page is drawn.
+fn frame_first(link: &Rc<RefCell<Option<FrameLink>>>, redraw: Callback<()>) -> Callback<()> {
+    let link = Rc::downgrade(link);
+    Callback::from(move |()| {
+        if link.upgrade().is_some_and(|link| link.borrow().as_ref().is_some_and(FrameLink::push)) {
+            let redraw = redraw.clone();
+            web::spawn(async move {
+                frame::give_way().await;
+                redraw.emit(());
+            });
+        } else {
+            redraw.emit(());
+        }
+    })
 }
 
 async fn open(
@@ -95,14 +119,13 @@ struct BackgroundProps {
     desk: Desk,
 }
 
-/// Publishes, follows other tabs, and answers the frame that opened this window.
+/// Publishes, and follows other tabs.
 #[component]
 fn Background(BackgroundProps { desk }: &BackgroundProps) -> Html {
-    let frame = use_memo((), |()| FrameLink::open(&desk.state));
-    use_effect(move || frame.iter().for_each(FrameLink::push));
     let state = desk.state.clone();
     use_effect_with((), move |()| {
         web::spawn(keep_publishing(state.clone()));
+        web::spawn(later::download());
         let tabs = follow_other_tabs(&state);
         move || {
             drop(tabs);

@@ -2,34 +2,39 @@
 
 use attest::{
     calendar::{Day, Timestamp},
-    text::dollars,
+    text::counted_as,
 };
 use issuer::register::{Entry, Stage, Subject};
-use js_sys::{Date, JSON};
+use js_sys::{Array, Date, Function, Intl::DateTimeFormat, JSON};
 use screening::site::DeskSite;
 
 pub(crate) fn site_name(site: &DeskSite) -> String {
     format!("{} desk", site.agency.schema.title.en)
 }
 
-/// "1 row" or "1,200 rows".
-pub(crate) fn count(number: usize, one: &str, many: &str) -> String {
-    let grouped = dollars(number.try_into().unwrap_or(i64::MAX));
-    format!("{} {}", grouped.trim_start_matches('$'), if number == 1 { one } else { many })
+// Making a format takes a millisecond or more, and a page may show dozens of dates.
+thread_local! {
+    static DAY: Function = format(r#"{"dateStyle":"medium","timeZone":"UTC"}"#);
+    static TIME: Function = format(r#"{"dateStyle":"medium","timeStyle":"short"}"#);
 }
 
 pub(crate) fn day(day: Day) -> String {
-    local(&day.to_string(), r#"{"dateStyle":"medium","timeZone":"UTC"}"#)
+    DAY.with(|format| written(format, day.to_string()))
 }
 
 /// On the clerk's own clock.
 pub(crate) fn time(time: Timestamp) -> String {
-    local(&time.to_string(), r#"{"dateStyle":"medium","timeStyle":"short"}"#)
+    TIME.with(|format| written(format, time.to_string()))
 }
 
-fn local(iso: &str, options: &str) -> String {
+fn format(options: &str) -> Function {
     let options = JSON::parse(options).unwrap_or_default();
-    Date::new(&iso.into()).to_locale_string("en-US", &options).into()
+    DateTimeFormat::new(&Array::of1(&"en-US".into()), &options.into()).format()
+}
+
+fn written(format: &Function, iso: String) -> String {
+    let text = format.call1(format, &Date::new(&iso.as_str().into()));
+    text.ok().and_then(|text| text.as_string()).unwrap_or(iso)
 }
 
 pub(crate) fn person(subject: &Subject) -> String {
@@ -40,7 +45,7 @@ pub(crate) fn person(subject: &Subject) -> String {
 /// "Granted 9 answers by Ana, Dec 25, 2026, 9:30 AM"
 pub(crate) fn entry(entry: &Entry) -> String {
     let what = match entry.grant() {
-        Some(grant) => format!("Granted {}", count(grant.answers.len(), "answer", "answers")),
+        Some(grant) => format!("Granted {}", counted_as(grant.answers.len(), "answer", "answers")),
         None => Stage::of(&entry.decision).word().to_owned(),
     };
     format!("{what}, by {}, {}", entry.clerk, time(entry.at))

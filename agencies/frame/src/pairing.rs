@@ -3,10 +3,11 @@
 use std::{cell::RefCell, rc::Rc};
 
 use attest::{
+    encoding::from_json,
     envelope::{Envelope, Reply},
     protocol::FromFrame,
     tool::{Refusal, Tool},
-    watch::{Status, Watch},
+    watch::{State, Status, Watch},
 };
 
 use crate::Frame;
@@ -49,17 +50,26 @@ impl Frame {
         self.announce(pairing).await;
     }
 
-    /// Brings the tools in step with the release, and then tells the workbench of any change.
+    /// Tells the workbench of any change, once the tools are in step with it. A withdrawal goes
+    /// first, since the tools already refuse to answer.
     pub(crate) async fn announce(&'static self, pairing: &Rc<Pairing>) {
+        if pairing.status().state == State::Withdrawn {
+            self.tell_of_change(pairing);
+        }
         self.update_tools(pairing).await;
+        self.tell_of_change(pairing);
+    }
+
+    fn tell_of_change(&self, pairing: &Rc<Pairing>) {
         let status = pairing.status();
-        if self.is_current(pairing)
-            && pairing
-                .announced
-                .replace(Some(status.clone()))
-                .is_some_and(|before| before != status)
-        {
-            self.tell(&FromFrame::Changed);
+        let before = pairing.announced.replace(Some(status.clone()));
+        if self.is_current(pairing) && before.is_some_and(|before| before != status) {
+            self.tell(&match status {
+                Status { state: State::Withdrawn, memory } => {
+                    FromFrame::Withdrawn { token: pairing.token.clone(), memory }
+                }
+                _ => FromFrame::Changed,
+            });
         }
     }
 
@@ -90,7 +100,7 @@ impl Frame {
     async fn envelope(&'static self, tool: &Tool, input: &str) -> Result<Envelope, Refusal> {
         let pairing = self.paired().ok_or(Refusal::NotPaired)?;
         let question =
-            tool.question(&serde_json::from_str(input).unwrap_or_default(), &pairing.token)?;
+            tool.question(&from_json(input.as_bytes()).unwrap_or_default(), &pairing.token)?;
         self.calls.set(self.calls.get() + 1);
         self.freshen(&pairing).await;
         if !self.is_current(&pairing) {

@@ -1,6 +1,6 @@
 //! All that a desk keeps, as one document for a colleague or a new computer.
 
-use attest::encoding::to_json;
+use attest::encoding::{from_json, to_json};
 use serde::{Deserialize, Serialize};
 
 use crate::{extract::Mapping, keyring::Keyring, register::Release};
@@ -52,8 +52,8 @@ impl Backup {
     }
 
     pub fn from_bytes(bytes: &[u8], agency: &str) -> Result<Self, BackupError> {
-        let backup: Self = serde_json::from_slice(bytes)
-            .map_err(|error| BackupError::Unreadable(error.to_string()))?;
+        let backup: Self =
+            from_json(bytes).map_err(|error| BackupError::Unreadable(error.to_string()))?;
         if backup.agency != agency {
             return Err(BackupError::OtherAgency(backup.agency));
         }

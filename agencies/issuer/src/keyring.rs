@@ -1,8 +1,9 @@
 //! An agency's signing keys, past and present.
 
-use std::collections::BTreeSet;
-
-use attest::keys::{KeyId, KeySet, PublicKey, SigningKey};
+use attest::{
+    keys::{KeyId, KeySet, PublicKey, SigningKey},
+    short::{self, Set},
+};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ pub struct Keyring {
     format: Format,
     /// Oldest first.
     keys: Vec<SigningKey>,
-    compromised: BTreeSet<KeyId>,
+    compromised: Set<KeyId>,
 }
 
 impl Keyring {
@@ -48,12 +49,13 @@ impl Keyring {
     /// The key set to publish. It keeps what the site says already, because a colleague may have
     /// added or disowned a key that this desk has not heard of.
     pub fn key_set(&self, served: &KeySet) -> KeySet {
-        let compromised: BTreeSet<_> = self.compromised.iter().chain(&served.compromised).collect();
+        let compromised: Set<KeyId> =
+            self.compromised.iter().chain(&served.compromised).copied().collect();
         let mut keys: Vec<_> = self.public_keys().chain(&served.keys).cloned().collect();
         keys.retain(|key| !compromised.contains(&key.id()));
-        keys.sort_by_key(|key| (key.generation(), key.id()));
+        short::sort_by_key(&mut keys, |key| (key.generation(), key.id()));
         keys.dedup();
-        KeySet { keys, compromised: compromised.into_iter().copied().collect() }
+        KeySet { keys, compromised: compromised.into_iter().collect() }
     }
 
     /// Whether the site serves every key of this ring, and disowns every compromised one.
@@ -71,8 +73,8 @@ impl Keyring {
 
     pub fn merge(&mut self, other: &Self) {
         self.keys.extend(other.keys.iter().cloned());
-        self.keys.sort_by_key(|key| (key.public().generation(), key.public().id()));
+        short::sort_by_key(&mut self.keys, |key| (key.public().generation(), key.public().id()));
         self.keys.dedup();
-        self.compromised.extend(&other.compromised);
+        self.compromised.extend(other.compromised.iter().copied());
     }
 }

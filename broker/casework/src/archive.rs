@@ -1,6 +1,6 @@
 //! Cases in an encrypted file: one for a colleague, or all of them as a backup.
 
-use attest::encoding::to_json;
+use attest::encoding::{from_json, to_json};
 use screening::ledger::Entry;
 use serde::{Deserialize, Serialize};
 use vault::VaultError;
@@ -63,7 +63,7 @@ impl Archive {
     }
 
     pub fn open(file: &[u8], passphrase: &str) -> Result<Self, ArchiveError> {
-        let archive = serde_json::from_slice::<Self>(&vault::open_file(KIND, file, passphrase)?);
+        let archive = from_json::<Self>(&vault::open_file(KIND, file, passphrase)?);
         archive.ok().filter(|archive| archive.format == FORMAT).ok_or(ArchiveError::Format)
     }
 }

@@ -1,10 +1,9 @@
 //! The form of a first sitting: what was typed, and what it means once every part of it is right.
 
-use std::collections::BTreeMap;
-
 use attest::{
     calendar::Day,
     request::{DEFAULT_DAYS, LONGEST_DAYS, Terms},
+    short::Map,
     text::Language,
 };
 use screening::pack::Pack;
@@ -28,11 +27,11 @@ pub enum Field {
     Days,
 }
 
-pub type Mistakes = BTreeMap<Field, Mistake>;
+pub type Mistakes = Map<Field, Mistake>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Draft {
-    pub typed: BTreeMap<Field, String>,
+    pub typed: Map<Field, String>,
     pub programs: Vec<String>,
     pub language: Language,
 }
@@ -53,11 +52,7 @@ impl Draft {
     pub fn new(pack: &Pack, today: Day) -> Self {
         let typed =
             [(Field::ScreeningDate, typed_date(today)), (Field::Days, DEFAULT_DAYS.to_string())];
-        Self {
-            typed: typed.into_iter().collect(),
-            programs: pack.program_names(),
-            language: Language::default(),
-        }
+        Self { typed: typed.into(), programs: pack.program_names(), language: Language::default() }
     }
 
     pub fn get(&self, field: &Field) -> &str {
@@ -93,7 +88,7 @@ impl Draft {
 
 impl From<Intake> for Draft {
     fn from(Intake { applicant, terms, programs, language, days }: Intake) -> Self {
-        let mut typed = BTreeMap::new();
+        let mut typed = Map::new();
         typed.insert(Field::Name, applicant.name);
         typed.insert(Field::BirthDate, typed_date(applicant.birth_date));
         typed.insert(Field::OtherSurnames, applicant.other_surnames);
@@ -148,7 +143,7 @@ impl Reader<'_> {
     }
 
     fn terms(&mut self, pack: &Pack) -> Option<Terms> {
-        let mut declared = BTreeMap::new();
+        let mut declared = Map::new();
         for term in &pack.terms {
             let field = Field::Term(term.name.clone());
             let value = self.read(field, |text| read_whole(text, term.least, term.most));

@@ -5,7 +5,7 @@ use attest::{
     encoding::{Hash, to_json},
     envelope::Reply,
     request::CaseId,
-    text::Language::En,
+    text::{Language::En, counted},
 };
 use screening::{
     findings::ReleaseState,
@@ -151,11 +151,6 @@ pub fn exact(reply: &Replied) -> String {
         Replied::Rejected { digest, .. } => format!("Not kept. Its SHA-256 was {digest}."),
         Replied::Discarded | Replied::NoReply => String::new(),
     }
-}
-
-/// "1 case", "2 cases".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The entries as they are hashed, so that the chain can be checked elsewhere. It has no name.

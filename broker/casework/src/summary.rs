@@ -1,4 +1,4 @@
-//! A case as the list shows and searches it. It is derived from the folder at every write.
+//! A case as the list shows and searches it. It is derived from the folder.
 
 use attest::{
     calendar::{Day, Timestamp},

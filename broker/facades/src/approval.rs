@@ -10,7 +10,7 @@ use screening::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{Surface, arguments::ReleaseRequest, case::state, reply::Failure};
+use crate::{Change, Surface, arguments::ReleaseRequest, case::state, reply::Failure};
 
 /// What the caseworker is asked to approve.
 #[derive(Debug, Clone, PartialEq)]
@@ -51,7 +51,7 @@ impl<T: Transport, S: Store> Surface<T, S> {
             // A caller may have gone.
             let _ = caller.send(verdict);
         }
-        self.changed();
+        (self.listener)(Change::Proposal);
     }
 
     pub(crate) async fn request_release(&self, request: ReleaseRequest) -> Result<Value, Failure> {
@@ -68,7 +68,7 @@ impl<T: Transport, S: Store> Surface<T, S> {
             .get_or_insert(Pending { proposal, callers: Vec::new() })
             .callers
             .push(caller);
-        self.changed();
+        (self.listener)(Change::Proposal);
         let verdict = verdict.await.unwrap_or(Verdict::Cancelled);
         if verdict != Verdict::Approved {
             return Ok(json!({"agency": agency, "status": verdict}));

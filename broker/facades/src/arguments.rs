@@ -1,6 +1,6 @@
 //! What each tool takes. These types both parse a call and give the tool's input schema.
 
-use attest::{calendar::Day, text::Language};
+use attest::{calendar::Day, encoding::from_json, text::Language};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
@@ -77,7 +77,7 @@ pub(crate) struct Input(Value);
 impl Input {
     /// Browsers check nothing against the schema, so this does.
     pub(crate) fn read(text: &str, schema: &Value) -> Result<Self, Failure> {
-        let given = match serde_json::from_str(text) {
+        let given = match from_json(text.as_bytes()) {
             Ok(Value::Object(given)) => given,
             Ok(Value::Null) => Map::new(),
             _ => return Err(Failure::bad_arguments("The input must be a JSON object.".into())),

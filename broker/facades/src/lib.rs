@@ -16,4 +16,4 @@ mod surface;
 pub use approval::{Proposal, Verdict};
 pub use catalogue::Facade;
 pub use reply::{LONGEST_REPLY, access_off};
-pub use surface::{Activity, Surface};
+pub use surface::{Activity, Change, Surface};

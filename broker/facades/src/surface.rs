@@ -39,6 +39,13 @@ pub struct Activity {
     pub output: String,
 }
 
+/// What is different on a [`Surface`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Activity,
+    Proposal,
+}
+
 pub struct Surface<T, S> {
     pub(crate) screener: Rc<Screener<T, S>>,
     pub(crate) book: Rc<Rulebook>,
@@ -48,15 +55,14 @@ pub struct Surface<T, S> {
     salt: [u8; 32],
     activity: RefCell<VecDeque<Activity>>,
     open: Cell<bool>,
-    listener: Box<dyn Fn()>,
+    pub(crate) listener: Box<dyn Fn(Change)>,
 }
 
 impl<T: Transport, S: Store> Surface<T, S> {
-    /// `listener` is called when the activity or the proposal has changed.
     pub fn new(
         screener: Rc<Screener<T, S>>,
         rng: &mut impl CryptoRng,
-        listener: impl Fn() + 'static,
+        listener: impl Fn(Change) + 'static,
     ) -> Self {
         let book = screener.findings().rules().book().clone();
         Self {
@@ -120,7 +126,7 @@ impl<T: Transport, S: Store> Surface<T, S> {
             output: output.clone(),
         });
         drop(activity);
-        self.changed();
+        (self.listener)(Change::Activity);
         output
     }
 
@@ -176,9 +182,5 @@ impl<T: Transport, S: Store> Surface<T, S> {
         let locator =
             self.screener.findings().case().requests.get(agency)?.ticket.request.locator();
         Some(to_base64(&Hash::of([self.salt, locator.0].concat()).prefix::<12>()))
-    }
-
-    pub(crate) fn changed(&self) {
-        (self.listener)();
     }
 }

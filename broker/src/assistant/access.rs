@@ -2,12 +2,11 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     rc::Rc,
 };
 
-use attest::calendar::Timestamp;
-use facades::{Facade, Surface, Verdict};
+use attest::{calendar::Timestamp, short::Map};
+use facades::{Change, Facade, Surface, Verdict};
 use transport::Session;
 use web::{
     EventListener,
@@ -22,21 +21,29 @@ pub(crate) struct Access {
     /// When the caseworker noted that the household agreed.
     pub agreed: Timestamp,
     /// A name without a registration is on its way, or was refused by the browser.
-    registrations: RefCell<BTreeMap<String, Option<Registration>>>,
+    registrations: RefCell<Map<String, Option<Registration>>>,
     called: Cell<bool>,
-    changed: Rc<dyn Fn()>,
+    changed: Box<dyn Fn(Change)>,
+    /// Called through a pointer, all the tools' code stays out of the first download.
+    update: fn(&Rc<Self>),
 }
 
 impl Access {
     pub(crate) fn begin(case: &Rc<OpenCase>) -> Rc<Self> {
         let weak = Rc::downgrade(case);
-        let changed = move || weak.upgrade().iter().for_each(|case| case.changed());
+        let changed = move |change| match (weak.upgrade(), change) {
+            // The dialog must never show one proposal while its buttons would decide another.
+            (Some(case), Change::Proposal) => case.changed(),
+            (Some(case), Change::Activity) => case.change_soon(),
+            (None, _) => {}
+        };
         Rc::new(Self {
             surface: Rc::new(Surface::new(case.screener.clone(), &mut web::rng(), changed.clone())),
             agreed: web::now(),
             registrations: RefCell::default(),
             called: Cell::new(false),
-            changed: Rc::new(changed),
+            changed: Box::new(changed),
+            update: Self::register_facades,
         })
     }
 
@@ -56,6 +63,10 @@ impl Access {
 
     /// Removes the tools that the case no longer has, and registers those that it has gained.
     pub(crate) fn update(self: &Rc<Self>) {
+        (self.update)(self);
+    }
+
+    fn register_facades(self: &Rc<Self>) {
         let Some(context) = ModelContext::get() else { return };
         let (facades, mut registrations) =
             (self.surface.facades(), self.registrations.borrow_mut());
@@ -75,7 +86,7 @@ impl Access {
         if let Some(slot) = self.registrations.borrow_mut().get_mut(&name) {
             *slot = slot.take().or(registration);
         }
-        (self.changed)();
+        (self.changed)(Change::Activity);
     }
 
     fn handler(self: &Rc<Self>, tool: String) -> Handler {

@@ -4,10 +4,13 @@ use std::{cell::Cell, rc::Rc};
 
 use attest::text::Language::En;
 use facades::{Proposal, Verdict};
-use ui::{Dialog, use_task};
+use ui::{Dialog, later::Later, use_task};
 use yew::prelude::*;
 
-use crate::bench::{OpenCase, use_bench};
+use crate::{
+    bench::{OpenCase, use_bench},
+    later::Part,
+};
 
 const PATIENCE_MS: u32 = 120_000;
 
@@ -18,13 +21,14 @@ pub(crate) fn Approval() -> Html {
     let Some(proposal) = case.assistant().and_then(|access| access.surface.proposal()) else {
         return Html::default();
     };
-    html!(<Ask key={format!("{} {}", proposal.agency, proposal.programs.join(" "))} {case} proposal={proposal.clone()} />)
+    let key = format!("{} {}", proposal.agency, proposal.programs.join(" "));
+    html!(<Later<Part> {key} part={Part::Approval(case, proposal)} />)
 }
 
 #[derive(Properties, PartialEq)]
-struct AskProps {
-    case: Rc<OpenCase>,
-    proposal: Proposal,
+pub(crate) struct AskProps {
+    pub case: Rc<OpenCase>,
+    pub proposal: Proposal,
 }
 
 fn settle(case: &OpenCase, verdict: Verdict) {
@@ -34,7 +38,7 @@ fn settle(case: &OpenCase, verdict: Verdict) {
 }
 
 #[component]
-fn Ask(AskProps { case, proposal }: &AskProps) -> Html {
+pub(crate) fn Ask(AskProps { case, proposal }: &AskProps) -> Html {
     let task = use_task();
     use_effect_with(case.clone(), |case| {
         let (case, shown) = (case.clone(), Rc::new(Cell::new(true)));

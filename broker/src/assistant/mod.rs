@@ -7,6 +7,6 @@ mod page;
 mod scripts;
 
 pub(crate) use access::Access;
-pub(crate) use approval::Approval;
+pub(crate) use approval::{Approval, Ask};
 pub(crate) use notices::Notices;
 pub(crate) use page::AssistantPage;

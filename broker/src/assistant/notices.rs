@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use casework::journal::counted;
+use attest::text::counted;
 use screening::case::Flag;
 use ui::{Notice, Tone};
 use web::webmcp::ModelContext;
@@ -58,7 +58,7 @@ fn review(open: &Rc<OpenCase>) -> Html {
     let close = {
         let open = open.clone();
         move |_| {
-            open.set_assistant_access(false);
+            open.end_assistant_access();
             open.edit(|case| (case.in_review, case.closed) = (false, Some(web::now())));
         }
     };

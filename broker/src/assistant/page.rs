@@ -14,7 +14,7 @@ pub(crate) fn AssistantPage() -> Html {
     let (access, closed) = (case.assistant(), case.findings().case().closed.is_some());
     let switch = {
         let case = case.clone();
-        move |on| case.set_assistant_access(on)
+        move |on| if on { case.begin_assistant_access() } else { case.end_assistant_access() }
     };
     html! {
         <>

@@ -19,7 +19,7 @@ use yew::prelude::*;
 pub(crate) use open_case::OpenCase;
 pub(crate) use opening::{OpenError, Slot};
 
-use crate::{setup::setup, storage::Cabinet};
+use crate::{later, setup::setup, storage::Cabinet};
 
 pub(crate) struct Bench {
     pub cabinet: Cabinet,
@@ -63,7 +63,7 @@ impl Bench {
     ) -> Rc<Self> {
         Rc::new(Self {
             cabinet: Cabinet(store),
-            agencies: Agencies::mount(&setup().site, frames),
+            agencies: crate::frames::mount(frames),
             book: RefCell::new(setup().current().clone()),
             slot: RefCell::new(Slot::Empty),
             turn: Cell::new(0),
@@ -85,7 +85,10 @@ impl Bench {
             bench.changed();
         });
         let bench = self.clone();
-        web::spawn(async move { bench.choose_book().await });
+        web::spawn(async move {
+            bench.choose_book().await;
+            later::download().await;
+        });
         web::spawn(rounds::keep_checking(Rc::downgrade(self)));
     }
 

@@ -24,7 +24,7 @@ use crate::{
     storage::{Claim, Drawer},
 };
 
-const REDRAW_MS: u32 = 150;
+const REDRAW_MS: u32 = 100;
 
 pub(crate) struct OpenCase {
     pub id: CaseId,
@@ -36,8 +36,8 @@ pub(crate) struct OpenCase {
     following: Cell<Option<Following>>,
     assistant: RefCell<Option<Rc<Access>>>,
     revealed: Cell<bool>,
-    /// Just after a redraw: whether the findings have changed again since.
-    undrawn: Cell<Option<bool>>,
+    /// A redraw is due.
+    undrawn: Cell<bool>,
     /// Why the last write failed.
     fault: RefCell<Option<String>>,
 }
@@ -54,7 +54,6 @@ impl OpenCase {
         drawer: Drawer,
         ledger: Ledger,
         claim: Option<Claim>,
-        assistant_access: bool,
     ) -> Result<Rc<Self>, CaseError> {
         let Folder { applicant, case, .. } = drawer.folder().clone();
         let book =
@@ -76,7 +75,7 @@ impl OpenCase {
             following: Cell::new(None),
             assistant: RefCell::new(None),
             revealed: Cell::new(false),
-            undrawn: Cell::new(None),
+            undrawn: Cell::new(false),
             fault: RefCell::default(),
         });
         let weak = Rc::downgrade(&open);
@@ -92,7 +91,7 @@ impl OpenCase {
             }
         };
         open.following.set(Some(follow(&open.screener, failed)));
-        open.set_assistant_access(assistant_access);
+
         Ok(open)
     }
 
@@ -123,15 +122,16 @@ impl OpenCase {
         self.assistant.borrow().is_some()
     }
 
-    pub(crate) fn set_assistant_access(self: &Rc<Self>, on: bool) {
+    pub(crate) fn begin_assistant_access(self: &Rc<Self>) {
         self.end_assistant_access();
-        self.assistant.replace(on.then(|| Access::begin(self)));
+        self.assistant.replace(Some(Access::begin(self)));
         self.reveal(false);
     }
 
-    fn end_assistant_access(&self) {
+    pub(crate) fn end_assistant_access(&self) {
         if let Some(access) = self.assistant.take() {
             access.end();
+            self.reveal(false);
         }
     }
 
@@ -151,20 +151,22 @@ impl OpenCase {
         }
     }
 
-    /// A screening changes the findings three times for each question. The first change is drawn
-    /// at once, and those that follow it closely are drawn together.
-    fn findings_changed(self: Rc<Self>) {
+    fn findings_changed(self: &Rc<Self>) {
+        if self.screener.is_asking() { self.change_soon() } else { self.changed() }
+    }
+
+    /// Drawing takes longer than several questions, so it must not come between them, or before
+    /// an assistant's reply. The tools change at once.
+    pub(crate) fn change_soon(self: &Rc<Self>) {
         self.assistant().iter().for_each(Access::update);
-        if self.undrawn.replace(Some(true)).is_some() {
-            return;
-        }
-        web::spawn(async move {
-            while self.undrawn.replace(Some(false)) == Some(true) {
-                self.changed();
+        if !self.undrawn.replace(true) {
+            let case = self.clone();
+            web::spawn(async move {
                 web::Sleep::new(REDRAW_MS).await;
-            }
-            self.undrawn.set(None);
-        });
+                case.undrawn.set(false);
+                case.changed();
+            });
+        }
     }
 
     /// Looks at the releases again, in the background.

@@ -58,7 +58,12 @@ impl Bench {
     }
 
     /// Closes any other case at once, and opens this one as it is stored.
-    pub(crate) fn open(self: &Rc<Self>, id: &CaseId, assistant_access: bool) {
+    pub(crate) fn open(self: &Rc<Self>, id: &CaseId) {
+        self.open_with(id, |_| ());
+    }
+
+    /// Like [`Self::open`], and has `prepare` see the case before any page does.
+    pub(crate) fn open_with(self: &Rc<Self>, id: &CaseId, prepare: fn(&Rc<OpenCase>)) {
         let (bench, id) = (self.clone(), id.clone());
         let turn = self.fill(Slot::Opening(id.clone()));
         web::spawn(async move {
@@ -68,7 +73,7 @@ impl Bench {
                 return;
             }
             let opened = taken.map_err(OpenError::from).and_then(|(drawer, ledger)| {
-                Ok(OpenCase::start(&bench, drawer, ledger, claim, assistant_access)?)
+                Ok(OpenCase::start(&bench, drawer, ledger, claim).inspect(prepare)?)
             });
             bench.slot.replace(opened.map_or_else(|error| Slot::Failed(id, error), Slot::Open));
             bench.changed();
@@ -107,7 +112,7 @@ impl Bench {
             let (drawer, ledger) = self.cabinet.open(id).await?;
             let mut folder = drawer.folder().clone();
             folder.news = false;
-            if drawer.put(folder, None).await != Err(StoreError::Conflict) {
+            if drawer.put(folder, &[]).await != Err(StoreError::Conflict) {
                 return Ok((drawer, ledger));
             }
         }
@@ -130,9 +135,9 @@ impl Bench {
         let (drawer, _) = self.cabinet.open(id).await?;
         let mut folder = drawer.folder().clone();
         change(&mut folder)?;
-        drawer.put(folder, None).await?;
+        drawer.put(folder, &[]).await?;
         if self.slot().id() == Some(id) {
-            self.open(id, false);
+            self.open(id);
         }
         Ok(())
     }

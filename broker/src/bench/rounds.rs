@@ -6,7 +6,7 @@ use attest::request::CaseId;
 use screening::ledger::Event;
 
 use super::Bench;
-use crate::storage::Claim;
+use crate::{later, storage::Claim};
 
 const INTERVAL_MS: u32 = 5 * 60 * 1000;
 /// The page that the caseworker is waiting for goes first.
@@ -17,8 +17,9 @@ pub(super) async fn keep_checking(bench: Weak<Bench>) {
     web::Sleep::new(HEAD_START_MS).await;
     while let Some(bench) = bench.upgrade().filter(|bench| !bench.stopped.get()) {
         // A failure is shown when the list is read or the case is opened.
-        bench.check_all().await.ok();
-        drop(bench);
+        if let Ok(round) = later::check_all(bench).await {
+            round.await.ok();
+        }
         web::Sleep::new(INTERVAL_MS).await;
     }
 }
@@ -54,7 +55,10 @@ impl Bench {
             }
             let mut log = async |folder, event| {
                 let entry = ledger.draft(web::now(), event);
-                drawer.put(folder, Some(&entry)).await.map(|()| ledger.commit(entry))
+                drawer
+                    .put(folder, std::slice::from_ref(&entry))
+                    .await
+                    .map(|()| ledger.commit(entry))
             };
             // One entry stands for the day's checks, which would otherwise bury the questions.
             if !drawer.folder().is_checked(agency, web::now()) {

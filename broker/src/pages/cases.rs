@@ -1,8 +1,8 @@
 //! The list of cases. Only a search reads more of them than it shows.
 
-use attest::text::Language::En;
+use attest::text::{Language::En, counted};
 use casework::{
-    journal::{counted, state_name},
+    journal::state_name,
     summary::{Search, Summary, Waiting},
 };
 use ui::{Notice, Page, TextField, Tone, store::StoreError, use_task};
@@ -12,6 +12,7 @@ use super::sample::Samples;
 use crate::{
     bench::{Bench, use_bench},
     labels::{self, date, date_of, table},
+    later,
     private::{Private, Reveal},
     route::Tab,
     setup::setup,
@@ -157,7 +158,7 @@ fn CheckNow() -> Html {
         move |_| {
             let bench = bench.clone();
             task.run(async move {
-                match bench.check_all().await? {
+                match later::check_all(bench).await?.await? {
                     0 => Ok("The list is up to date.".to_owned()),
                     missed => Err(format!(
                         "{} could not be checked. An agency may be unreachable.",

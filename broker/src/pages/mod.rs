@@ -8,7 +8,7 @@ mod settings;
 mod transfer;
 mod verify;
 
-pub(crate) use case::Case;
+pub(crate) use case::{Case, Delete, Details, Handout, LedgerPage, Renew, save_receipt};
 pub(crate) use cases::Cases;
 pub(crate) use intake::NewCase;
 pub(crate) use sample::Sample;

@@ -7,7 +7,7 @@ use ui::{Page, route, use_task};
 use yew::prelude::*;
 
 use crate::{
-    bench::use_bench,
+    bench::{OpenCase, use_bench},
     route::{Route, Tab},
     setup::setup,
 };
@@ -62,7 +62,7 @@ pub(crate) fn Sample(props: &SampleProps) -> Html {
                     ))
                     .await?;
                 if Route::parse(&route::current()) == Route::Sample(id.clone()) {
-                    bench.open(&id, true);
+                    bench.open_with(&id, OpenCase::begin_assistant_access);
                     route::replace(&Tab::Results.route(&id));
                 }
                 Ok(String::new())

@@ -2,11 +2,8 @@
 
 use std::error::Error;
 
-use attest::request::CaseId;
-use casework::{
-    archive::{Archive, Arrival, KIND},
-    journal::counted,
-};
+use attest::{request::CaseId, text::counted};
+use casework::archive::{Archive, Arrival, KIND};
 use ui::{
     AskPassphrase, FilePicker, Notice, Progress, Tone,
     files::{self, File},

@@ -2,8 +2,11 @@
 
 use std::{collections::BTreeMap, error::Error};
 
-use attest::{keys, text::Language::En, token::Attestation};
-use casework::journal::counted;
+use attest::{
+    keys,
+    text::{Language::En, counted},
+    token::Attestation,
+};
 use screening::{
     receipt::{CAVEAT, Evidence, Proved, Receipt},
     rules::Rulebook,

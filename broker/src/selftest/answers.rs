@@ -1,11 +1,12 @@
 //! The checks on what crosses: they screen the case, and ask one question that must be refused.
 
 use attest::{
+    encoding::from_json,
     envelope::{Rejection, Reply},
     question::{Argument, Question},
+    text::counted,
     tool::Refusal,
 };
-use casework::journal::counted;
 use screening::{
     ledger::{Event, Replied},
     screener::Transport,
@@ -129,7 +130,7 @@ fn keys(case: &OpenCase) -> Finding {
         return NO_ANSWERS;
     }
     let count = |text: &str| {
-        serde_json::from_str::<serde_json::Value>(text)
+        from_json::<serde_json::Value>(text.as_bytes())
             .ok()
             .and_then(|reply| Some(reply.as_object()?.len()))
     };

@@ -18,7 +18,6 @@ use self::report::{Check, Finding, Report};
 use crate::{
     bench::{Bench, OpenCase, use_bench},
     route::Route,
-    setup::setup,
 };
 
 pub(crate) fn is_wanted() -> bool {
@@ -37,10 +36,8 @@ pub(crate) fn Standalone() -> Html {
     use_effect_with(frames.clone(), {
         let checks = checks.setter();
         move |frames| {
-            let agencies = Agencies::mount(
-                &setup().site,
-                &frames.cast().expect("effects run after rendering"),
-            );
+            let agencies =
+                crate::frames::mount(&frames.cast().expect("effects run after rendering"));
             web::spawn(async move { checks.set(Some(run(&agencies, None, false).await)) });
         }
     });

@@ -3,8 +3,8 @@
 
 use std::{error::Error, rc::Rc};
 
-use attest::watch::FRESH_MS;
-use casework::{applicant::Applicant, folder::Folder, journal::counted};
+use attest::{encoding::from_json, text::counted, watch::FRESH_MS};
+use casework::{applicant::Applicant, folder::Folder};
 use screening::{
     findings::Reason,
     site::{REHEARSAL_PATH, Sample},
@@ -21,10 +21,10 @@ const STEP_MS: u32 = 50;
 pub(super) async fn open(bench: &Rc<Bench>) -> Result<Rc<OpenCase>, Box<dyn Error>> {
     let response =
         web::fetch::put(REHEARSAL_PATH, &[]).await.ok_or("The demonstration has stopped.")?;
-    let Sample { case, name, birth_date } = serde_json::from_slice(&response.body)?;
+    let Sample { case, name, birth_date } = from_json(&response.body)?;
     let id = case.id.clone();
     bench.add(Folder::new(Applicant::named(&name, birth_date), case, web::now())).await?;
-    bench.open(&id, true);
+    bench.open_with(&id, OpenCase::begin_assistant_access);
     loop {
         match bench.slot() {
             Slot::Opening(_) => web::Sleep::new(STEP_MS).await,

@@ -1,7 +1,6 @@
 //! The checks on origins, and on which tools the browser shows.
 
-use attest::schema::Schema;
-use casework::journal::counted;
+use attest::{schema::Schema, text::counted};
 use facades::Facade;
 use transport::{Agencies, Probe};
 

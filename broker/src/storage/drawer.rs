@@ -6,7 +6,7 @@ use casework::folder::Folder;
 use screening::{case::Case, ledger::Entry, screener};
 use ui::store::{Batch, Revision, Store, StoreError};
 
-use super::{entry_key, folder_key, write};
+use super::{entry_key, folder_key, list, write};
 
 /// Once anything else has written to the case or deleted it, every write here fails. So a ledger
 /// cannot fork, and a stale tab cannot undo a withdrawal.
@@ -26,19 +26,22 @@ impl Drawer {
         self.folder.borrow()
     }
 
-    /// Stores `folder`, and any `entry` in the same transaction.
+    /// Stores `folder` and `entries` in one transaction.
     pub(crate) async fn put(
         &self,
         mut folder: Folder,
-        entry: Option<&Entry>,
+        entries: &[Entry],
     ) -> Result<(), StoreError> {
         let mut batch = Batch::new();
         batch.require(folder_key(&folder.case.id), Some(self.revision.get()));
-        if let Some(entry) = entry {
+        for entry in entries {
             batch.insert(entry_key(&folder.case.id, entry), entry);
             folder.note(entry);
         }
-        self.revision.set(write(&self.store, &folder, batch).await?);
+        if !folder.is_listed_like(&self.folder()) {
+            list(&folder, &mut batch);
+        }
+        self.revision.set(write(&self.store, &folder, &batch).await?);
         self.folder.replace(folder);
         Ok(())
     }
@@ -48,11 +51,11 @@ impl screener::Store for Drawer {
     async fn save(&self, case: &Case) -> Result<(), screener::StoreError> {
         let mut folder = self.folder().clone();
         folder.case = case.clone();
-        self.put(folder, None).await.map_err(|error| screener::StoreError(error.to_string()))
+        self.put(folder, &[]).await.map_err(|error| screener::StoreError(error.to_string()))
     }
 
-    async fn append(&self, entry: &Entry) -> Result<(), screener::StoreError> {
+    async fn append(&self, entries: &[Entry]) -> Result<(), screener::StoreError> {
         let folder = self.folder().clone();
-        self.put(folder, Some(entry)).await.map_err(|error| screener::StoreError(error.to_string()))
+        self.put(folder, entries).await.map_err(|error| screener::StoreError(error.to_string()))
     }
 }

@@ -111,7 +111,8 @@ impl Cabinet {
             for entry in &file.ledger {
                 batch.put(entry_key(id, entry), entry);
             }
-            write(&self.0, &file.folder, batch).await?;
+            list(&file.folder, &mut batch);
+            write(&self.0, &file.folder, &batch).await?;
         }
         Ok(arrival)
     }
@@ -136,8 +137,13 @@ impl Cabinet {
     }
 }
 
-/// Stores a folder and what the lists show of it, along with `batch`.
-async fn write(store: &Store, folder: &Folder, mut batch: Batch) -> Result<Revision, StoreError> {
+/// Stores a folder along with `batch`.
+async fn write(store: &Store, folder: &Folder, batch: &Batch) -> Result<Revision, StoreError> {
+    store.write_with(&folder_key(&folder.case.id), folder, batch).await
+}
+
+/// Adds what the lists show of a folder.
+fn list(folder: &Folder, batch: &mut Batch) {
     let (summary, news) = (folder.summary(), format!("{NEWS}{}", folder.case.id));
     batch.put(list_key(folder), &summary);
     if folder.news {
@@ -145,7 +151,6 @@ async fn write(store: &Store, folder: &Folder, mut batch: Batch) -> Result<Revis
     } else {
         batch.delete(news)
     };
-    store.write_with(&folder_key(&folder.case.id), folder, &batch).await
 }
 
 fn folder_key(id: &CaseId) -> String {

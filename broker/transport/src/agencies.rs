@@ -8,6 +8,7 @@ use std::{
 use attest::{
     protocol::{Command, Response, Ticket},
     request::PackId,
+    short,
     watch::Status,
 };
 use futures_util::future::{FutureExt, LocalBoxFuture, Shared, join_all};
@@ -81,6 +82,11 @@ impl Agencies {
                 _subscriptions: (rediscover, tool_changes),
             }
         })
+    }
+
+    /// Moves the frames as they are, loaded or loading. `false` if the browser cannot.
+    pub fn move_into(&self, parent: &Element) -> bool {
+        self.links.iter().all(|link| link.move_into(parent))
     }
 
     /// The transport for one open case. It ends the session before it.
@@ -221,7 +227,7 @@ impl Agencies {
             });
         }
         for origin in &mut found {
-            origin.tools.sort_unstable();
+            short::sort_by_key(&mut origin.tools, |tool| tool.name.clone());
         }
         if self.discoveries.get() == number && self.discovered.replace(found.clone()) != found {
             self.listeners.notify();

@@ -2,7 +2,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     rc::{Rc, Weak},
 };
 
@@ -10,13 +9,16 @@ use attest::{
     protocol::{CONNECT, Command, Description, FRAME_PATH, FromFrame, Response, ToFrame},
     request::Request,
     schema::Schema,
+    short::Map,
+    watch::Memory,
 };
 use futures_channel::oneshot;
 use screening::site::Agency;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use web::{
     EventListener, Sleep,
     channel::{self, Port},
+    webmcp::Discovered,
 };
 use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
 
@@ -26,6 +28,15 @@ use crate::{listeners::Listeners, route::Route};
 pub(crate) const PATIENCE_MS: u32 = 10_000;
 /// How long a frame has to load and connect before it is loaded again.
 const LOADING_MS: u32 = 20_000;
+
+#[wasm_bindgen]
+extern "C" {
+    /// web-sys has no stable binding for this, and not every browser has it.
+    type Mover;
+
+    #[wasm_bindgen(method, catch, js_name = moveBefore)]
+    fn move_before(this: &Mover, node: &Element, before: Option<&Element>) -> Result<(), JsValue>;
+}
 
 /// What happened to the frames.
 #[derive(Default)]
@@ -41,6 +52,8 @@ pub(crate) struct Paired {
     pub request: Request,
     pub token: String,
     pub route: Route,
+    /// A withdrawal that the frame has just reported, which serves as the next status.
+    pub withdrawn: Option<Memory>,
 }
 
 pub(crate) struct Link {
@@ -51,11 +64,13 @@ pub(crate) struct Link {
     pub route: Cell<Option<Route>>,
     /// The browser has been seen to list this frame's tools.
     pub shows_tools: Cell<bool>,
+    /// What the browser listed last. It refuses a call to a tool that has gone since.
+    pub listed: RefCell<Vec<Discovered>>,
     iframe: HtmlIFrameElement,
     port: RefCell<Option<Port>>,
     /// Callers that are waiting for the first connection. Later ones are not waited for.
     waiting: RefCell<Option<Vec<oneshot::Sender<()>>>>,
-    pending: RefCell<BTreeMap<u32, oneshot::Sender<Response>>>,
+    pending: RefCell<Map<u32, oneshot::Sender<Response>>>,
     next_id: Cell<u32>,
     events: Rc<Events>,
     listeners: RefCell<Vec<EventListener>>,
@@ -77,6 +92,7 @@ impl Link {
             paired: RefCell::new(None),
             route: Cell::new(None),
             shows_tools: Cell::new(false),
+            listed: RefCell::default(),
             iframe,
             port: RefCell::new(None),
             waiting: RefCell::new(Some(Vec::new())),
@@ -92,6 +108,11 @@ impl Link {
 
     pub(crate) fn window(&self) -> Option<Window> {
         self.iframe.content_window()
+    }
+
+    /// Unlike `append`, this does not load the frame again.
+    pub(crate) fn move_into(&self, parent: &Element) -> bool {
+        parent.unchecked_ref::<Mover>().move_before(&self.iframe, None).is_ok()
     }
 
     pub(crate) fn is_connected(&self) -> bool {
@@ -129,6 +150,7 @@ impl Link {
         self.port.replace(port);
         self.paired.take();
         self.route.take();
+        self.listed.take();
         self.pending.take();
         self.waiting.take();
         self.events.releases.notify();
@@ -144,6 +166,14 @@ impl Link {
                 }
             }
             FromFrame::Changed => self.events.releases.notify(),
+            FromFrame::Withdrawn { token, memory } => {
+                if let Some(paired) =
+                    self.paired.borrow_mut().as_mut().filter(|it| it.token == token)
+                {
+                    paired.withdrawn = Some(memory);
+                }
+                self.events.releases.notify();
+            }
             FromFrame::ToolChange if self.route.get() == Some(Route::Messages) => {
                 self.events.tools.notify();
             }

@@ -50,7 +50,9 @@ impl From<Discovered> for Listed {
 impl Calls for ModelContext {
     fn list<'a>(&'a self, link: &'a Link) -> LocalBoxFuture<'a, Vec<Listed>> {
         Box::pin(async {
-            discover(self, &link.origin).await.into_iter().map(Listed::from).collect()
+            let tools = discover(self, &link.origin).await;
+            link.listed.replace(tools.clone());
+            tools.into_iter().map(Listed::from).collect()
         })
     }
 
@@ -61,9 +63,11 @@ impl Calls for ModelContext {
         input: &'a Value,
     ) -> LocalBoxFuture<'a, Option<String>> {
         Box::pin(async move {
-            let tool =
-                discover(self, &link.origin).await.into_iter().find(|found| found.name == tool)?;
-            web::within(PATIENCE_MS, self.execute(&tool, input)).await?
+            let find = || link.listed.borrow().iter().find(|found| found.name == tool).cloned();
+            if find().is_none() {
+                self.list(link).await;
+            }
+            web::within(PATIENCE_MS, self.execute(&find()?, input)).await?
         })
     }
 }

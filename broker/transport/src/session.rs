@@ -51,12 +51,13 @@ impl Session {
     async fn pair_or_confirm(&self, ticket: &Ticket) -> Option<Status> {
         let route = self.agencies.route_to(self.link(&ticket.request.agency)?).await?;
         let link = self.link(&ticket.request.agency)?;
-        let is_paired = link
-            .paired
-            .borrow()
-            .as_ref()
-            .is_some_and(|paired| paired.request == ticket.request && paired.route == route);
-        let command = if is_paired {
+        let is_this = |it: &&mut Paired| it.request == ticket.request && it.route == route;
+        let paired =
+            link.paired.borrow_mut().as_mut().filter(is_this).map(|it| it.withdrawn.take());
+        if let Some(Some(memory)) = paired {
+            return Some(Status { state: State::Withdrawn, memory });
+        }
+        let command = if paired.is_some() {
             Command::Confirm
         } else {
             let token = to_base64(&random_bytes::<16>(&mut web::rng()));
@@ -64,6 +65,7 @@ impl Session {
                 request: ticket.request.clone(),
                 token: token.clone(),
                 route,
+                withdrawn: None,
             }));
             Command::Pair {
                 ticket: Box::new(ticket.clone()),

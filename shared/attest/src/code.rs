@@ -1,6 +1,6 @@
 //! A request as people carry it: a typed code with a checksum, or a link that ends in that code.
 
-use data_encoding::{Encoding, Specification};
+use base32::Alphabet::Crockford;
 
 use crate::{
     encoding::Hash,
@@ -19,7 +19,7 @@ impl Request {
     pub fn code(&self) -> String {
         let mut bytes = self.to_bytes();
         bytes.extend(Hash::of(&bytes).prefix::<CHECKSUM>());
-        base32().encode(&bytes)
+        base32::encode(Crockford, &bytes)
     }
 
     /// The code in groups of five, for print.
@@ -52,7 +52,10 @@ impl Request {
         if symbols.is_empty() {
             return Err(RequestError::Empty);
         }
-        let bytes = base32().decode(symbols.as_bytes()).map_err(|_| RequestError::Checksum)?;
+        // The last symbol has spare bits, which decoding ignores.
+        let bytes = base32::decode(Crockford, &symbols)
+            .filter(|bytes| base32::encode(Crockford, bytes) == symbols)
+            .ok_or(RequestError::Checksum)?;
         match bytes.split_last_chunk::<CHECKSUM>() {
             Some((request, checksum)) if Hash::of(request).prefix() == *checksum => {
                 Self::from_bytes(request)
@@ -60,10 +63,4 @@ impl Request {
             _ => Err(RequestError::Checksum),
         }
     }
-}
-
-fn base32() -> Encoding {
-    let mut specification = Specification::new();
-    specification.symbols.push_str(ALPHABET);
-    specification.encoding().expect("the alphabet has 32 different symbols")
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     calendar::Timestamp,
-    encoding::to_json,
+    encoding::{from_json, to_json},
     keys::KeySet,
     question::Question,
     request::Request,
@@ -63,13 +63,9 @@ pub enum Rejection {
 
 impl Reply {
     pub fn parse(text: &str) -> Result<Self, Rejection> {
-        // Serde would also take an array of the values.
-        if !text.trim_start().starts_with('{') {
-            return Err(Rejection::Malformed);
-        }
-        serde_json::from_str(text)
+        from_json(text.as_bytes())
             .map(Self::Answer)
-            .or_else(|_| serde_json::from_str(text).map(|Refused { error }| Self::Refusal(error)))
+            .or_else(|_| from_json(text.as_bytes()).map(|Refused { error }| Self::Refusal(error)))
             .map_err(|_| Rejection::Malformed)
     }
 
@@ -106,8 +102,24 @@ pub struct Verified {
 
 impl Envelope {
     pub fn verify(self, expected: Expected, now: Timestamp) -> Result<Verified, Rejection> {
+        self.verify_beside(None, expected, now)
+    }
+
+    /// Like [`Self::verify`]. A release's answers share one signature, so given one of them as
+    /// `sibling`, that signature is not worked out again. Every other check is made.
+    pub fn verify_beside(
+        self,
+        sibling: Option<&Verified>,
+        expected: Expected,
+        now: Timestamp,
+    ) -> Result<Verified, Rejection> {
         let Expected { question, request, release, keys } = expected;
-        let signed = self.reference.verify(keys)?;
+        let signed = match sibling {
+            Some(Verified { envelope, attestation }) => {
+                self.reference.verify_beside(&envelope.reference, attestation, keys)
+            }
+            None => self.reference.verify(keys),
+        }?;
         let claims = &signed.claims;
         let checks = [
             (claims.case_id == request.case_id, Rejection::OtherCase),

@@ -1,16 +1,15 @@
 //! Compares people's names without sending them anywhere.
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{calendar::Day, encoding::Hash};
 
 /// The words of a name without case, accents or apostrophes, in alphabetical order, so that
 /// "O'Brien, José" and "jose obrien" are the same name.
 pub fn name_words(name: &str) -> Vec<String> {
-    let plain: String = name
-        .nfkd()
-        .filter(|&c| !is_combining_mark(c) && !matches!(c, '\'' | '’' | 'ʼ' | 'ʻ' | '`'))
+    let plain: String = unicode::without_marks(name)
+        .chars()
+        .filter(|&c| !matches!(c, '\'' | '’' | 'ʼ' | 'ʻ' | '`'))
         .flat_map(char::to_lowercase)
         .map(without_stroke)
         .collect();

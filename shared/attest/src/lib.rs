@@ -23,6 +23,7 @@ pub mod record;
 pub mod release;
 pub mod request;
 pub mod schema;
+pub mod short;
 pub mod text;
 pub mod token;
 pub mod tool;

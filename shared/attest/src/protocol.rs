@@ -80,6 +80,12 @@ pub enum FromFrame {
     },
     /// The paired release has a new status, which [`Command::Confirm`] gives.
     Changed,
+    /// In place of [`Self::Changed`], so that a withdrawal need not wait to be asked for.
+    Withdrawn {
+        /// The pairing that it concerns.
+        token: String,
+        memory: Memory,
+    },
     /// The fallback transport's `toolchange`.
     ToolChange,
 }

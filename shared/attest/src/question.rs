@@ -2,15 +2,44 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::encoding::Unreadable;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a whole number or a word")]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(untagged)]
 pub enum Argument {
     Whole(i64),
     Word(String),
+}
+
+// Deriving this would have every page carry serde's buffer for untagged enums.
+impl<'de> Deserialize<'de> for Argument {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(WholeOrWord)
+    }
+}
+
+struct WholeOrWord;
+
+impl de::Visitor<'_> for WholeOrWord {
+    type Value = Argument;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a whole number or a word")
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Argument, E> {
+        Ok(Argument::Whole(number))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Argument, E> {
+        number.try_into().map(Argument::Whole).map_err(|_| E::custom("the number is too large"))
+    }
+
+    fn visit_str<E>(self, word: &str) -> Result<Argument, E> {
+        Ok(Argument::Word(word.to_owned()))
+    }
 }
 
 impl fmt::Display for Argument {

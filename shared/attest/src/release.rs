@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     calendar::{Day, Timestamp},
-    encoding::{self, Hash, to_json},
+    encoding::{self, Hash, from_json, to_json},
     keys::{KeyId, KeySet, SignatureError, SigningKey},
     question::Question,
     request::{Request, RequestSecret},
@@ -282,19 +282,15 @@ impl SignedRelease<'_> {
                 )
             })
             .map_err(|_| ReleaseError::Sealed)?;
-        Ok(
-            match serde_json::from_slice(plaintext.trim_ascii_end())
-                .map_err(|_| ReleaseError::NotARelease)?
-            {
-                Plaintext::Granted { token, not_on_record } => Contents::Granted {
-                    answers: token::split(&token).ok_or(ReleaseError::NotARelease)?,
-                    not_on_record,
-                },
-                Plaintext::Declined => Contents::Declined,
-                Plaintext::NoRecord => Contents::NoRecord,
-                Plaintext::Withdrawn => Contents::Withdrawn,
+        Ok(match from_json(plaintext.trim_ascii_end()).map_err(|_| ReleaseError::NotARelease)? {
+            Plaintext::Granted { token, not_on_record } => Contents::Granted {
+                answers: token::split(&token).ok_or(ReleaseError::NotARelease)?,
+                not_on_record,
             },
-        )
+            Plaintext::Declined => Contents::Declined,
+            Plaintext::NoRecord => Contents::NoRecord,
+            Plaintext::Withdrawn => Contents::Withdrawn,
+        })
     }
 }
 

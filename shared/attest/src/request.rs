@@ -1,6 +1,6 @@
 //! What the broker asks one agency to release. A request holds no name and no amount.
 
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use hpke::{Deserializable, Kem as _, Serializable};
 use rand_core::CryptoRng;
@@ -12,6 +12,7 @@ use crate::{
     encoding::{self, Hash, Unreadable, random_bytes},
     identity::IdentityCheck,
     release::Kem,
+    short::Map,
 };
 
 pub const FORMAT: u8 = 1;
@@ -111,12 +112,12 @@ serde_as_text!(PackId);
 pub struct Terms {
     pub screening_date: Day,
     /// A value for each term that the rule pack declares, such as [`HOUSEHOLD_SIZE`].
-    pub declared: BTreeMap<String, u32>,
+    pub declared: Map<String, u32>,
 }
 
 impl Terms {
     pub fn for_household(size: u32, screening_date: Day) -> Self {
-        Self { screening_date, declared: BTreeMap::from([(HOUSEHOLD_SIZE.to_owned(), size)]) }
+        Self { screening_date, declared: Map::from([(HOUSEHOLD_SIZE.to_owned(), size)]) }
     }
 
     pub fn household_size(&self) -> Option<u32> {

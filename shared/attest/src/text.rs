@@ -61,6 +61,17 @@ pub fn dollars(amount: i64) -> String {
     text
 }
 
+/// "1 case", "1,200 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    counted_as(count, noun, &format!("{noun}s"))
+}
+
+/// Like [`counted`], with any plural.
+pub fn counted_as(count: usize, one: &str, many: &str) -> String {
+    let grouped = dollars(count.try_into().unwrap_or(i64::MAX));
+    format!("{} {}", grouped.trim_start_matches('$'), if count == 1 { one } else { many })
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     calendar::{self, Day, Timestamp},
-    encoding::{Hash, from_base64, random_bytes, to_base64, to_json},
+    encoding::{Hash, from_base64, from_json, random_bytes, to_base64, to_json},
     keys::{KeyId, KeySet, SignatureError, SigningKey},
     question::Question,
     request::{CaseId, PackId, Terms},
@@ -116,17 +116,42 @@ impl Reference {
     }
 
     pub fn verify(&self, keys: &KeySet) -> Result<Attestation, TokenError> {
-        let parts = Parts::of(&self.0).ok_or(TokenError::Malformed)?;
-        keys.verify(parts.key, parts.signed.as_bytes(), &parts.signature)?;
-        let claims: Claims = decode(parts.payload).ok_or(TokenError::Malformed)?;
-        if claims.digest_algorithm != DIGEST || !claims.digests.contains(&digest(parts.disclosure))
-        {
-            return Err(TokenError::NotSigned);
-        }
-        let (question, attested) =
-            read_disclosure(parts.disclosure).ok_or(TokenError::Malformed)?;
-        Ok(Attestation { claims, key: parts.key, question, attested })
+        let (jwt, disclosure) = self.parts().ok_or(TokenError::Malformed)?;
+        let jwt = Jwt::read(jwt).ok_or(TokenError::Malformed)?;
+        keys.verify(jwt.key, jwt.signed.as_bytes(), &jwt.signature)?;
+        disclose(decode(jwt.payload).ok_or(TokenError::Malformed)?, jwt.key, disclosure)
     }
+
+    /// Like [`Self::verify`]. If the JWT is byte for byte that of `sibling`, which gave `proved`,
+    /// then its signature has been checked already.
+    pub(crate) fn verify_beside(
+        &self,
+        sibling: &Self,
+        proved: &Attestation,
+        keys: &KeySet,
+    ) -> Result<Attestation, TokenError> {
+        match self.parts().zip(sibling.parts()) {
+            Some(((jwt, disclosure), (checked, _))) if jwt == checked => {
+                keys.trusted(proved.key)?;
+                disclose(proved.claims.clone(), proved.key, disclosure)
+            }
+            _ => self.verify(keys),
+        }
+    }
+
+    /// The JWT, and the one disclosure.
+    fn parts(&self) -> Option<(&str, &str)> {
+        self.0.strip_suffix('~')?.split_once('~').filter(|(_, rest)| !rest.contains('~'))
+    }
+}
+
+/// The answer in `disclosure`, if the `claims` that `key` has signed hold its digest.
+fn disclose(claims: Claims, key: KeyId, disclosure: &str) -> Result<Attestation, TokenError> {
+    if claims.digest_algorithm != DIGEST || !claims.digests.contains(&digest(disclosure)) {
+        return Err(TokenError::NotSigned);
+    }
+    let (question, attested) = read_disclosure(disclosure).ok_or(TokenError::Malformed)?;
+    Ok(Attestation { claims, key, question, attested })
 }
 
 impl fmt::Display for Reference {
@@ -135,23 +160,25 @@ impl fmt::Display for Reference {
     }
 }
 
-struct Parts<'a> {
+struct Jwt<'a> {
     key: KeyId,
     signed: &'a str,
     payload: &'a str,
     signature: [u8; 64],
-    disclosure: &'a str,
 }
 
-impl<'a> Parts<'a> {
-    fn of(reference: &'a str) -> Option<Self> {
-        let (jwt, disclosure) = reference.strip_suffix('~')?.split_once('~')?;
+impl<'a> Jwt<'a> {
+    fn read(jwt: &'a str) -> Option<Self> {
         let (signed, signature) = jwt.rsplit_once('.')?;
         let (header, payload) = signed.split_once('.')?;
         let header: Header = decode(header)?;
         let signature = from_base64(signature)?.try_into().ok()?;
-        (header.alg == ALGORITHM && header.typ == TYPE && !disclosure.contains('~'))
-            .then_some(Self { key: header.kid, signed, payload, signature, disclosure })
+        (header.alg == ALGORITHM && header.typ == TYPE).then_some(Self {
+            key: header.kid,
+            signed,
+            payload,
+            signature,
+        })
     }
 }
 
@@ -168,5 +195,5 @@ fn encode(value: &impl Serialize) -> String {
 }
 
 fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
-    serde_json::from_slice(&from_base64(text)?).ok()
+    from_json(&from_base64(text)?).ok()
 }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::question::{Argument, Question};
+use crate::{
+    question::{Argument, Question},
+    short::gather,
+};
 
 pub const PREFIX: &str = "attest_";
 /// The argument that carries the pairing token.
@@ -50,7 +53,7 @@ impl Tool {
     /// The JSON Schema of the tool's input.
     pub fn input_schema(&self) -> Value {
         let mut properties: Map<_, _> =
-            self.inputs.iter().map(|input| (input.name.clone(), input.schema())).collect();
+            gather(self.inputs.iter().map(|input| (input.name.clone(), input.schema())));
         properties.insert(PAIRING.into(), json!({"type": "string", "description": "The token that the broker paired this frame with."}));
         let required: Vec<_> = properties.keys().collect();
         json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
@@ -63,7 +66,7 @@ impl Tool {
             .iter()
             .zip(&question.arguments)
             .map(|(input, argument)| (input.name.clone(), json!(argument)));
-        arguments.chain([(PAIRING.to_owned(), pairing.into())]).collect()
+        Value::Object(gather(arguments.chain([(PAIRING.to_owned(), pairing.into())])))
     }
 
     /// The question that `input` asks. Browsers do not check a call against the input schema.

@@ -14,6 +14,7 @@ use crate::{
     question::Question,
     release::{Contents, ReleaseError, ReleaseFile},
     request::{Request, RequestSecret},
+    short::Set,
     tool::Refusal,
 };
 
@@ -194,15 +195,10 @@ impl Watch {
     pub fn status(&self, now: Moment) -> Status {
         let state = match self.standing(now) {
             Ok(Contents::Granted { answers, not_on_record }) => {
-                let mut questions: Vec<_> = answers
-                    .iter()
-                    .map(|(question, ..)| question)
-                    .chain(not_on_record)
-                    .cloned()
-                    .collect();
+                let released = answers.iter().map(|(question, ..)| question).chain(not_on_record);
                 // In any other order, the list would say which cells are blank.
-                questions.sort_unstable();
-                State::Granted { questions }
+                let sorted: Set<_> = released.collect();
+                State::Granted { questions: sorted.into_iter().cloned().collect() }
             }
             Ok(Contents::Declined) => State::Declined,
             Ok(Contents::NoRecord) => State::NoRecord,

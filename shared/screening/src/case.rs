@@ -1,15 +1,13 @@
 //! What the broker keeps about one screening, apart from its ledger. It holds no name.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::rc::Rc;
 
 use attest::{
     calendar::{Day, Timestamp},
     protocol::Ticket,
     question::Question,
     request::{CaseId, LONGEST_DAYS, PackId, Request, RequestSecret, Terms},
+    short::{Map, Set},
     text::Language,
     watch::Memory,
 };
@@ -32,10 +30,10 @@ pub struct Case {
     /// The language of the household's forms and handout.
     pub language: Language,
     /// The current request to each agency that has one.
-    pub requests: BTreeMap<String, Requested>,
+    pub requests: Map<String, Requested>,
     pub statements: Vec<Statement>,
     /// Programs that the household says it already receives.
-    pub receives: BTreeSet<String>,
+    pub receives: Set<String>,
     /// What an assistant was unsure of.
     pub flags: Vec<Flag>,
     /// An assistant has handed the case to the caseworker, who has not reopened it.
@@ -102,9 +100,9 @@ impl Case {
             terms,
             programs: book.pack.program_names(),
             language: Language::default(),
-            requests: BTreeMap::new(),
+            requests: Map::new(),
             statements: Vec::new(),
-            receives: BTreeSet::new(),
+            receives: Set::new(),
             flags: Vec::new(),
             in_review: false,
             closed: None,
@@ -113,10 +111,12 @@ impl Case {
 
     /// The case's questions under `book`, which must be the version that it was made with.
     pub fn rules(&self, book: &Rc<Rulebook>) -> Result<Rules, CaseError> {
-        if book.id != self.pack {
-            return Err(CaseError::OtherPack(self.pack.clone()));
-        }
+        self.check_pack(book)?;
         Ok(book.rules(&self.terms)?)
+    }
+
+    fn check_pack(&self, book: &Rulebook) -> Result<(), CaseError> {
+        if book.id == self.pack { Ok(()) } else { Err(CaseError::OtherPack(self.pack.clone())) }
     }
 
     /// The agencies that the chosen programs need, in the order of the schemas.
@@ -146,9 +146,7 @@ impl Case {
         consent: Consent,
         rng: &mut impl CryptoRng,
     ) -> Result<&Request, CaseError> {
-        if book.id != self.pack {
-            return Err(CaseError::OtherPack(self.pack.clone()));
-        }
+        self.check_pack(book)?;
         if !(1..=LONGEST_DAYS).contains(&consent.days) {
             return Err(CaseError::Duration);
         }

@@ -3,13 +3,14 @@
 //! Each entry's hash covers its JSON and the entry before it. A field added to an [`Event`] must
 //! therefore be left out of the JSON when it is absent, or stored ledgers would not open.
 
-use std::{collections::BTreeSet, fmt};
+use std::fmt;
 
 use attest::{
     calendar::Timestamp,
     encoding::{Hash, to_json},
     question::Question,
     request::CaseId,
+    short::Set,
     tool::Refusal,
     watch::Version,
 };
@@ -123,6 +124,18 @@ pub struct Ledger {
     head: Hash,
 }
 
+impl Entry {
+    /// The entry that would come after this one.
+    #[must_use]
+    pub fn followed_by(&self, at: Timestamp, event: Event) -> Self {
+        Self::chained(self.hash, self.number + 1, at, event)
+    }
+
+    fn chained(head: Hash, number: u32, at: Timestamp, event: Event) -> Self {
+        Self { number, at, hash: Hash::of(to_json(&(head, number, at, &event))), event }
+    }
+}
+
 impl Ledger {
     /// The chain starts from the case's id, so one case's ledger does not open as another's.
     pub fn new(case: &CaseId) -> Self {
@@ -144,8 +157,7 @@ impl Ledger {
 
     /// The entry that would come next. It counts once it is stored and [committed](Self::commit).
     pub fn draft(&self, at: Timestamp, event: Event) -> Entry {
-        let number = self.entries.last().map_or(1, |last| last.number + 1);
-        Entry { number, at, hash: Hash::of(to_json(&(self.head, number, at, &event))), event }
+        Entry::chained(self.head, self.entries.last().map_or(1, |last| last.number + 1), at, event)
     }
 
     pub fn commit(&mut self, entry: Entry) {
@@ -190,7 +202,7 @@ impl Ledger {
 
     /// Every question that `agency` has ever released in this case, less those that turned out
     /// not to be on record.
-    pub fn released(&self, agency: &str) -> BTreeSet<&Question> {
+    pub fn released(&self, agency: &str) -> Set<&Question> {
         let crossings = self.crossings();
         let blank = |sighting: &Sighting, question: &Question| {
             crossings.iter().any(|Crossing { asked, reply, .. }| {
@@ -209,7 +221,7 @@ impl Ledger {
 
     pub fn headline(&self) -> Headline {
         let crossings = self.crossings();
-        let agencies: BTreeSet<_> = self.sightings().map(|sighting| &sighting.agency).collect();
+        let agencies: Set<_> = self.sightings().map(|sighting| sighting.agency.as_str()).collect();
         let stray = |crossing: &Crossing| match crossing.reply {
             Some(Replied::Rejected { stray_fields, .. }) => *stray_fields,
             _ => 0,

@@ -73,7 +73,7 @@ impl Store for Unstored {
         Ok(())
     }
 
-    async fn append(&self, _: &Entry) -> Result<(), StoreError> {
+    async fn append(&self, _: &[Entry]) -> Result<(), StoreError> {
         Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! A rule pack applied to one case's terms.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, rc::Rc};
 
 use attest::{
     question::Question,
     request::{PackId, Terms},
     schema::Schema,
+    short::Map,
     text::{Language, Text, placeholders},
 };
 
@@ -22,10 +23,10 @@ pub struct Rulebook {
     pub id: PackId,
     pub schemas: Vec<Schema>,
     /// Terms matter to the logic only through the order of the limits, and there are few orders.
-    planners: RefCell<BTreeMap<Implications, PlannersByPriors>>,
+    planners: RefCell<Map<Implications, PlannersByPriors>>,
 }
 
-type PlannersByPriors = BTreeMap<Vec<u8>, Rc<Planner>>;
+type PlannersByPriors = Map<Vec<u8>, Rc<Planner>>;
 
 /// The concrete questions of one case, and the logic between them.
 #[derive(Debug, Clone)]
@@ -60,14 +61,13 @@ impl Rulebook {
         let questions = self.pack.pose(terms)?;
         let (implications, priors) = (self.implications(&questions), self.pack.priors(terms));
         let mut planners = self.planners.borrow_mut();
-        let sharing = planners.entry(implications.clone()).or_default();
+        let sharing = planners.get_or_insert_with(implications.clone(), |_| Map::new());
         let logic = match sharing.values().next() {
             Some(planner) => planner.logic.clone(),
             None => Rc::new(self.logic(implications)?),
         };
         let planner = sharing
-            .entry(priors)
-            .or_insert_with_key(|priors| Rc::new(Planner::new(logic, priors)))
+            .get_or_insert_with(priors, |priors| Rc::new(Planner::new(logic, priors)))
             .clone();
         Ok(Rules { book: self.clone(), questions, planner })
     }
@@ -83,7 +83,7 @@ impl Rulebook {
                 }));
             }
         }
-        clauses.sort_unstable();
+        Answers::sort(&mut clauses);
         clauses.dedup();
         Implications { clauses }
     }

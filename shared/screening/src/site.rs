@@ -1,8 +1,6 @@
 //! The settings that the workbench and a desk are built with.
 
-use std::collections::BTreeMap;
-
-use attest::{calendar::Day, request::CaseId, schema::Schema};
+use attest::{calendar::Day, request::CaseId, schema::Schema, short::Map};
 use serde::{Deserialize, Serialize};
 
 use crate::{case::Case, pack::Pack};
@@ -67,7 +65,7 @@ pub struct DeskSite {
     pub packs: Vec<Pack>,
     pub publishing: Publishing,
     /// Code that the desk loads only when it needs it, by crate name.
-    pub modules: BTreeMap<String, Module>,
+    pub modules: Map<String, Module>,
     pub demo: bool,
 }
 

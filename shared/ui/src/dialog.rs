@@ -68,3 +68,37 @@ pub fn Confirm(props: &ConfirmProps) -> Html {
         </Dialog>
     }
 }
+
+#[derive(Properties, PartialEq)]
+pub struct ConfirmedButtonProps {
+    pub label: AttrValue,
+    pub title: AttrValue,
+    pub action: AttrValue,
+    #[prop_or_default]
+    pub danger: bool,
+    pub onconfirm: Callback<()>,
+    pub children: Html,
+}
+
+/// A button that acts only after a [`Confirm`].
+#[component]
+pub fn ConfirmedButton(props: &ConfirmedButtonProps) -> Html {
+    let asking = use_state(|| false);
+    let onanswer = props.onconfirm.filter_reform({
+        let asking = asking.setter();
+        move |yes: bool| {
+            asking.set(false);
+            yes.then_some(())
+        }
+    });
+    html! {
+        <>
+            if *asking {
+                <Confirm title={&props.title} action={&props.action} danger={props.danger} onanswer={move |yes| { onanswer.emit(yes); }}>
+                    {props.children.clone()}
+                </Confirm>
+            }
+            <button onclick={move |_| asking.set(true)}>{&props.label}</button>
+        </>
+    }
+}

@@ -8,6 +8,7 @@ mod fields;
 pub mod files;
 mod gate;
 mod idle;
+pub mod later;
 mod passphrase;
 pub mod route;
 mod shell;
@@ -15,7 +16,7 @@ mod signals;
 pub mod store;
 mod task;
 
-pub use dialog::{Confirm, Dialog};
+pub use dialog::{Confirm, ConfirmedButton, Dialog};
 pub use fields::{Checkbox, FilePicker, Form, Radios, Select, TextField};
 pub use gate::{Gate, Unlocked, use_unlocked};
 pub use passphrase::{AskPassphrase, ChangePassphrase, NewPassphrase};

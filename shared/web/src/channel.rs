@@ -1,6 +1,6 @@
 //! Messages between windows, as JSON text. Each goes to one named origin and is taken from one.
 
-use attest::encoding::to_json;
+use attest::encoding::{from_json, to_json};
 use gloo_events::EventListener;
 use js_sys::{Array, Object};
 use serde::{Serialize, de::DeserializeOwned};
@@ -99,5 +99,5 @@ impl Drop for Port {
 }
 
 fn read<T: DeserializeOwned>(event: &MessageEvent) -> Option<T> {
-    serde_json::from_str(&event.data().as_string()?).ok()
+    from_json(event.data().as_string()?.as_bytes()).ok()
 }

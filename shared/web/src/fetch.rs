@@ -1,6 +1,6 @@
 //! Requests that pass every cache, follow no redirect and give up in time.
 
-use attest::calendar::Timestamp;
+use attest::{calendar::Timestamp, encoding::from_json};
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
@@ -30,7 +30,7 @@ pub async fn get_within(milliseconds: u32, url: &str) -> Option<Response> {
 
 /// The JSON at `url`, if the host serves it and it is a `T`.
 pub async fn json<T: DeserializeOwned>(url: &str) -> Option<T> {
-    serde_json::from_slice(&get(url).await.filter(|response| response.status == 200)?.body).ok()
+    from_json(&get(url).await.filter(|response| response.status == 200)?.body).ok()
 }
 
 pub async fn put(url: &str, body: &[u8]) -> Option<Response> {

@@ -8,7 +8,10 @@ pub mod webmcp;
 
 use std::pin::pin;
 
-use attest::calendar::{Day, Moment, Timestamp};
+use attest::{
+    calendar::{Day, Moment, Timestamp},
+    encoding::from_json,
+};
 use futures_util::future::{Either, select};
 pub use gloo_events::EventListener;
 pub use gloo_timers::future::TimeoutFuture as Sleep;
@@ -32,7 +35,7 @@ pub fn origin() -> String {
 /// The settings that the page was built with.
 pub fn site<T: DeserializeOwned>() -> T {
     let json = document().get_element_by_id("site").and_then(|element| element.text_content());
-    json.and_then(|json| serde_json::from_str(&json).ok())
+    json.and_then(|json| from_json(json.as_bytes()).ok())
         .expect("a page is built with its settings")
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use attest::{
     calendar::Timestamp,
     request::{DEFAULT_DAYS, Terms},
-    text::Language,
+    text::{Language, counted},
     watch::{Memory, State, Status},
 };
 use casework::{
@@ -75,26 +75,32 @@ pub(crate) async fn run() -> Result<()> {
 async fn stocked(sites: &Sites, count: i64) -> Result<(Browser, Workbench)> {
     let rules = sites.rules()?;
     let book = rules.book(rules.pack());
-    let vault = Vault::create(DEMO_PASSPHRASE, Cost::TRIVIAL, &mut rand::rng())?;
+
     let browser = Browser::launch(Engine::WebMcp).await?;
     let bench = Workbench::open(&browser, &sites.origin("broker")).await?;
     bench.go("Settings").await?;
     // A hundred at a time, so that no wait comes near the harness's patience.
     for first in (0..count).step_by(100) {
         let cases = (first..first + 100).map(|age| case(&book, age)).collect::<Result<_>>()?;
-        let file = tempfile::NamedTempFile::new()?;
-        fs::write(
-            &file,
-            vault.seal_file(KIND, &Archive::new(None, cases).to_bytes(), &mut rand::rng()),
-        )?;
-        bench.page.upload("Case file or backup", file.path()).await?;
-        bench.page.fill("The file's passphrase", DEMO_PASSPHRASE).await?;
-        bench.page.press("Import").await?;
-        bench.page.wait_for_text("100 cases added").await?;
+        import(&bench, cases).await?;
     }
     bench.page.reload().await?;
     bench.page.find("button", "Save a backup").await?;
     Ok((browser, bench))
+}
+
+/// Imports `cases` on the page of settings.
+pub(crate) async fn import(bench: &Workbench, cases: Vec<CaseFile>) -> Result<()> {
+    let (file, added) = (tempfile::NamedTempFile::new()?, counted(cases.len(), "case") + " added");
+    let vault = Vault::create(DEMO_PASSPHRASE, Cost::TRIVIAL, &mut rand::rng())?;
+    fs::write(
+        &file,
+        vault.seal_file(KIND, &Archive::new(None, cases).to_bytes(), &mut rand::rng()),
+    )?;
+    bench.page.upload("Case file or backup", file.path()).await?;
+    bench.page.fill("The file's passphrase", DEMO_PASSPHRASE).await?;
+    bench.page.press("Import").await?;
+    bench.page.wait_for_text(&added).await.map(drop)
 }
 
 /// The case with `age` newer ones. Its ledger has a week of status checks.

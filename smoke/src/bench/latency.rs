@@ -2,21 +2,38 @@
 
 use anyhow::Context;
 use axum::{Router, response::Html};
-use serde_json::json;
-use smoke::{
-    Browser, Engine, Page, Result, Sites, assistant::Assistant, desk::Desk, workbench::Workbench,
-};
+use serde_json::{Value, json};
+use smoke::{Browser, Engine, Page, Result, Sites, assistant::Assistant, workbench::Workbench};
 
 use crate::median;
 
 const HOUSEHOLDS: usize = 21;
-const WITHDRAWALS: usize = 9;
+const WITHDRAWALS: usize = 21;
 
-/// Times as many calls, one after another, as the argument says.
+/// Comes before everything that is timed, so that none of it shares the processor with the driver.
+const SETTLE: &str =
+    "const settle = () => new Promise((resolve) => setTimeout(resolve, 300)); await settle();";
+
+/// Times calls, one after another. If `stored`, each waits for 2 kB to be flushed to IndexedDB,
+/// which is the least that keeping a ledger can cost.
 const BARE: &str = "
+    const [calls, stored] = arguments;
     const [tool] = await document.modelContext.getTools({ fromOrigins: [new URL(frame.src).origin] });
+    const opening = indexedDB.open('bare');
+    opening.onupgradeneeded = () => opening.result.createObjectStore('entries', { autoIncrement: true });
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const store = () => new Promise((resolve) => {
+        const transaction = opening.result.transaction('entries', 'readwrite', { durability: 'strict' });
+        transaction.objectStore('entries').add(crypto.getRandomValues(new Uint8Array(2000)));
+        transaction.oncomplete = resolve;
+        transaction.commit();
+    });
     const start = performance.now();
-    for (let call = 0; call < arguments[0]; call++) await document.modelContext.executeTool(tool, {});
+    if (stored) await store();
+    for (let call = 0; call < calls; call++) {
+        await document.modelContext.executeTool(tool, {});
+        if (stored) await store();
+    }
     return performance.now() - start;";
 
 const SCREEN: &str = "
@@ -25,19 +42,23 @@ const SCREEN: &str = "
     return [performance.now() - start, JSON.parse(reply).questions_asked];";
 
 /// The two windows share the computer's clock.
-const NOTE_CLICK: &str =
-    "addEventListener('click', () => (window.clicked = Date.now()), { capture: true, once: true })";
 const NOTE_CHANGE: &str = "
     const table = document.querySelector('table[aria-label=Outcomes]');
     window.changed = undefined;
-    new MutationObserver(() => table.textContent.includes('Indeterminate') && (window.changed ??= Date.now()))
+    new MutationObserver(() => table.textContent.includes('Indeterminate') && (window.changed ??= performance.timeOrigin + performance.now()))
         .observe(table, { subtree: true, childList: true, characterData: true });";
+const WITHDRAW: &str = "
+    const button = [...document.querySelectorAll('button')].find((it) => it.textContent == 'Withdraw release');
+    const clicked = performance.timeOrigin + performance.now();
+    button.click();
+    await settle();
+    return clicked;";
 
 pub(crate) async fn run() -> Result<()> {
-    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    let (sites, browser) = (Sites::demo()?, Browser::unwatched(Engine::WebMcp, &[]).await?);
     let bare = bare_page(&sites, &browser).await?;
     let time_bare =
-        async |calls: u32| bare.eval(BARE, &[json!(calls)]).await?.as_f64().context("no time");
+        async |calls: u32, stored: bool| time(&bare, BARE, &[json!(calls), json!(stored)]).await;
     let workbench = Workbench::open(&browser, &sites.origin("broker")).await?;
     let open = async |case: &str| {
         workbench.page.goto(&sites.url("broker", &format!("/#/sample/{case}"))).await?;
@@ -46,42 +67,46 @@ pub(crate) async fn run() -> Result<()> {
         Assistant(&workbench.page).wait_for_tools(13).await
     };
 
-    let (mut screenings, mut baselines) = (Vec::new(), Vec::new());
+    let mut screenings: [Vec<f64>; 3] = Default::default();
     for number in 1..=HOUSEHOLDS {
         open(&format!("open-{number:04}")).await?;
-        let (time, questions) = serde_json::from_value(workbench.page.eval(SCREEN, &[]).await?)?;
-        screenings.push(time);
-        baselines.push(time_bare(questions).await?);
+        let screened = workbench.page.eval(&format!("{SETTLE} {SCREEN}"), &[]).await?;
+        let (taken, questions) = serde_json::from_value(screened)?;
+        let times = [taken, time_bare(questions, false).await?, time_bare(questions, true).await?];
+        screenings.iter_mut().zip(times).for_each(|(column, time)| column.push(time));
     }
 
     open("open-0098").await?;
     workbench.screen().await?;
     workbench.page.frame(&sites.origin("revenue")).await?.press("Open Revenue desk").await?;
-    let desk = Desk { page: browser.popup().await? };
-    let (mut withdrawals, mut round_trips) = (Vec::new(), Vec::new());
+    let desk = browser.popup().await?;
+    let mut withdrawals: [Vec<f64>; 3] = Default::default();
     for _ in 0..WITHDRAWALS {
         workbench.wait_for_outcome("Heating", "Eligible").await?;
-        round_trips.push(time_bare(10).await? / 10.0);
         workbench.page.eval(NOTE_CHANGE, &[]).await?;
-        desk.page.eval(NOTE_CLICK, &[]).await?;
-        desk.withdraw().await?;
-        let read = async |page: &Page, name| {
-            page.wait_until(&format!("return window.{name}")).await?.as_f64().context("no time")
-        };
-        withdrawals
-            .push(read(&workbench.page, "changed").await? - read(&desk.page, "clicked").await?);
-        desk.page.press("Grant release").await?;
+        desk.find("button", "Withdraw release").await?;
+        let clicked = time(&desk, WITHDRAW, &[]).await?;
+        let changed = workbench.page.wait_until("return window.changed").await?;
+        let taken = changed.as_f64().context("no time")? - clicked;
+        let times = [taken, time_bare(1, false).await?, time_bare(1, true).await?];
+        withdrawals.iter_mut().zip(times).for_each(|(column, time)| column.push(time));
+        desk.press("Grant release").await?;
     }
 
-    println!("| Median | Attestry | Bare calls | Ratio |\n|---|--:|--:|--:|");
-    for (name, times, bare) in [
-        ("`screen_household`", screenings, baselines),
-        ("Withdrawal at a desk window", withdrawals, round_trips),
-    ] {
-        let (time, bare) = (median(times), median(bare));
-        println!("| {name} | {time:.0} ms | {bare:.1} ms | {:.1} |", time / bare);
+    println!("| Median | Attestry | Bare calls | Ratio | Bare and stored | Ratio |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for (name, times) in [("`screen_household`", screenings), ("Withdrawal", withdrawals)] {
+        let [time, bare, stored] = times.map(median);
+        let (to_bare, to_stored) = (time / bare, time / stored);
+        println!(
+            "| {name} | {time:.1} ms | {bare:.1} ms | {to_bare:.1} | {stored:.1} ms | {to_stored:.1} |"
+        );
     }
     Ok(())
+}
+
+async fn time(page: &Page, script: &str, arguments: &[Value]) -> Result<f64> {
+    page.eval(&format!("{SETTLE} {script}"), arguments).await?.as_f64().context("no time")
 }
 
 /// A page with one cross-site frame, whose one tool returns a constant.

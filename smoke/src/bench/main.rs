@@ -1,37 +1,63 @@
-//! Measures speed and size, apart from the tests.
+//! Measures disclosure, speed and size, apart from the tests.
 //!
 //! `cargo bench -p smoke` runs every benchmark, and `cargo bench -p smoke -- size` only that one.
 
 mod cases;
+mod cold;
 mod extract;
+mod host;
 mod latency;
+mod line;
+mod questions;
+mod simulate;
 mod size;
+mod soak;
 
+use std::env;
+
+use anyhow::{bail, ensure};
 use smoke::Result;
 
+const NAMES: [&str; 9] =
+    ["questions", "size", "latency", "cold", "simulate", "host", "soak", "extract", "cases"];
+
+fn main() -> Result<()> {
+    if let Ok(role) = env::var(simulate::CHILD) {
+        return simulate::child(&role);
+    }
+    let mut chosen: Vec<_> = env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    for name in &chosen {
+        ensure!(NAMES.contains(&&name[..]), "{name} is not one of: {}", NAMES.join(" "));
+    }
+    if chosen.is_empty() {
+        chosen.extend(NAMES.map(str::to_owned));
+    }
+    chosen.iter().try_for_each(|name| run(name))
+}
+
 #[tokio::main]
-async fn main() -> Result<()> {
-    let chosen: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let wanted = |name: &str| {
-        let wanted = chosen.is_empty() || chosen.iter().any(|it| it == name);
-        wanted.then(|| println!("\n## {name}\n")).is_some()
-    };
-    if wanted("extract") {
-        extract::run().await?;
+async fn run(name: &str) -> Result<()> {
+    println!("\n## {name}\n");
+    match name {
+        "questions" => questions::run(),
+        "size" => size::run().await,
+        "latency" => latency::run().await,
+        "cold" => cold::run().await,
+        "simulate" => simulate::run(),
+        "host" => host::run().await,
+        "soak" => soak::run().await,
+        "extract" => extract::run().await,
+        "cases" => cases::run().await,
+        _ => bail!("there is no benchmark called {name}"),
     }
-    if wanted("latency") {
-        latency::run().await?;
-    }
-    if wanted("size") {
-        size::run().await?;
-    }
-    if wanted("cases") {
-        cases::run().await?;
-    }
-    Ok(())
 }
 
 fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
+}
+
+#[expect(clippy::cast_precision_loss, reason = "nothing here is counted to 2^52")]
+fn ratio(count: usize, to: usize) -> f64 {
+    count as f64 / to as f64
 }

@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
@@ -40,8 +40,7 @@ pub(super) struct Capture(Arc<Mutex<Heard>>);
 impl Capture {
     /// Listens until the browser exits.
     pub(super) fn listen(&self, endpoint: &str) -> Result<()> {
-        let address = endpoint.split('/').nth(2).context("the endpoint has no address")?;
-        let (mut socket, _) = tungstenite::client(endpoint, TcpStream::connect(address)?)?;
+        let mut socket = super::devtools::connect(endpoint)?;
         attach(&mut socket, None)?;
         let capture = self.clone();
         thread::spawn(move || while capture.next(&mut socket).is_ok() {});

@@ -51,6 +51,21 @@ impl Page {
         self.act(role, name, async |element| Ok(element.click().await?)).await
     }
 
+    /// Clicks without handing the element to the driver, which would keep it in memory.
+    pub async fn click_by_script(&self, role: &str, name: &str) -> Result<()> {
+        let script = "const [it] = findAll(findScope(arguments[0]), arguments[1], arguments[2]);
+            it?.click();
+            return !!it;";
+        let clicked = async || {
+            Ok(self
+                .query(script, [json!(role), json!(name)])
+                .await?
+                .convert::<bool>()?
+                .then_some(()))
+        };
+        self.wait_for(&format!("the {role} {name:?}"), clicked).await
+    }
+
     pub async fn press(&self, button: &str) -> Result<()> {
         self.click("button", button).await
     }

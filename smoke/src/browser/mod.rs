@@ -2,18 +2,20 @@
 
 mod capture;
 mod controls;
+mod devtools;
 mod driver;
 mod page;
 
 use std::{fs, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use self::{capture::Capture, driver::Driver, page::Session};
 pub use self::{
     capture::{ConsoleMessage, NetworkRequest},
+    devtools::Target,
     page::Page,
 };
 use crate::wait_for;
@@ -33,7 +35,7 @@ pub struct Browser {
     session: Arc<Session>,
     engine: Engine,
     flags: Vec<String>,
-    capture: Capture,
+    capture: Option<Capture>,
     folder: TempDir,
 }
 
@@ -44,6 +46,11 @@ impl Browser {
 
     /// With further command-line flags.
     pub async fn launch_with(engine: Engine, flags: &[&str]) -> Result<Self> {
+        Self::unwatched(engine, flags).await?.watched().await
+    }
+
+    /// With no capture of requests and console, which costs time and memory.
+    pub async fn unwatched(engine: Engine, flags: &[&str]) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         for name in ["profile", "downloads", "taken"] {
             fs::create_dir(folder.path().join(name))?;
@@ -54,17 +61,22 @@ impl Browser {
     /// Quits, and starts again with the same profile and no page open.
     pub async fn restart(self) -> Result<Self> {
         drop(self.driver);
-        Self::start(self.engine, self.flags, self.folder).await
+        let browser = Self::start(self.engine, self.flags, self.folder).await?;
+        if self.capture.is_some() { browser.watched().await } else { Ok(browser) }
     }
 
     async fn start(engine: Engine, flags: Vec<String>, folder: TempDir) -> Result<Self> {
         let driver = Driver::start(engine, folder.path(), &flags).await?;
         let session = Session::new(driver.web.clone()).await?;
-        let browser = Self { driver, session, engine, flags, capture: Capture::default(), folder };
-        if engine != Engine::Firefox {
-            browser.capture.listen(&browser.devtools_endpoint().await?)?;
+        Ok(Self { driver, session, engine, flags, capture: None, folder })
+    }
+
+    async fn watched(mut self) -> Result<Self> {
+        if self.engine != Engine::Firefox {
+            let endpoint = self.devtools_endpoint().await?;
+            self.capture.insert(Capture::default()).listen(&endpoint)?;
         }
-        Ok(browser)
+        Ok(self)
     }
 
     pub fn engine(&self) -> Engine {
@@ -115,6 +127,11 @@ impl Browser {
         Ok(about["webSocketDebuggerUrl"].as_str().context("Chromium has no endpoint")?.to_owned())
     }
 
+    /// The page or cross-site frame whose address starts with `address`. Chromium only.
+    pub async fn target(&self, address: &str) -> Result<Target> {
+        Target::attach(&self.devtools_endpoint().await?, address)
+    }
+
     /// Every request so far, from any page, frame or worker. Chromium only.
     pub fn requests(&self) -> Result<Vec<NetworkRequest>> {
         Ok(self.captured()?.heard().requests.clone())
@@ -132,10 +149,6 @@ impl Browser {
     }
 
     fn captured(&self) -> Result<&Capture> {
-        ensure!(
-            self.engine != Engine::Firefox,
-            "only Chromium's requests and console are captured"
-        );
-        Ok(&self.capture)
+        self.capture.as_ref().context("this browser's requests and console are not captured")
     }
 }

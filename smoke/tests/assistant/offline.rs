@@ -46,7 +46,7 @@ impl Offline {
         let (ledger, frames) = (Ledger::new(&case.id), LocalFrames::new(keys, now()));
         let screener =
             Rc::new(Screener::new(book, case.clone(), ledger, frames, Unstored, now).unwrap());
-        let surface = Surface::new(screener.clone(), &mut rng, || ());
+        let surface = Surface::new(screener.clone(), &mut rng, drop);
         let mut offline = Self { screener, surface, files: BTreeMap::new(), key, rng };
         for (agency, requested) in &case.requests {
             offline.decide(agency, &decide(&requested.ticket.request));

@@ -55,7 +55,7 @@ fn install_from_git() -> Result<PathBuf> {
 
     let install = |arguments: &str, offline: bool| {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.env("CARGO_NET_OFFLINE", offline.to_string());
+        cargo.env("CARGO_NET_OFFLINE", offline.to_string()).env("ATTESTRY_QUICK_PAGES", "1");
         cargo.arg("install").args(arguments.split(' ')).current_dir(&folder);
         output(cargo.arg("--git").arg(format!("file://{}", snapshot.display())))
     };

@@ -6,5 +6,7 @@ mod harness;
 mod install;
 mod nginx;
 mod packs;
+mod size;
+mod stored;
 mod vercel;
 mod walk;

@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod demo;
+mod downloads;
 mod extracts;
 mod keys;
 mod lifecycle;

@@ -167,12 +167,10 @@ async fn a_withdrawal_outlasts_a_broken_write_an_outage_a_restart_and_a_rollback
     desk.grant_request(&asked.code(), ZULEIKA).await?;
     let grant = fs::read(sites.release_path("revenue", &locator))?;
 
-    let break_one_write = "const store = IDBObjectStore.prototype, put = store.put;
-        store.put = function (...given) {
-          store.put = put;
-          const request = put.apply(this, given);
-          request.onsuccess = () => this.transaction.abort();
-          return request;
+    let break_one_write = "const all = IDBTransaction.prototype, commit = all.commit;
+        all.commit = function () {
+          all.commit = commit;
+          this.abort();
         };";
     desk.page.eval(break_one_write, &[]).await?;
     desk.page.press("Withdraw release").await?;

@@ -23,10 +23,10 @@ async fn with_records(page: &Page, body: &str) -> Result<Value> {
 async fn fill_the_disk(page: &Page, allowed: u32) -> Result<()> {
     let script = "
         let [allowed] = arguments;
-        const [put, execute] = [IDBObjectStore.prototype.put, document.modelContext.executeTool];
-        IDBObjectStore.prototype.put = function (value, key) {
+        const [add, execute] = [IDBObjectStore.prototype.add, document.modelContext.executeTool];
+        IDBObjectStore.prototype.add = function (value, key) {
             if (key.includes('/ledger/') && allowed-- <= 0) throw new DOMException('', 'QuotaExceededError');
-            return put.call(this, value, key);
+            return add.call(this, value, key);
         };
         window.calls = 0;
         document.modelContext.executeTool = function (...given) { calls++; return execute.apply(this, given); };";
@@ -47,13 +47,13 @@ async fn no_question_is_asked_unless_it_is_stored_and_a_broken_off_screening_res
     let (bench, page) = (&office.bench, &office.bench.page);
     office.open_sample("open-0032").await?;
     page.wait_for_text("26 yes/no answers released").await?;
-    fill_the_disk(page, 6).await?;
+    fill_the_disk(page, 5).await?;
     bench.screen().await?;
     page.within("alert", "").wait_for_text("no room").await?;
     assert_eq!(
         page.eval("return calls", &[]).await?,
         3,
-        "a question and its reply are two entries"
+        "five entries are three questions and two replies"
     );
 
     page.reload().await?;
@@ -64,10 +64,8 @@ async fn no_question_is_asked_unless_it_is_stored_and_a_broken_off_screening_res
         ["Eligible", "Eligible", "Ineligible", "Ineligible", "Ineligible", "Eligible"]
     );
     let asked = office.asked().await?;
-    assert!(
-        asked.iter().enumerate().all(|(index, question)| !asked[..index].contains(question)),
-        "{asked:?}"
-    );
+    let repeated = (0..asked.len()).filter(|&index| asked[..index].contains(&asked[index]));
+    assert_eq!(repeated.collect::<Vec<_>>(), [3], "only the reply that was not stored: {asked:?}");
 
     with_records(page, "await done(records.delete('case/open-0032/ledger/0000000005'))").await?;
     page.reload().await?;

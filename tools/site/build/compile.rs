@@ -15,31 +15,35 @@ const TARGET: &str = "wasm32-unknown-unknown";
 pub(crate) struct Compiler<'a> {
     workspace: &'a Path,
     target_dir: PathBuf,
-    release: bool,
+    /// Compiles in a fraction of the time, to pages that are large and slow.
+    quick: bool,
 }
 
 impl<'a> Compiler<'a> {
-    pub(crate) fn new(workspace: &'a Path, out: &Path) -> Self {
+    pub(crate) fn new(workspace: &'a Path, out: &Path, quick: bool) -> Self {
         // The outer cargo holds the lock on its profile's folder, so this one works beside it.
         let profiles = out.ancestors().find(|folder| folder.ends_with("build"));
         let profiles = profiles.and_then(|build| build.ancestors().nth(2)).unwrap_or(out);
-        let release = env::var("PROFILE").is_ok_and(|profile| profile == "release");
-        Self { workspace, target_dir: profiles.join("pages"), release }
+
+        Self { workspace, target_dir: profiles.join("pages"), quick }
     }
 
     pub(crate) fn build(&self, pages: &[&str]) -> Result<()> {
         add_target_if_missing()?;
-        // Pages built together get each other's features, which is quicker but makes them larger.
-        for together in pages.chunks(if self.release { 1 } else { pages.len() }) {
-            self.cargo(together)?;
-        }
+        // Pages built together get each other's features, and the workbook's would swell a desk.
+        let (apart, together): (Vec<_>, Vec<_>) =
+            pages.iter().partition(|page| **page == "workbook" && !self.quick);
+        [together, apart]
+            .iter()
+            .filter(|run| !run.is_empty())
+            .try_for_each(|run| self.cargo(run))?;
         watch(&self.workspace.join("Cargo.toml"));
         watch(&self.workspace.join("Cargo.lock"));
         pages.iter().try_for_each(|page| self.watch_sources(page))
     }
 
     pub(crate) fn module(&self, page: &str) -> PathBuf {
-        let folder = if self.release { "pages" } else { "debug" };
+        let folder = if self.quick { "debug" } else { "pages" };
         self.target_dir.join(TARGET).join(folder).join(page).with_extension("wasm")
     }
 
@@ -47,13 +51,13 @@ impl<'a> Compiler<'a> {
         let status = Command::new(env::var("CARGO")?)
             .current_dir(self.workspace)
             .args(["build", "--target", TARGET, "--profile"])
-            .arg(if self.release { "pages" } else { "dev" })
+            .arg(if self.quick { "dev" } else { "pages" })
             .args(pages.iter().flat_map(|page| ["--package", page]))
             .arg("--target-dir")
             .arg(&self.target_dir)
             .env("CARGO_BUILD_BUILD_DIR", &self.target_dir)
-            // The outer build's flags are for this computer's processor.
-            .env("CARGO_ENCODED_RUSTFLAGS", "")
+            // In place of the outer build's flags, which are for this computer's processor.
+            .env("CARGO_ENCODED_RUSTFLAGS", flags())
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
             .status()
             .context("cargo did not start")?;
@@ -75,6 +79,19 @@ impl<'a> Compiler<'a> {
         }
         Ok(())
     }
+}
+
+fn flags() -> String {
+    // Panic messages name source files, and a page must not name its builder's folders.
+    let sources = env::var("CARGO_HOME").map(|home| Path::new(&home).join("registry/src"));
+    let registries = sources.into_iter().flat_map(fs::read_dir).flatten().flatten();
+    let mut flags: Vec<_> = registries
+        .map(|registry| format!("--remap-path-prefix={}=", registry.path().display()))
+        .collect();
+    flags.sort();
+    // Unrolled, SHA-2 is 20 kB of every page.
+    flags.push(r#"--cfg=sha2_backend_soft="compact""#.to_owned());
+    flags.join("\x1f")
 }
 
 fn add_target_if_missing() -> Result<()> {

@@ -1,6 +1,5 @@
 //! Compiles the pages to WebAssembly and lists their files in `pages.rs`, which the crate embeds.
 
-mod bundle;
 mod compile;
 
 use std::{
@@ -8,51 +7,69 @@ use std::{
     fmt::Write,
     fs,
     path::{Path, PathBuf},
+    thread,
 };
 
 use anyhow::{Context, Result};
+use bundler::{Asset, Bundler, Page};
 
-use crate::{bundle::Bundler, compile::Compiler};
+use crate::compile::Compiler;
 
-/// A crate that runs in the browser.
-struct Page {
-    name: &'static str,
-    /// A page's stylesheets, in order. A module that a page imports on demand has none.
-    styles: &'static [&'static str],
-}
-
+const UI: &str = "shared/ui/style.css";
 const PAGES: [Page; 5] = [
-    Page { name: "frame", styles: &["agencies/frame/style.css"] },
-    Page { name: "desk", styles: &["shared/ui/style.css", "agencies/desk/style.css"] },
-    Page { name: "workbook", styles: &[] },
-    Page { name: "scanner", styles: &[] },
-    Page { name: "broker", styles: &["shared/ui/style.css", "broker/style.css"] },
+    Page { name: "frame", styles: &["agencies/frame/style.css"], is_split: false },
+    Page { name: "desk", styles: &[UI, "agencies/desk/style.css"], is_split: true },
+    Page { name: "workbook", styles: &[], is_split: false },
+    Page { name: "scanner", styles: &[], is_split: false },
+    Page { name: "broker", styles: &[UI, "broker/style.css"], is_split: true },
 ];
 
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let manifest = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let workspace = manifest.ancestors().nth(2).context("the crate is outside its workspace")?;
-
     // Clippy runs nothing that it checks, so it need not wait for the pages.
-    println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
-    let compiler = env::var_os("CLIPPY_ARGS").is_none().then(|| Compiler::new(workspace, &out));
-    if let Some(compiler) = &compiler {
-        compiler.build(&PAGES.map(|page| page.name))?;
-    }
-
-    let bundler = Bundler { workspace, out: &out };
+    let bundles =
+        if is_set("CLIPPY_ARGS") { PAGES.map(|_| Vec::new()).into() } else { build(&out)? };
     let mut code = String::new();
-    for page in &PAGES {
+    for (page, assets) in PAGES.iter().zip(bundles) {
         writeln!(code, "pub static {}: Bundle = Bundle(&[", page.name.to_uppercase())?;
-        if let Some(compiler) = &compiler {
-            for asset in bundler.bundle(page, &compiler.module(page.name))? {
-                writeln!(code, "    {asset},")?;
-            }
+        for Asset { name, role, plain, brotli } in assets {
+            let [plain, brotli] = [plain, brotli].map(|file| file.display().to_string());
+            writeln!(code, "    Asset {{ name: {name:?}, role: Role::{role},")?;
+            writeln!(code, "        bytes: include_bytes!({plain:?}),")?;
+            writeln!(code, "        brotli: include_bytes!({brotli:?}) }},")?;
         }
         writeln!(code, "]);")?;
     }
     Ok(fs::write(out.join("pages.rs"), code)?)
+}
+
+fn build(out: &Path) -> Result<Vec<Vec<Asset>>> {
+    let manifest = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let workspace = manifest.ancestors().nth(2).context("the crate is outside its workspace")?;
+    let quick = is_set("ATTESTRY_QUICK_PAGES");
+    let compiler = Compiler::new(workspace, out, quick);
+    compiler.build(&PAGES.map(|page| page.name))?;
+
+    let style = |path: &&str| {
+        let path = workspace.join(path);
+        watch(&path);
+        fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let bundle = |page: &Page| {
+        let style: String = page.styles.iter().map(style).collect::<Result<_>>()?;
+        Bundler { page, folder: out.join(page.name), quality: if quick { 1 } else { 11 } }
+            .bundle(&fs::read(compiler.module(page.name))?, &style)
+            .with_context(|| format!("cannot bundle the {}", page.name))
+    };
+    thread::scope(|scope| {
+        let threads = PAGES.each_ref().map(|page| scope.spawn(|| bundle(page)));
+        threads.into_iter().map(|thread| thread.join().expect("bundling does not panic")).collect()
+    })
+}
+
+fn is_set(variable: &str) -> bool {
+    println!("cargo::rerun-if-env-changed={variable}");
+    env::var_os(variable).is_some()
 }
 
 fn watch(path: &Path) {

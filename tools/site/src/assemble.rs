@@ -7,6 +7,7 @@ use attest::{
     encoding::to_json,
     protocol::{FRAME_PATH, FrameSite},
     request::PackId,
+    short::Map,
 };
 use screening::{
     pack::Pack,
@@ -114,7 +115,7 @@ impl Site {
             broker_contact: broker.contact.clone(),
             packs: rules.packs().to_vec(),
             publishing: party.publishing.unwrap_or_default(),
-            modules: BTreeMap::from([
+            modules: Map::from([
                 ("workbook".to_owned(), module(&pages::WORKBOOK)?),
                 ("scanner".to_owned(), module(&pages::SCANNER)?),
             ]),

@@ -24,6 +24,7 @@ pub(crate) fn configuration(manifest: &Manifest, accepts_uploads: bool) -> Strin
             "log_not_found off;",
             "types { }",
             "gzip on;",
+            "gzip_comp_level 6;",
             "gzip_vary on;",
             "gzip_types application/json application/wasm text/css text/javascript;",
         ]

@@ -17,6 +17,8 @@ pub struct Asset {
     pub name: &'static str,
     pub role: Role,
     pub bytes: &'static [u8],
+    /// The same, compressed ahead of time.
+    pub brotli: &'static [u8],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +28,15 @@ pub enum Role {
     /// A script that the entry imports.
     Import,
     Wasm,
+    /// Code that first use does without. The page fetches it by itself.
+    Later,
     Style,
+}
+
+/// The embedded file with these contents.
+pub fn find(contents: &[u8]) -> Option<&'static Asset> {
+    let bundles = [&FRAME, &DESK, &WORKBOOK, &SCANNER, &BROKER];
+    bundles.into_iter().flat_map(|bundle| bundle.0).find(|asset| asset.bytes == contents)
 }
 
 impl Asset {
@@ -36,7 +46,7 @@ impl Asset {
 }
 
 impl Bundle {
-    /// Every file is named in the head, so that the browser fetches them all at once.
+    /// Every file that first use needs is named in the head, so that the browser fetches them all at once.
     pub(crate) fn html(&self, title: &str, settings: &impl Serialize) -> String {
         let mut links = String::new();
         for asset in self.0 {
@@ -44,6 +54,7 @@ impl Bundle {
                 Role::Entry => (r#"<script type="module" src"#, "></script>"),
                 Role::Import => (r#"<link rel="modulepreload" href"#, ">"),
                 Role::Wasm => (r#"<link rel="preload" as="fetch" crossorigin href"#, ">"),
+                Role::Later => continue,
                 Role::Style => (r#"<link rel="stylesheet" href"#, ">"),
             };
             let _ = writeln!(links, r#"{before}="{}"{after}"#, asset.path());

@@ -6,9 +6,10 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use attest::text::counted;
 
 use super::ScenarioOption;
-use crate::{counted, households::Table};
+use crate::households::Table;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use attest::text::counted;
 use site::{Rules, source::Source};
 
 use super::ScenarioOption;
-use crate::{counted, now};
+use crate::now;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

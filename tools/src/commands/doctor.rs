@@ -1,9 +1,10 @@
 //! `attestry doctor`
 
 use anyhow::{Result, ensure};
+use attest::text::counted;
 
 use super::SitesOption;
-use crate::{counted, doctor};
+use crate::doctor;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

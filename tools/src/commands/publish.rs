@@ -11,16 +11,14 @@ use anyhow::{Context, Result, ensure};
 use attest::{
     keys::KeySet,
     release::{self, ReleaseFile},
+    text::counted,
 };
 use site::{folder, manifest::Manifest};
 use zip::ZipArchive;
 
-use crate::{
-    counted,
-    host::{
-        Host,
-        releases::{Releases, Stored},
-    },
+use crate::host::{
+    Host,
+    releases::{Releases, Stored},
 };
 
 /// A file that should be a release, with the name to call it by.

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use attest::{encoding::to_json, question::Question, request::CaseId};
+use attest::{encoding::to_json, question::Question, request::CaseId, text::counted};
 use indicatif::{ProgressBar, ProgressStyle};
 use screening::{findings::Findings, ledger::Replied, logic::Outcome, receipt::Receipt};
 use serde::{Serialize, Serializer};
@@ -16,7 +16,6 @@ use site::Rules;
 
 use super::ScenarioOption;
 use crate::{
-    counted,
     households::{Folder, Household, Households, Table},
     simulation::Simulation,
 };

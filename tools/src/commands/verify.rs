@@ -10,12 +10,13 @@ use anyhow::{Context, Result, anyhow};
 use attest::{
     keys::{self, KeySet},
     request::PackId,
+    text::counted,
 };
 use screening::receipt::{CAVEAT, Evidence, Failure, PackVersion, Proved};
 use site::{Rules, config::Party, folder::read_keys, pack_path, source::Source};
 
 use super::ScenarioOption;
-use crate::{client::Remote, counted};
+use crate::client::Remote;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

@@ -1,5 +1,6 @@
 //! Serves one site with its headers, and takes the releases that its desk publishes.
 
+mod compression;
 pub mod releases;
 
 use std::{
@@ -19,7 +20,7 @@ use axum::{
     Router,
     body::{Body, Bytes, to_bytes},
     extract::{Request, State},
-    http::{HeaderValue, Method, StatusCode, header},
+    http::{HeaderMap, HeaderValue, Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use site::{
@@ -79,13 +80,18 @@ impl Host {
             .with_context(|| format!("the site's {} is not a key set", keys::PATH))
     }
 
-    fn get(&self, route: Route, path: &str) -> Result<Response> {
+    fn get(&self, route: Route, path: &str, request: &HeaderMap) -> Result<Response> {
         let found = match (&self.releases, route) {
-            (Some(releases), Route::Release) => releases.read(&locator(path)?)?.map(Bytes::from),
-            _ => self.files.read(&file_of(path))?,
+            // It is encrypted, so it would not shrink.
+            (Some(releases), Route::Release) => {
+                releases.read(&locator(path)?)?.map(IntoResponse::into_response)
+            }
+            _ => (self.files.read(&file_of(path))?)
+                .map(|file| compression::respond(file, request))
+                .transpose()?,
         };
-        Ok(found.map_or_else(not_found, |bytes| {
-            ([(header::CONTENT_TYPE, route.content_type())], bytes).into_response()
+        Ok(found.map_or_else(not_found, |file| {
+            ([(header::CONTENT_TYPE, route.content_type())], file).into_response()
         }))
     }
 
@@ -161,7 +167,10 @@ pub(crate) fn add_headers(response: &mut Response, manifest: &Manifest, route: O
 async fn handle(host: Arc<Host>, route: Route, request: Request) -> Result<Response> {
     let path = request.uri().path().to_owned();
     match *request.method() {
-        Method::GET | Method::HEAD => spawn_blocking(move || host.get(route, &path)).await?,
+        Method::GET | Method::HEAD => {
+            let headers = request.into_parts().0.headers;
+            spawn_blocking(move || host.get(route, &path, &headers)).await?
+        }
         Method::PUT if route == Route::Release => match upload(request.into_body()).await {
             Ok(body) => spawn_blocking(move || host.put(&path, body)).await?,
             Err(refusal) => Ok(refusal.into_response()),

@@ -202,6 +202,32 @@ async fn each_kind_of_file_has_its_own_caching_and_only_keys_have_cors() {
     assert_eq!(put(&client, host.origin.clone() + "/.well-known/jwks.json", b"{}").await, 405);
 }
 
+#[tokio::test]
+async fn a_file_is_compressed_only_as_the_client_accepts_and_a_release_never() {
+    let ((office, key), client) = (revenue(), http());
+    let file = seal(&request(), None, &key);
+    office.write(&stored_at(&file), file.as_bytes());
+    let page = office.read("dist/revenue/index.html");
+    let style = page.split('"').find(|part| part.starts_with("/assets/") && part.contains(".css"));
+    office.write("dist/revenue/assets/from-another-version.css", "p { margin: 0 }");
+    let host = office.serve(HOST);
+
+    for (path, accepted, coding) in [
+        (style.unwrap(), "gzip, BR;q=0.5", Some("br")),
+        (style.unwrap(), "gzip, br; q=0", Some("gzip")),
+        (style.unwrap(), "brief, zstd", None),
+        ("/assets/from-another-version.css", "br, gzip", Some("gzip")),
+        ("/", "br, gzip", Some("gzip")),
+        (&release::path(&file.locator()), "br, gzip", None),
+    ] {
+        let get = client.get(host.origin.clone() + path).header("accept-encoding", accepted);
+        let response = get.send().await.unwrap();
+        let header = |name| response.headers().get(name).map(|value| value.to_str().unwrap());
+        assert_eq!(header("content-encoding"), coding, "{path} for {accepted}");
+        assert_eq!(header("vary").is_none(), path.starts_with("/releases/"));
+    }
+}
+
 #[test]
 fn a_folder_that_is_not_a_site_is_refused() {
     mentions(&revenue().0.refuses("host dist"), &["dist is not a built site", "dist/revenue"]);

@@ -37,13 +37,18 @@ impl FrameLink {
         Some(Self { peer, _listener: listener })
     }
 
-    /// Sends a new file at once, without waiting to be asked.
-    pub(crate) fn push(&self) {
-        if let Some((locator, sent)) = self.peer.last.get()
-            && let Some(file) = self.peer.file(&locator).filter(|file| Some(file.hash()) != sent)
-        {
-            self.peer.send(locator, Some(file), web::moment().0);
-        }
+    /// Sends a new file at once, without waiting to be asked, and says whether there was one.
+    pub(crate) fn push(&self) -> bool {
+        let Some((locator, sent)) = self.peer.last.get() else { return false };
+        let file = self.peer.file(&locator).filter(|file| Some(file.hash()) != sent);
+        file.map(|file| self.peer.send(locator, Some(file), web::moment().0)).is_some()
+    }
+}
+
+/// The frame shares this window's thread, so it hears nothing while the desk draws or publishes.
+pub(crate) async fn give_way() {
+    if channel::opener().is_some() {
+        web::Sleep::new(0).await;
     }
 }
 

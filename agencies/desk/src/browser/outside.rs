@@ -2,7 +2,7 @@
 
 use attest::{
     calendar::Timestamp,
-    encoding::{Hash, to_json},
+    encoding::{Hash, from_json, to_json},
 };
 use issuer::{
     keyring::Keyring,
@@ -58,7 +58,7 @@ impl Browser {
     ) -> Option<EventListener> {
         Some(EventListener::new(self.tabs.as_ref()?, "message", move |event| {
             let json = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-            receive(serde_json::from_str(&json).unwrap_or_default());
+            receive(from_json(json.as_bytes()).unwrap_or_default());
         }))
     }
 

@@ -1,6 +1,6 @@
 //! Saving the keys and the register to a file, and merging a colleague's.
 
-use attest::keys::PublicKey;
+use attest::{keys::PublicKey, text::counted_as};
 use issuer::{
     backup::{Backup, Format},
     office::Round,
@@ -14,7 +14,7 @@ use yew::prelude::*;
 use crate::{
     controls::bind,
     desk::{Desk, Done, use_desk},
-    wording::{count, time},
+    wording::time,
 };
 
 const KIND: &str = "desk backup";
@@ -29,7 +29,7 @@ pub(crate) fn BackupPage() -> Html {
             format!(
                 "Last saved {}, with {} since.",
                 time(at),
-                count(since, "decision", "decisions")
+                counted_as(since, "decision", "decisions")
             )
         }
         None => "This desk has not saved a backup yet.".into(),
@@ -96,12 +96,12 @@ async fn save(desk: &Desk, passphrase: &str) -> Done {
 }
 
 #[derive(Properties, PartialEq)]
-pub(super) struct RestoreProps {
+pub(crate) struct RestoreProps {
     pub action: AttrValue,
 }
 
 #[component]
-pub(super) fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
+pub(crate) fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
     let (desk, task, file) = (use_desk(), use_task(), use_state(|| None));
     let chosen = (*file).clone();
     let onsubmit = desk.action(&task, async move |desk, passphrase: String| {
@@ -124,7 +124,7 @@ async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> Done {
     desk.change_settings(&|settings| {
         settings.backed_up_keys.extend(backup.keyring.public_keys().map(PublicKey::id));
         for (column, heading) in &backup.mapping {
-            settings.mapping.entry(column.clone()).or_insert_with(|| heading.clone());
+            settings.mapping.get_or_insert_with(column.clone(), |_| heading.clone());
         }
     })
     .await?;
@@ -134,5 +134,5 @@ async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> Done {
         desk.office.publish_round(Round::Withdrawals).await;
         ui::store::persist().await;
     });
-    Ok(format!("Merged. {} new to this desk.", count(new, "decision was", "decisions were")))
+    Ok(format!("Merged. {} new to this desk.", counted_as(new, "decision was", "decisions were")))
 }

@@ -6,9 +6,9 @@ use web_sys::HtmlVideoElement;
 use yew::prelude::*;
 
 use crate::{
-    browser::scanning::{scan_camera, scan_photo},
     controls::{bind, button, release_link, statuses, table},
     desk::use_desk,
+    later,
     wording::entry,
 };
 
@@ -73,13 +73,13 @@ fn Scanned() -> Html {
     let (desk, photo, camera) = (use_desk(), use_task(), use_task());
     let (filming, video) = (use_state(|| false), use_node_ref());
     let onpick = desk.action(&photo, async |desk, file: File| {
-        open(&scan_photo(&desk.site, &file).await?);
+        open(&later::scan_photo(desk.site.clone(), file).await?.await?);
         Ok(String::new())
     });
     let film = desk.action(&camera, {
         let filming = filming.setter();
         async move |desk, video: HtmlVideoElement| {
-            let seen = scan_camera(&desk.site, &video).await;
+            let seen = async { later::scan_camera(desk.site.clone(), video).await?.await }.await;
             filming.set(false);
             seen?.iter().for_each(open);
             Ok(String::new())

@@ -1,5 +1,6 @@
 //! What the host does not serve yet, why, and the files to deploy by hand.
 
+use attest::text::counted_as;
 use issuer::{
     bundle,
     office::Round,
@@ -13,7 +14,6 @@ use crate::{
     browser::folder,
     controls::{button, release_link, statuses, table},
     desk::{Desk, use_desk},
-    wording::count,
 };
 
 #[component]
@@ -78,20 +78,21 @@ pub(super) fn explain(desk: &Desk, release: &Release) -> String {
 }
 
 #[component]
-pub(super) fn SaveFiles() -> Html {
+pub(crate) fn SaveFiles() -> Html {
     let (desk, task) = (use_desk(), use_task());
     let zip = desk.action(&task, async |desk, ()| {
         let (files, name) =
             (desk.office.prepared_files(), format!("{}-releases.zip", desk.schema().agency));
         files::download(&name, "application/zip", &bundle::zip(&files))?;
-        let saved = count(files.len(), "file", "files");
+        let saved = counted_as(files.len(), "file", "files");
         Ok(format!(
             "Saved {saved} in {name}. Give it to whoever runs the site, for \"attestry publish\"."
         ))
     });
     let to_folder = desk.action(&task, async |desk, ()| {
         let files = desk.office.prepared_files();
-        let saved = format!("Saved {}. Now deploy the site.", count(files.len(), "file", "files"));
+        let saved =
+            format!("Saved {}. Now deploy the site.", counted_as(files.len(), "file", "files"));
         Ok(if folder::save(&files).await? { saved } else { String::new() })
     });
     let by_hand = desk.site.publishing == Publishing::Files;

@@ -1,6 +1,6 @@
 //! The register, by household, for when one phones.
 
-use attest::request::Request;
+use attest::{request::Request, text::counted_as};
 use issuer::register::{Release, Subject};
 use ui::{Confirm, Page, TextField, files, use_task};
 use yew::prelude::*;
@@ -8,7 +8,7 @@ use yew::prelude::*;
 use crate::{
     controls::{bind, button, focus_soon, release_link, statuses, table},
     desk::{Desk, use_desk},
-    wording::{count, entry, person, time},
+    wording::{entry, person, time},
 };
 
 const MOST_SHOWN: usize = 30;
@@ -31,7 +31,7 @@ pub(crate) fn RegisterPage() -> Html {
         focus_soon("found");
         Ok(format!(
             "Withdrew {} for {}.",
-            count(requests.len(), "release", "releases"),
+            counted_as(requests.len(), "release", "releases"),
             subject.name
         ))
     });
@@ -45,7 +45,7 @@ pub(crate) fn RegisterPage() -> Html {
                 hint="A name, a record ID or a case. Colleagues' releases are here once you have merged their backups." />
             <div class="spread">
                 <p id="found" tabindex="-1" role="status">
-                    {count(found.len(), "release", "releases")}
+                    {counted_as(found.len(), "release", "releases")}
                     if households.len() == MOST_SHOWN { {". The latest households are shown; search for others."} }
                 </p>
                 {button("", "Export as CSV", &export)}

@@ -3,8 +3,8 @@
 use ui::{Notice, Page, route, store, use_task};
 use yew::prelude::*;
 
-use super::{backup::Restore, settings::ClerkName};
-use crate::{controls::button, desk::use_desk};
+use super::settings::ClerkName;
+use crate::{controls::button, desk::use_desk, later::Part};
 
 #[component]
 pub(crate) fn Setup() -> Html {
@@ -40,7 +40,7 @@ pub(crate) fn Setup() -> Html {
                 </section>
                 <section class="card">
                     <h2>{"Joining a colleague, or a new computer"}</h2>
-                    <Restore action="Restore backup" />
+                    {Part::Restore.html()}
                 </section>
             </div>
         </Page>

@@ -2,7 +2,10 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use attest::schema::{Column, ColumnType, Schema};
+use attest::{
+    schema::{Column, ColumnType, Schema},
+    short::Map,
+};
 
 use super::{
     ExtractError,
@@ -18,7 +21,7 @@ const SEPARATORS: &[u8] = b",;\t|";
 
 /// What staff have said about headings that the schema does not know: for a column's name, its
 /// heading, or `None` if their files do not have the column.
-pub type Mapping = BTreeMap<String, Option<String>>;
+pub type Mapping = Map<String, Option<String>>;
 
 /// A header in which some of the schema's columns could not be found, or were found twice.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,10 +2,7 @@
 
 mod publish;
 
-use std::{
-    cell::{Ref, RefCell},
-    collections::BTreeMap,
-};
+use std::cell::{Ref, RefCell};
 
 use attest::{
     calendar::Timestamp,
@@ -13,6 +10,7 @@ use attest::{
     keys::{KeyId, KeySet},
     release::ReleaseError,
     request::Request,
+    short::Map,
 };
 use rand_core::CryptoRng;
 use screening::site::Publishing;
@@ -80,7 +78,7 @@ pub struct Office<O> {
     /// The site's key set, once it has been read.
     served: RefCell<Option<KeySet>>,
     /// Why each release that is still queued could not be published.
-    failures: RefCell<BTreeMap<Hash, OfficeError>>,
+    failures: RefCell<Map<Hash, OfficeError>>,
 }
 
 impl<O: Outside> Office<O> {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use attest::{
-    encoding::Hash,
+    encoding::{Hash, from_json},
     keys::{self, KeySet},
     release::{self, Link, ReleaseFile},
     request::Request,
@@ -30,7 +30,7 @@ impl<O: Outside> Office<O> {
     /// Reads the site's key set. A site without a readable one serves no key.
     pub async fn read_served_keys(&self) -> Result<KeySet, OfficeError> {
         let bytes = self.outside.get(keys::PATH).await?.unwrap_or_default();
-        let served: KeySet = serde_json::from_slice(&bytes).unwrap_or_default();
+        let served: KeySet = from_json(&bytes).unwrap_or_default();
         if self.served.replace(Some(served.clone())).as_ref() != Some(&served) {
             self.outside.changed();
         }

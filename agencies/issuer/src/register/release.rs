@@ -1,13 +1,13 @@
 //! The history of one request. Entries are only ever added, so two desks' histories merge by union.
 
-use std::collections::BTreeSet;
-
 use attest::{
     calendar::{Day, Timestamp},
     encoding::{Hash, random_bytes},
     keys::{KeyId, SigningKey},
     release::{Decision, Grant, Link, ReleaseError, ReleaseFile},
     request::Request,
+    short,
+    short::Set,
 };
 use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -54,7 +54,7 @@ pub struct Entry {
     pub decision: Decision,
     pub subject: Option<Subject>,
     /// The entries that the clerk's desk knew of.
-    pub(super) follows: BTreeSet<Hash>,
+    pub(super) follows: Set<Hash>,
     /// The hash of [`Act::over`].
     pub(super) over: Option<Hash>,
     /// Each file that has carried this decision, by rising sequence number.
@@ -154,7 +154,7 @@ impl Entry {
             Some(known) => known.was_live |= stamp.was_live,
             None => self.files.push(stamp),
         }
-        self.files.sort_by_key(|stamp| (stamp.sequence, stamp.hash));
+        short::sort_by_key(&mut self.files, |stamp| (stamp.sequence, stamp.hash));
     }
 }
 
@@ -286,7 +286,7 @@ impl Release {
             }
         }
         // Two desks' clocks may disagree, but an entry always follows more than those before it.
-        self.entries.sort_by_key(|entry| (entry.follows.len(), entry.at, entry.id));
+        short::sort_by_key(&mut self.entries, |entry| (entry.follows.len(), entry.at, entry.id));
         let standing = self.standing();
         let waiting =
             |file: &&ReleaseFile| standing.stamp(file.hash()).is_some_and(|stamp| !stamp.was_live);

@@ -2,13 +2,12 @@
 
 mod revision;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use attest::{
     calendar::{Day, Timestamp},
     encoding::Hash,
     protocol::Ticket,
     request::{CaseId, DEFAULT_DAYS},
+    short::{Map, Set},
     watch::{State, Status},
 };
 use rand_core::CryptoRng;
@@ -37,11 +36,11 @@ pub struct Folder {
     /// A chain alone cannot show that its last entries are gone.
     head: Hash,
     /// The ledger's latest word on each agency: a request's locator, and its state.
-    seen: BTreeMap<String, (Hash, ReleaseState)>,
+    seen: Map<String, (Hash, ReleaseState)>,
     /// The day of the ledger's latest status check at each agency.
-    checked: BTreeMap<String, Day>,
+    checked: Map<String, Day>,
     /// The locators of requests that an earlier form's signature covers.
-    corrected: BTreeSet<Hash>,
+    corrected: Set<Hash>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -119,6 +118,11 @@ impl Folder {
             }
             _ => {}
         }
+    }
+
+    /// Whether the lists need no change, as after a question or its reply.
+    pub fn is_listed_like(&self, other: &Self) -> bool {
+        *self == Self { head: self.head, ..other.clone() }
     }
 
     /// Where the request to `agency` stood when it was last looked at.

@@ -5,7 +5,7 @@ use casework::{
     folder::Consequence,
     intake::{Draft, Intake},
 };
-use ui::{Confirm, NewPassphrase, route, use_task};
+use ui::{Confirm, ConfirmedButton, NewPassphrase, route, use_task};
 use yew::prelude::*;
 
 use super::CaseProps;
@@ -20,7 +20,7 @@ use crate::{
 };
 
 #[component]
-pub(super) fn Details(CaseProps { case }: &CaseProps) -> Html {
+pub(crate) fn Details(CaseProps { case }: &CaseProps) -> Html {
     let (bench, task) = (use_bench(), use_task());
     let onsubmit = {
         let (task, id) = (task.clone(), case.id.clone());
@@ -124,35 +124,29 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-pub(super) struct DeleteProps {
+pub(crate) struct DeleteProps {
     pub id: CaseId,
 }
 
 #[component]
-pub(super) fn Delete(props: &DeleteProps) -> Html {
-    let (bench, task, asking) = (use_bench(), use_task(), use_state(|| false));
-    let onanswer = {
-        let (task, asking, id) = (task.clone(), asking.setter(), props.id.clone());
-        move |yes| {
-            asking.set(false);
+pub(crate) fn Delete(props: &DeleteProps) -> Html {
+    let (bench, task) = (use_bench(), use_task());
+    let onconfirm = {
+        let (task, id) = (task.clone(), props.id.clone());
+        move |()| {
             let (bench, id) = (bench.clone(), id.clone());
-            if yes {
-                task.run(async move {
-                    bench.delete(&id).await?;
-                    route::replace("");
-                    Ok(String::new())
-                });
-            }
+            task.run(async move {
+                bench.delete(&id).await?;
+                route::replace("");
+                Ok(String::new())
+            });
         }
     };
     html! {
         <>
-            if *asking {
-                <Confirm title="Delete this case?" action="Delete for good" danger=true {onanswer}>
-                    <p>{"Its keys and its ledger go with it. Only a backup or an export can bring it back."}</p>
-                </Confirm>
-            }
-            <button onclick={move |_| asking.set(true)}>{"Delete case"}</button>
+            <ConfirmedButton label="Delete case" title="Delete this case?" action="Delete for good" danger=true {onconfirm}>
+                <p>{"Its keys and its ledger go with it. Only a backup or an export can bring it back."}</p>
+            </ConfirmedButton>
             {task.notice()}
         </>
     }

@@ -2,8 +2,13 @@
 
 use std::rc::Rc;
 
-use attest::{inference::bands, question::Argument, schema::Schema, text::Language::En};
-use casework::journal::{self, Line, counted};
+use attest::{
+    inference::bands,
+    question::Argument,
+    schema::Schema,
+    text::{Language::En, counted},
+};
+use casework::journal::{self, Line};
 use screening::{findings::Findings, ledger::Crossing, rules::Rulebook};
 use ui::{Task, Tone, files, use_task};
 use yew::prelude::*;
@@ -15,7 +20,7 @@ use crate::{
 };
 
 #[component]
-pub(super) fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
+pub(crate) fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
     use_bench();
     let (task, listed, findings) = (use_task(), use_state(|| false), case.findings());
     let (ledger, crossings) = (findings.ledger(), findings.ledger().crossings());

@@ -17,10 +17,17 @@ use screening::case::CaseError;
 use ui::{Notice, Page, Progress, Tone, files};
 use yew::prelude::*;
 
+pub(crate) use self::{
+    details::{Delete, Details},
+    ledger::LedgerPage,
+    notices::Renew,
+    results::save_receipt,
+};
 use crate::{
     assistant,
     bench::{OpenCase, OpenError, Slot, use_bench},
     labels::date,
+    later::Part,
     papers,
     private::{Confidential, Private, Reveal},
     route::Tab,
@@ -49,7 +56,7 @@ pub(crate) fn Case(RouteProps { id, tab }: &RouteProps) -> Html {
             if !matches!(bench.slot(), Slot::Opening(_) | Slot::Open(_))
                 || bench.slot().id() != Some(id)
             {
-                bench.open(id, false);
+                bench.open(id);
             }
         }
     });
@@ -58,7 +65,7 @@ pub(crate) fn Case(RouteProps { id, tab }: &RouteProps) -> Html {
         Some(Slot::Failed(id, error)) => {
             let reopen = {
                 let id = id.clone();
-                move |_| bench.open(&id, false)
+                move |_| bench.open(&id)
             };
             failed(&id, &error, reopen.into())
         }
@@ -74,10 +81,10 @@ fn failed(id: &CaseId, error: &OpenError, onclick: Callback<MouseEvent>) -> Html
             <div class="actions">
                 <button class="primary" {onclick}>{if elsewhere { "Use it here" } else { "Try again" }}</button>
                 if matches!(error, OpenError::Case(CaseError::OtherPack(_))) {
-                    <notices::Renew id={id.clone()} label="Make fresh requests" />
+                    {Part::Renew(id.clone(), "Make fresh requests").html()}
                 }
                 if !elsewhere && !matches!(error, OpenError::Cabinet(CabinetError::Missing(_))) {
-                    <details::Delete id={id.clone()} />
+                    {Part::Delete(id.clone()).html()}
                 }
                 <a href="#/">{"Go to your cases"}</a>
             </div>
@@ -98,10 +105,10 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
         Tab::Results => html!(<results::Results case={case.clone()} />),
         Tab::Releases => html!(<releases::Releases case={case.clone()} />),
         Tab::Interview => html!(<interview::Interview case={case.clone()} />),
-        Tab::Handout => handout(case),
-        Tab::Ledger => html!(<ledger::LedgerPage case={case.clone()} />),
-        Tab::Assistant => html!(<assistant::AssistantPage />),
-        Tab::Details => html!(<details::Details case={case.clone()} />),
+        Tab::Handout => Part::Handout(case.clone()).html(),
+        Tab::Ledger => Part::Ledger(case.clone()).html(),
+        Tab::Assistant => Part::Assistant.html(),
+        Tab::Details => Part::Details(case.clone()).html(),
     };
     // On these pages only the papers are printed.
     let paper = matches!(tab, Tab::Releases | Tab::Handout);
@@ -130,7 +137,9 @@ fn terms(case: &OpenCase) -> String {
     declared.chain([format!(" · As of {}", date(terms.screening_date))]).collect()
 }
 
-fn handout(case: &Rc<OpenCase>) -> Html {
+#[component]
+pub(crate) fn Handout(CaseProps { case }: &CaseProps) -> Html {
+    use_bench();
     html! {
         <Confidential>
             <div class="actions">

@@ -3,13 +3,14 @@
 use attest::{request::CaseId, text::Language::En};
 use casework::{phrase::Phrase, summary::is_ending};
 use screening::{findings::ReleaseState, rules::Rulebook};
-use ui::{Confirm, Notice, Tone, route, use_task};
+use ui::{ConfirmedButton, Notice, Tone, route, use_task};
 use yew::prelude::*;
 
 use super::CaseProps;
 use crate::{
     bench::{OpenCase, use_bench},
     labels::{date, date_of},
+    later::Part,
     route::Tab,
 };
 
@@ -19,7 +20,7 @@ pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
     let for_new_cases = bench.book();
     let reopen = {
         let id = case.id.clone();
-        move |_| bench.open(&id, false)
+        move |_| bench.open(&id)
     };
     html! {
         <div class="case-notices">
@@ -73,45 +74,39 @@ fn renewal(case: &OpenCase, for_new_cases: &Rulebook) -> Html {
         }
         None => return Html::default(),
     };
-    html!(<Notice {tone}><p>{text}</p><Renew id={case.id.clone()} {label} /></Notice>)
+    html!(<Notice {tone}><p>{text}</p>{Part::Renew(case.id.clone(), label).html()}</Notice>)
 }
 
 #[derive(Properties, PartialEq)]
-pub(super) struct RenewProps {
+pub(crate) struct RenewProps {
     pub id: CaseId,
     pub label: &'static str,
 }
 
 #[component]
-pub(super) fn Renew(props: &RenewProps) -> Html {
-    let (bench, task, asking) = (use_bench(), use_task(), use_state(|| false));
-    let onanswer = {
-        let (task, asking, id) = (task.clone(), asking.setter(), props.id.clone());
-        move |yes| {
-            asking.set(false);
+pub(crate) fn Renew(props: &RenewProps) -> Html {
+    let (bench, task) = (use_bench(), use_task());
+    let onconfirm = {
+        let (task, id) = (task.clone(), props.id.clone());
+        move |()| {
             let (bench, id) = (bench.clone(), id.clone());
-            if yes {
-                task.run(async move {
-                    bench
-                        .revise(&id, &|folder| {
-                            folder.renew(&bench.book(), web::today(), web::now(), &mut web::rng())
-                        })
-                        .await?;
-                    route::go(&Tab::Releases.route(&id));
-                    Ok(String::new())
-                });
-            }
+            task.run(async move {
+                bench
+                    .revise(&id, &|folder| {
+                        folder.renew(&bench.book(), web::today(), web::now(), &mut web::rng())
+                    })
+                    .await?;
+                route::go(&Tab::Releases.route(&id));
+                Ok(String::new())
+            });
         }
     };
     html! {
         <>
-            if *asking {
-                <Confirm title="Make new forms?" action="Make new forms" {onanswer}>
-                    <p>{"The case moves to today's date and the current rules. The household signs new forms, and the present answers stop counting. The ledger keeps them."}</p>
-                    <p>{"An agency that the household has withdrawn from is left out."}</p>
-                </Confirm>
-            }
-            <button onclick={move |_| asking.set(true)}>{props.label}</button>
+            <ConfirmedButton label={props.label} title="Make new forms?" action="Make new forms" {onconfirm}>
+                <p>{"The case moves to today's date and the current rules. The household signs new forms, and the present answers stop counting. The ledger keeps them."}</p>
+                <p>{"An agency that the household has withdrawn from is left out."}</p>
+            </ConfirmedButton>
             {task.notice()}
         </>
     }

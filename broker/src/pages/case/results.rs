@@ -1,5 +1,7 @@
 //! Every program's outcome at a glance, and then each one's reasoning.
 
+use std::error::Error;
+
 use casework::journal::state_name;
 use screening::{findings::ReleaseState, receipt::Receipt};
 use ui::{files, use_task};
@@ -9,6 +11,7 @@ use super::{CaseProps, program};
 use crate::{
     bench::{OpenCase, use_bench},
     labels::{self, table},
+    later,
     route::Tab,
 };
 
@@ -26,22 +29,11 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
             });
         }
     };
-    let save_receipt = {
+    let save = {
         let (task, case) = (task.clone(), case.clone());
         move |_| {
             let case = case.clone();
-            task.run(async move {
-                // A receipt must not hold an answer that was withdrawn a moment ago.
-                case.screener.check_releases().await?;
-                let receipt = Receipt::new(&case.findings(), web::now()).to_json();
-                files::download(
-                    &format!("receipt-{}.json", case.id),
-                    "application/json",
-                    receipt.as_bytes(),
-                )?;
-                Ok("The receipt is saved. It holds the attested outcomes and answers, and no name."
-                    .into())
-            });
+            task.run(async move { later::save_receipt(case).await?.await });
         }
     };
     let results = findings.results();
@@ -53,7 +45,7 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
                     <h2 id="outcomes">{"Outcomes"}</h2>
                     <div class="actions">
                         <button class="primary" onclick={screen}>{"Screen household"}</button>
-                        if findings.answers().next().is_some() { <button onclick={save_receipt}>{"Save a receipt"}</button> }
+                        if findings.answers().next().is_some() { <button onclick={save}>{"Save a receipt"}</button> }
                     </div>
                 </div>
                 {task.notice()}
@@ -65,6 +57,14 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
             for result in &results { {program::card(case, result)} }
         </>
     }
+}
+
+pub(crate) async fn save_receipt(case: &OpenCase) -> Result<String, Box<dyn Error>> {
+    // A receipt must not hold an answer that was withdrawn a moment ago.
+    case.screener.check_releases().await?;
+    let receipt = Receipt::new(&case.findings(), web::now()).to_json();
+    files::download(&format!("receipt-{}.json", case.id), "application/json", receipt.as_bytes())?;
+    Ok("The receipt is saved. It holds the attested outcomes and answers, and no name.".into())
 }
 
 fn releases(case: &OpenCase) -> Html {

@@ -9,12 +9,12 @@
 mod evaluate;
 mod parse;
 
-use std::{collections::BTreeSet, fmt, str::FromStr};
+use std::{fmt, str::FromStr};
 
 pub use evaluate::{Fault, Scope};
 pub use parse::SyntaxError;
 
-use crate::record::Value;
+use crate::{record::Value, short::Set};
 
 /// A parsed expression. It is stored as the text that its author wrote.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,18 +61,18 @@ impl Expression {
     }
 
     /// Every name that the expression reads from its scope.
-    pub fn names(&self) -> BTreeSet<&str> {
+    pub fn names(&self) -> Set<&str> {
         self.root.names()
     }
 }
 
 impl Node {
-    fn names(&self) -> BTreeSet<&str> {
+    fn names(&self) -> Set<&str> {
         match self {
-            Self::Literal(_) => BTreeSet::new(),
-            Self::Name(name) => BTreeSet::from([name.as_str()]),
+            Self::Literal(_) => Set::new(),
+            Self::Name(name) => [name.as_str()].into_iter().collect(),
             Self::Not(inner) => inner.names(),
-            Self::Binary(left, _, right) => &left.names() | &right.names(),
+            Self::Binary(left, _, right) => left.names().into_iter().chain(right.names()).collect(),
             Self::Call(_, arguments) => arguments.iter().flat_map(Self::names).collect(),
             Self::Any { item, list, test } => {
                 test.names().into_iter().filter(|name| name != item).chain(list.names()).collect()

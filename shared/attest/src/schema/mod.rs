@@ -4,8 +4,6 @@ mod answer;
 mod check;
 mod implication;
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 pub use answer::Unanswerable;
@@ -14,6 +12,7 @@ pub use implication::{Clause, Implication, Relation};
 use crate::{
     expression::Expression,
     question::{Argument, Question},
+    short::Map,
     text::{Language, Text, dollars},
     tool::{self, Tool},
 };
@@ -64,7 +63,7 @@ pub struct Column {
     pub optional: bool,
     /// For a choice: each allowed value, with its other spellings.
     #[serde(default)]
-    pub choices: BTreeMap<String, Vec<String>>,
+    pub choices: Map<String, Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,7 +126,7 @@ pub struct Predicate {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PredicateCase {
-    pub when: BTreeMap<String, Argument>,
+    pub when: Map<String, Argument>,
     pub expression: Expression,
 }
 
@@ -141,7 +140,7 @@ pub struct Parameter {
     pub values: Vec<Argument>,
     /// How a value reads inside the question, where it is not the value itself.
     #[serde(default)]
-    pub wording: BTreeMap<String, Text>,
+    pub wording: Map<String, Text>,
     /// The value is an amount of dollars.
     #[serde(default)]
     pub dollars: bool,

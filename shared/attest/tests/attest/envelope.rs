@@ -44,16 +44,21 @@ impl Check {
         }
     }
 
+    /// The verdict, which must be the same beside another answer of the release.
     fn after(change: impl FnOnce(&mut Self)) -> Option<Rejection> {
         let mut check = Self::new();
+        let sibling = check.envelope.clone().verify(check.expected(), check.now).unwrap();
         change(&mut check);
-        let expected = Expected {
-            question: &check.question,
-            request: &check.request,
-            release: &check.release,
-            keys: &check.keys,
-        };
-        check.envelope.verify(expected, check.now).err()
+        let alone = check.envelope.clone().verify(check.expected(), check.now);
+        let beside =
+            check.envelope.clone().verify_beside(Some(&sibling), check.expected(), check.now);
+        assert_eq!(beside, alone);
+        alone.err()
+    }
+
+    fn expected(&self) -> Expected<'_> {
+        let Self { question, request, release, keys, .. } = self;
+        Expected { question, request, release, keys }
     }
 }
 
@@ -73,6 +78,8 @@ fn an_answer_has_exactly_five_keys() {
     {
         assert_eq!(Reply::parse(&reply.to_string()), Err(Rejection::Malformed));
     }
+    let smuggling = text.replacen('{', r#"{"agency":"earns 50000","#, 1);
+    assert_eq!(Reply::parse(&smuggling), Err(Rejection::Malformed));
 }
 
 #[test]
@@ -124,9 +131,13 @@ proptest! {
 
     #[test]
     fn a_ref_with_any_character_changed_fails(index: prop::sample::Index, typed in "[A-Za-z0-9~.é]") {
-        let Check { envelope, keys, .. } = Check::new();
-        let (mut text, index) = (envelope.reference.0.clone(), index.index(envelope.reference.0.len()));
-        text.replace_range(index..=index, &typed);
-        prop_assert_eq!(Reference(text.clone()).verify(&keys).is_ok(), text == envelope.reference.0);
+        let mut changed = false;
+        let rejection = Check::after(|check| {
+            let text = &mut check.envelope.reference.0;
+            let index = index.index(text.len());
+            changed = text[index..=index] != typed;
+            text.replace_range(index..=index, &typed);
+        });
+        prop_assert_eq!(rejection.is_some(), changed);
     }
 }

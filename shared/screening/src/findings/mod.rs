@@ -4,9 +4,7 @@ mod reason;
 mod results;
 mod standing;
 
-use std::collections::BTreeMap;
-
-use attest::{envelope::Verified, question::Question, watch::Version};
+use attest::{envelope::Verified, question::Question, short::Map, watch::Version};
 
 pub use reason::{Obstacle, Reason};
 pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
@@ -26,7 +24,7 @@ pub struct Findings {
     pub(crate) case: Case,
     pub(crate) rules: Rules,
     pub(crate) ledger: Ledger,
-    pub(crate) standings: BTreeMap<String, Standing>,
+    pub(crate) standings: Map<String, Standing>,
 }
 
 impl Findings {
@@ -123,8 +121,8 @@ impl Findings {
         self.rules.planner().next(position).map(|choice| choice.question)
     }
 
-    /// The next question for an agency.
-    pub(crate) fn next_question(&self, programs: u64) -> Option<Choice> {
+    /// The next question for an agency, once the answers that are `arriving` count too.
+    pub(crate) fn next_question(&self, programs: u64, arriving: Answers) -> Option<Choice> {
         let can_ask = |&index: &usize| {
             self.live(self.rules.agency(index))
                 .is_some_and(|live| live.obstacle(self.rules.question(index)).is_none())
@@ -132,9 +130,10 @@ impl Findings {
         let askable =
             members(self.every_question()).filter(can_ask).fold(0, |set, index| set | 1 << index);
         // A statement gives way to the agency's answer, so it saves no question that can be asked.
+        let given = self.given() | arriving;
         let position = Position {
-            attested: self.attested(),
-            provisional: self.provisional(!askable),
+            attested: self.rules.logic().absorb(Answers::NONE, given),
+            provisional: self.provisional_on(given, !askable),
             askable,
             programs,
         };
@@ -157,12 +156,16 @@ impl Findings {
         self.rules.logic().absorb(Answers::NONE, self.given())
     }
 
-    /// Disputes first, then the agencies' answers, then the household's statements on `gaps`.
     fn provisional(&self, gaps: Questions) -> Answers {
+        self.provisional_on(self.given(), gaps)
+    }
+
+    /// Disputes first, then the agencies' answers, then the household's statements on `gaps`.
+    fn provisional_on(&self, given: Answers, gaps: Questions) -> Answers {
         let logic = self.rules.logic();
         let layers = [
             self.stated(true),
-            self.given(),
+            given,
             self.stated(false).to(gaps),
             self.received().to(gaps),
             self.declared().to(gaps),

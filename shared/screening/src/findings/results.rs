@@ -1,10 +1,9 @@
 //! Each program's outcome, with its reasoning.
 
-use std::collections::BTreeSet;
-
 use attest::{
     calendar::{Day, Timestamp},
     question::Question,
+    short,
     text::{Language, Text},
 };
 use serde::Serialize;
@@ -138,11 +137,13 @@ impl Findings {
             .collect();
         let obstacles = match outcome {
             Outcome::Indeterminate if needs == 0 => vec![self.why_unsettled(index, known.attested)],
-            Outcome::Indeterminate => members(needs)
-                .filter_map(|question| self.obstacle(question))
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect(),
+            Outcome::Indeterminate => {
+                let mut obstacles: Vec<_> =
+                    members(needs).filter_map(|question| self.obstacle(question)).collect();
+                short::sort_by_key(&mut obstacles, Obstacle::clone);
+                obstacles.dedup();
+                obstacles
+            }
             _ => Vec::new(),
         };
         let enrolment = program.enrolled.as_ref().and_then(|name| self.rules.pack().position(name));

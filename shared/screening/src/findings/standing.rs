@@ -1,13 +1,12 @@
 //! Where one agency's release stands, and the answers that count under it.
 
-use std::collections::BTreeMap;
-
 use attest::{
     calendar::Timestamp,
-    envelope::{Expected, Reply, Verified},
+    envelope::{Envelope, Expected, Rejection, Reply, Verified},
     keys::KeySet,
     question::Question,
     request::Request,
+    short::Map,
     tool::Refusal,
     watch::{Memory, State, Status, Version},
 };
@@ -93,8 +92,8 @@ pub(crate) struct Live {
     pub version: Version,
     pub keys: KeySet,
     pub released: Vec<Question>,
-    pub answers: BTreeMap<Question, Verified>,
-    pub failures: BTreeMap<Question, Reason>,
+    pub answers: Map<Question, Verified>,
+    pub failures: Map<Question, Reason>,
     /// Questions in a row that got no usable reply.
     pub silences: u8,
 }
@@ -114,8 +113,8 @@ impl Live {
             version,
             keys,
             released,
-            answers: BTreeMap::new(),
-            failures: BTreeMap::new(),
+            answers: Map::new(),
+            failures: Map::new(),
             silences: 0,
         };
         for crossing in ledger.crossings() {
@@ -125,7 +124,7 @@ impl Live {
             }) {
                 Some(Replied::Answer { text, .. }) => {
                     if let Ok(Reply::Answer(envelope)) = Reply::parse(text)
-                        && let Ok(verified) = envelope.verify(live.expect(question, request), now)
+                        && let Ok(verified) = live.verify(envelope, question, request, now)
                     {
                         live.answers.insert(question.clone(), verified);
                     }
@@ -139,12 +138,15 @@ impl Live {
         live
     }
 
-    pub(crate) fn expect<'a>(
-        &'a self,
-        question: &'a Question,
-        request: &'a Request,
-    ) -> Expected<'a> {
-        Expected { question, request, release: &self.version, keys: &self.keys }
+    pub(crate) fn verify(
+        &self,
+        envelope: Envelope,
+        question: &Question,
+        request: &Request,
+        now: Timestamp,
+    ) -> Result<Verified, Rejection> {
+        let expected = Expected { question, request, release: &self.version, keys: &self.keys };
+        envelope.verify_beside(self.answers.values().next(), expected, now)
     }
 
     /// Takes in a reply that the ledger has stored.

@@ -24,6 +24,11 @@ pub struct Answers {
 impl Answers {
     pub const NONE: Self = Self { yes: 0, no: 0 };
 
+    /// The sets with the fewest answers come first.
+    pub(crate) fn sort(sets: &mut [Self]) {
+        sets.sort_unstable_by_key(|set| (set.answered().count_ones(), *set));
+    }
+
     pub fn one(question: usize, yes: bool) -> Self {
         if yes { Self { yes: 1 << question, no: 0 } } else { Self { yes: 0, no: 1 << question } }
     }
@@ -102,7 +107,7 @@ impl Implications {
 
 /// Drops each set that includes another, leaving those that claim least.
 pub(super) fn keep_weakest(sets: &mut Vec<Answers>) {
-    sets.sort_unstable_by_key(|set| (set.answered().count_ones(), *set));
+    Answers::sort(sets);
     let mut kept = 0;
     for index in 0..sets.len() {
         let set = sets[index];

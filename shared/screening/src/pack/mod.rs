@@ -7,8 +7,6 @@ mod check;
 mod figures;
 mod formula;
 
-use std::collections::BTreeMap;
-
 use attest::{
     calendar::Day,
     decimal::Decimal,
@@ -16,6 +14,7 @@ use attest::{
     expression::{Expression, Fault},
     question::Question,
     request::{PackId, Request, Scope, Terms},
+    short::Map,
     text::Text,
 };
 use serde::{Deserialize, Serialize};
@@ -54,6 +53,7 @@ pub struct Pack {
     pub programs: Vec<Program>,
     /// For the pack's author. They are not part of its hash, and no page downloads them.
     #[serde(default, skip_serializing)]
+    #[cfg_attr(target_arch = "wasm32", serde(skip_deserializing))]
     pub examples: Vec<Example>,
 }
 
@@ -169,16 +169,16 @@ pub struct Example {
     pub name: String,
     pub screening_date: Day,
     #[serde(default)]
-    pub declared: BTreeMap<String, u32>,
+    pub declared: Map<String, u32>,
     /// What some of the named questions must come to.
     #[serde(default)]
-    pub asks: BTreeMap<String, Question>,
+    pub asks: Map<String, Question>,
     #[serde(default)]
     pub yes: Vec<String>,
     #[serde(default)]
     pub no: Vec<String>,
     #[serde(default)]
-    pub outcomes: BTreeMap<String, Outcome>,
+    pub outcomes: Map<String, Outcome>,
 }
 
 /// Why a pack has no questions for some terms.

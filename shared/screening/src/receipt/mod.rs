@@ -2,12 +2,11 @@
 
 mod verify;
 
-use std::collections::BTreeMap;
-
 use attest::{
     calendar::Timestamp,
     encoding::Hash,
     request::{CaseId, Terms},
+    short::Map,
     token::Reference,
 };
 use serde::{Deserialize, Serialize};
@@ -26,7 +25,7 @@ pub struct Receipt {
     pub pack: PackVersion,
     pub terms: Terms,
     /// Attested outcomes only. What the household stated is never part of a receipt.
-    pub outcomes: BTreeMap<String, Outcome>,
+    pub outcomes: Map<String, Outcome>,
     pub refs: Vec<Reference>,
     /// No agency signs this or `made`. Whoever keeps the receipt can later tell whether the case's
     /// ledger still has this entry.

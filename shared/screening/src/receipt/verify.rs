@@ -6,6 +6,7 @@ use std::{
 };
 
 use attest::{
+    encoding::from_json,
     keys::KeySet,
     question::Question,
     request::{CaseId, PackId},
@@ -95,9 +96,9 @@ impl Evidence {
             return Ok(Self::Reference(reference));
         }
         let damaged = |error: serde_json::Error| Failure::Damaged(error.to_string());
-        match serde_json::from_str(text).map_err(damaged)? {
+        match from_json(text.as_bytes()).map_err(damaged)? {
             Versioned { format: FORMAT } => {
-                serde_json::from_str(text).map(Self::Receipt).map_err(damaged)
+                from_json(text.as_bytes()).map(Self::Receipt).map_err(damaged)
             }
             Versioned { format } => Err(Failure::Format(format)),
         }

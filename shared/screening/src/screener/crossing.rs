@@ -2,8 +2,8 @@
 
 use attest::{
     calendar::Timestamp,
-    encoding::Hash,
-    envelope::{Expected, Reply, Verified},
+    encoding::{Hash, from_json},
+    envelope::{Reply, Verified},
 };
 use serde_json::Value;
 
@@ -11,10 +11,13 @@ use super::{Screener, Store, StoreError, Transport};
 use crate::{
     findings::Findings,
     ledger::{Actor, Asked, Event, Replied},
-    logic::members,
+    logic::{Answers, members},
 };
 
 const AGREED_KEYS: [&str; 6] = ["attested", "predicate", "agency", "ref", "ts", "error"];
+
+/// A question that the ledger holds, in the entry with this number, and that may therefore leave.
+struct Logged(u32, Asked);
 
 impl<T: Transport, S: Store> Screener<T, S> {
     pub(super) async fn ask_until_settled(
@@ -22,24 +25,39 @@ impl<T: Transport, S: Store> Screener<T, S> {
         programs: u64,
         actor: Actor,
     ) -> Result<(), StoreError> {
-        loop {
-            let still_wanted =
-                programs & self.wanted.borrow().get(&actor).copied().unwrap_or_default();
-            let next = self.findings().plan(still_wanted, actor);
-            let Some(asked) = next else { return Ok(()) };
-            self.cross(asked).await?;
+        let plan = |arriving: Answers| {
+            let wanted = self.wanted.borrow().get(&actor).copied().unwrap_or_default();
+            self.findings().plan(programs & wanted, actor, arriving)
+        };
+        while let Some(asked) = plan(Answers::NONE) {
+            let mut next = Some(Logged(self.log(Event::Asked(asked.clone())).await?, asked));
+            while let Some(logged) = next {
+                next = self.cross(logged, &plan).await?;
+            }
         }
+        Ok(())
     }
 
-    async fn cross(&self, asked: Asked) -> Result<(), StoreError> {
-        let number = self.log(Event::Asked(asked.clone())).await?;
+    /// Waiting for the disk is most of a crossing, so one write stores both an answer and the
+    /// question that it leads to. Until then the answer shows nowhere, and nothing leaves.
+    async fn cross(
+        &self,
+        Logged(number, asked): Logged,
+        plan: &impl Fn(Answers) -> Option<Asked>,
+    ) -> Result<Option<Logged>, StoreError> {
         let text = self.transport.ask(&asked.agency, &asked.question).await;
         // A call in flight still resolves after its tool is removed, so look at the release again.
         self.look_at(&asked.agency).await;
 
         let pen = self.pen.lock().await;
         let (reply, verified) = self.findings().judge(&asked, text, self.now());
-        self.write(&pen, Event::Replied { asked: number, reply: reply.clone() }).await?;
+        // A release is in the ledger before any question under it.
+        let next = verified.as_ref().filter(|_| !self.findings().has_news()).and_then(|answer| {
+            let yes = answer.envelope().attested;
+            plan(self.findings().rules.answer(&asked.agency, &asked.question, yes))
+        });
+        let replied = Event::Replied { asked: number, reply: reply.clone() };
+        let last = self.write(&pen, replied, next.clone().map(Event::Asked)).await?;
         self.update(|findings| {
             let live = findings
                 .standings
@@ -49,13 +67,14 @@ impl<T: Transport, S: Store> Screener<T, S> {
                 live.take(asked.question, &reply, verified);
             }
         });
-        self.log_releases(&pen).await
+        self.log_releases(&pen).await?;
+        Ok(next.map(|next| Logged(last, next)))
     }
 }
 
 impl Findings {
-    fn plan(&self, programs: u64, actor: Actor) -> Option<Asked> {
-        let choice = self.next_question(programs)?;
+    fn plan(&self, programs: u64, actor: Actor, arriving: Answers) -> Option<Asked> {
+        let choice = self.next_question(programs, arriving)?;
         let agency = self.rules.agency(choice.question);
         Some(Asked {
             agency: agency.to_owned(),
@@ -79,13 +98,12 @@ impl Findings {
         let live = standing
             .and_then(|standing| standing.live.as_ref())
             .filter(|live| live.version == asked.release);
-        let expected: Option<Expected> = standing
-            .zip(live)
-            .map(|(standing, live)| live.expect(&asked.question, &standing.request));
-        let checked = match (Reply::parse(&text), expected) {
+        let checked = match (Reply::parse(&text), standing.zip(live)) {
             (Ok(Reply::Refusal(refusal)), _) => return (Replied::Refused(refusal), None),
             (Ok(Reply::Answer(_)), None) => return (Replied::Discarded, None),
-            (Ok(Reply::Answer(envelope)), Some(expected)) => envelope.verify(expected, now),
+            (Ok(Reply::Answer(envelope)), Some((standing, live))) => {
+                live.verify(envelope, &asked.question, &standing.request, now)
+            }
             (Err(rejection), _) => Err(rejection),
         };
         match checked {
@@ -105,7 +123,7 @@ impl Findings {
 }
 
 fn stray_fields(text: &str) -> usize {
-    let reply: Value = serde_json::from_str(text).unwrap_or_default();
+    let reply: Value = from_json(text.as_bytes()).unwrap_or_default();
     reply.as_object().map_or(0, |fields| {
         fields.keys().filter(|key| !AGREED_KEYS.contains(&key.as_str())).count()
     })

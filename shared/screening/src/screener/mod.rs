@@ -8,12 +8,12 @@ mod releases;
 
 use std::{
     cell::{Cell, Ref, RefCell},
-    collections::BTreeMap,
     rc::Rc,
 };
 
 use attest::{
-    calendar::Timestamp, keys::KeySet, protocol::Ticket, question::Question, watch::Status,
+    calendar::Timestamp, keys::KeySet, protocol::Ticket, question::Question, short::Map,
+    watch::Status,
 };
 use futures_util::lock::{Mutex, MutexGuard};
 
@@ -45,8 +45,8 @@ pub trait Transport {
 pub trait Store {
     async fn save(&self, case: &Case) -> Result<(), StoreError>;
 
-    /// Must fail if an entry with this number is already stored.
-    async fn append(&self, entry: &Entry) -> Result<(), StoreError>;
+    /// Stores all of them or none. Must fail if an entry with one of their numbers is stored.
+    async fn append(&self, entries: &[Entry]) -> Result<(), StoreError>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -68,7 +68,7 @@ pub struct Screener<T, S> {
     clock: Box<dyn Fn() -> Timestamp>,
     listener: RefCell<Rc<dyn Fn()>>,
     /// The programs that each actor has asked to have screened since the case was opened.
-    wanted: RefCell<BTreeMap<Actor, u64>>,
+    wanted: RefCell<Map<Actor, u64>>,
     closed: Cell<bool>,
     /// Held for a whole screening, so that concurrent calls do not ask the same question.
     turn: Mutex<()>,
@@ -91,7 +91,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
     ) -> Result<Self, CaseError> {
         let rules = case.rules(book)?;
         Ok(Self {
-            findings: RefCell::new(Findings { case, rules, ledger, standings: BTreeMap::new() }),
+            findings: RefCell::new(Findings { case, rules, ledger, standings: Map::new() }),
             transport,
             store,
             clock: Box::new(clock),
@@ -120,6 +120,11 @@ impl<T: Transport, S: Store> Screener<T, S> {
         (self.clock)()
     }
 
+    /// Whether a screening is under way, so that more changes are about to follow.
+    pub fn is_asking(&self) -> bool {
+        self.turn.try_lock().is_none()
+    }
+
     /// Calls `listener` after every change to the findings.
     pub fn on_change(&self, listener: impl Fn() + 'static) {
         self.listener.replace(Rc::new(listener));
@@ -135,7 +140,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
     /// Asks what is needed to settle `programs`, and no more.
     pub async fn screen(&self, programs: &[String], actor: Actor) -> Result<(), StoreError> {
         let programs = self.findings().rules.programs(programs);
-        *self.wanted.borrow_mut().entry(actor).or_default() |= programs;
+        *self.wanted.borrow_mut().get_or_insert_with(actor, |_| 0) |= programs;
         let _turn = self.turn.lock().await;
         self.check_releases().await?;
         for standing in self.findings.borrow_mut().standings.values_mut() {
@@ -199,14 +204,21 @@ impl<T: Transport, S: Store> Screener<T, S> {
 
     /// Writes a crossing that the caller is about to make itself, such as a boundary probe.
     pub async fn log(&self, event: Event) -> Result<u32, StoreError> {
-        self.write(&self.pen.lock().await, event).await
+        self.write(&self.pen.lock().await, event, None).await
     }
 
-    async fn write(&self, _pen: &Pen<'_>, event: Event) -> Result<u32, StoreError> {
-        let entry = self.findings().ledger.draft(self.now(), event);
-        self.store.append(&entry).await?;
-        let number = entry.number;
-        self.update(|findings| findings.ledger.commit(entry));
+    /// Stores one event or two, and gives the number of the last entry.
+    async fn write(
+        &self,
+        _pen: &Pen<'_>,
+        event: Event,
+        then: Option<Event>,
+    ) -> Result<u32, StoreError> {
+        let mut entries = vec![self.findings().ledger.draft(self.now(), event)];
+        entries.extend(then.map(|event| entries[0].followed_by(self.now(), event)));
+        self.store.append(&entries).await?;
+        let number = entries[entries.len() - 1].number;
+        self.update(|findings| entries.into_iter().for_each(|entry| findings.ledger.commit(entry)));
         Ok(number)
     }
 

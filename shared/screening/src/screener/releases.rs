@@ -1,11 +1,13 @@
 //! Keeps the findings and the stored case in step with each agency's release.
 
+use std::pin::pin;
+
 use attest::{
     keys::KeySet,
     protocol::Ticket,
     watch::{State, Status},
 };
-use futures_util::future::join_all;
+use futures_util::future::{Either, join_all, maybe_done, select};
 
 use super::{Pen, Screener, Store, StoreError, Transport};
 use crate::{
@@ -28,22 +30,38 @@ impl<T: Transport, S: Store> Screener<T, S> {
         }
         let ticket = self.findings().ticket(agency);
         let Some(ticket) = ticket else { return self.transport.unpair(agency).await };
-        let mut status = self.transport.status(&ticket).await;
-        let mut keys = None;
-        let is_new = |status: &Status| {
-            matches!(status.state, State::Granted { .. })
-                && self.findings().granted(agency) != status.memory.latest
-        };
-        if status.as_ref().is_some_and(is_new) {
-            keys = self.transport.keys(agency).await;
-            // A status is used only at the moment it arrives, and fetching the keys took time.
-            status = self.transport.status(&ticket).await;
-        }
+        let (status, keys) = self.status_and_keys(&ticket).await;
         let current =
             self.findings().ticket(agency).is_some_and(|current| current.request == ticket.request);
         if current && !self.closed.get() {
             self.take_status(ticket, status, keys);
         }
+    }
+
+    /// A release's status and, if it is a grant that is new here, its agency's keys.
+    async fn status_and_keys(&self, ticket: &Ticket) -> (Option<Status>, Option<KeySet>) {
+        let agency = &ticket.request.agency;
+        let mut status = pin!(self.transport.status(ticket));
+        let mut keys = pin!(maybe_done(self.transport.keys(agency)));
+        // A first look is likely to need the keys, so they do not wait for the frame to load.
+        let status = if self.findings().standing(agency).is_some() {
+            status.await
+        } else {
+            match select(&mut status, &mut keys).await {
+                Either::Left((status, _)) => status,
+                Either::Right(((), status)) => status.await,
+            }
+        };
+        let is_new = |status: &Status| {
+            matches!(status.state, State::Granted { .. })
+                && self.findings().granted(agency) != status.memory.latest
+        };
+        if !status.as_ref().is_some_and(is_new) {
+            return (status, None);
+        }
+        keys.as_mut().await;
+        // A status is used only at the moment it arrives, and fetching the keys took time.
+        (self.transport.status(ticket).await, keys.take_output().flatten())
     }
 
     fn take_status(
@@ -91,7 +109,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
             }
             let news = self.findings().news_of(&agency);
             if let Some(sighting) = news {
-                self.write(pen, Event::Release(sighting)).await?;
+                self.write(pen, Event::Release(sighting), None).await?;
             }
         }
         Ok(())
@@ -118,11 +136,15 @@ impl Findings {
         let memory = self.standing(agency)?.memory;
         (self.case.requests[agency].ticket.memory != memory).then(|| {
             let mut case = self.case.clone();
-            case.requests
-                .entry(agency.to_owned())
-                .and_modify(|requested| requested.ticket.memory = memory);
+            if let Some(requested) = case.requests.get_mut(agency) {
+                requested.ticket.memory = memory;
+            }
             case
         })
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        self.case.requests.keys().any(|agency| self.news_of(agency).is_some())
     }
 
     /// Where the release stands, if the ledger does not say so yet.

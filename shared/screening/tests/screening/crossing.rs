@@ -1,10 +1,12 @@
 //! What the screener does when a reply, a release or its own store is not as it should be.
 
+use std::rc::Rc;
+
 use attest::release::Decision;
 use futures_executor::block_on;
 use screening::{
     findings::{Reason, ReleaseState},
-    ledger::{Actor, Replied},
+    ledger::{Actor, Event, Replied},
     logic::Outcome::{Eligible, Indeterminate},
 };
 use serde_json::{Value, json};
@@ -168,6 +170,35 @@ fn no_question_leaves_when_the_ledger_cannot_be_written() {
     office.screener.store().full.set(true);
     assert!(block_on(office.screener.screen(&["snap".into()], Actor::Caseworker)).is_err());
     assert_eq!(office.calls(), 0);
+}
+
+#[test]
+fn each_question_is_stored_before_it_leaves_in_one_write_with_the_answer_before_it() {
+    let office = Office::granted(&family());
+    office.refresh();
+    office.screener.store().writes.take();
+    let screener = Rc::downgrade(&office.screener);
+    office.meddle(move |_, question, reply| {
+        let screener = screener.upgrade().unwrap();
+        let last = screener.store().entries.borrow().last().unwrap().event.clone();
+        assert!(matches!(last, Event::Asked(asked) if asked.question == *question));
+        Some(reply)
+    });
+    office.screen();
+    let pairs = vec![2; office.calls() - 1];
+    assert_eq!(office.screener.store().writes.take(), [&[1][..], &pairs, &[1]].concat());
+}
+
+#[test]
+fn an_answer_that_cannot_be_stored_does_not_count_and_leads_to_no_question() {
+    let office = Office::granted(&family());
+    let screener = Rc::downgrade(&office.screener);
+    office.meddle(move |_, _, reply| {
+        screener.upgrade().unwrap().store().full.set(true);
+        Some(reply)
+    });
+    assert!(block_on(office.screener.screen(&["snap".into()], Actor::Caseworker)).is_err());
+    assert_eq!((office.calls(), office.screener.findings().answers().count()), (1, 0));
 }
 
 #[test]

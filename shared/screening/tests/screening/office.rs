@@ -98,6 +98,8 @@ pub(crate) struct Disk {
     pub case: RefCell<Option<Case>>,
     pub entries: RefCell<Vec<Entry>>,
     pub full: Cell<bool>,
+    /// The entries of each write.
+    pub writes: RefCell<Vec<usize>>,
 }
 
 impl Disk {
@@ -111,13 +113,14 @@ impl Store for Disk {
         self.has_room().map(|()| *self.case.borrow_mut() = Some(case.clone()))
     }
 
-    async fn append(&self, entry: &Entry) -> Result<(), StoreError> {
-        self.has_room().map(|()| self.entries.borrow_mut().push(entry.clone()))
+    async fn append(&self, entries: &[Entry]) -> Result<(), StoreError> {
+        self.writes.borrow_mut().push(entries.len());
+        self.has_room().map(|()| self.entries.borrow_mut().extend_from_slice(entries))
     }
 }
 
 pub(crate) struct Office {
-    pub screener: Screener<Wire, Disk>,
+    pub screener: Rc<Screener<Wire, Disk>>,
     pub record: Record,
     pub files: BTreeMap<String, ReleaseFile>,
     rng: ChaCha8Rng,
@@ -259,7 +262,7 @@ impl Office {
     }
 }
 
-fn screener(case: Case, ledger: Ledger, at: Timestamp) -> Screener<Wire, Disk> {
+fn screener(case: Case, ledger: Ledger, at: Timestamp) -> Rc<Screener<Wire, Disk>> {
     let keys = AGENCIES.map(|agency| (agency.to_owned(), KeySet::of(&key(agency))));
     let wire = Wire {
         frames: LocalFrames::new(keys.into(), at),
@@ -267,5 +270,5 @@ fn screener(case: Case, ledger: Ledger, at: Timestamp) -> Screener<Wire, Disk> {
         calls: Cell::new(0),
         down: Cell::new(""),
     };
-    Screener::new(&book(), case, ledger, wire, Disk::default(), move || at).unwrap()
+    Rc::new(Screener::new(&book(), case, ledger, wire, Disk::default(), move || at).unwrap())
 }

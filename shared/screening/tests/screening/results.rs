@@ -155,7 +155,7 @@ fn a_requirement_names_the_agencies_that_settled_it() {
 #[test]
 fn enrolled_household_is_told_that_nothing_changes() {
     let office = Office::granted(&Household { cents: 20_000_000, snap: true, ..family() });
-    office.edit(|case| case.receives = ["heating".into()].into());
+    office.edit(|case| case.receives = ["heating".into()].into_iter().collect());
     office.screen();
     for result in ["snap", "heating"].map(|program| office.result(program)) {
         assert_eq!((result.outcome, result.enrolled), (Ineligible, true));

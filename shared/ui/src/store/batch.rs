@@ -8,13 +8,15 @@ use serde::Serialize;
 pub struct Revision(Hash);
 
 impl Revision {
+    /// A record starts with a random nonce, so its start is enough.
     pub(super) fn of(sealed: &[u8]) -> Self {
-        Self(Hash::of(sealed))
+        Self(Hash::of(&sealed[..sealed.len().min(32)]))
     }
 }
 
 pub(super) enum Change {
     Put(String, String),
+    Insert(String, String),
     Delete(String),
     DeletePrefix(String),
 }
@@ -38,8 +40,8 @@ impl Batch {
 
     /// Like [`Self::put`], but the batch is a conflict if the record exists.
     pub fn insert(&mut self, key: impl Into<String>, value: &impl Serialize) -> &mut Self {
-        let key = key.into();
-        self.require(key.clone(), None).put(key, value)
+        self.changes.push(Change::Insert(key.into(), to_json(value)));
+        self
     }
 
     /// The batch is a conflict unless the record is at this revision or, for `None`, is absent.

@@ -28,12 +28,19 @@ extern "C" {
         mode: &str,
         options: &Object,
     ) -> Result<IdbTransaction, JsValue>;
+
+    /// Nor has it one for this.
+    type Committable;
+
+    #[wasm_bindgen(method, catch)]
+    fn commit(this: &Committable) -> Result<(), JsValue>;
 }
 
 impl From<JsValue> for StoreError {
     fn from(error: JsValue) -> Self {
         match error.dyn_ref::<DomException>() {
             Some(error) if error.name() == "QuotaExceededError" => Self::Full,
+            Some(error) if error.name() == "ConstraintError" => Self::Conflict,
             Some(error) => Self::Browser(error.message()),
             None => Self::Browser("no reason given".into()),
         }
@@ -84,8 +91,22 @@ impl Transaction {
     }
 
     pub(super) async fn get(&self, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
-        let value = result(&self.records.get(&key.into())?).await?;
-        Ok((!value.is_undefined()).then(|| Uint8Array::new(&value).to_vec()))
+        Ok(self.get_all(&[key]).await?.pop().flatten())
+    }
+
+    /// Asks for them all at once, which takes one trip to the browser's storage.
+    pub(super) async fn get_all(&self, keys: &[&str]) -> Result<Vec<Option<Vec<u8>>>, StoreError> {
+        let requests = keys.iter().map(|&key| self.records.get(&key.into()));
+        let requests = requests.collect::<Result<Vec<_>, _>>()?;
+        // Requests finish in the order in which they were made.
+        if let Some(last) = requests.last() {
+            result(last).await?;
+        }
+        let read = |request: &IdbRequest| {
+            let value = request.result()?;
+            Ok((!value.is_undefined()).then(|| Uint8Array::new(&value).to_vec()))
+        };
+        requests.iter().map(read).collect()
     }
 
     /// The first `limit` keys with this prefix.
@@ -112,6 +133,13 @@ impl Transaction {
         Ok(())
     }
 
+    /// If the record exists, committing fails as a conflict.
+    pub(super) fn insert(&self, key: &str, value: &[u8]) -> Result<(), StoreError> {
+        self.wrote.set(true);
+        self.records.add_with_key(&Uint8Array::from(value), &key.into())?;
+        Ok(())
+    }
+
     pub(super) fn delete(&self, key: &str) -> Result<(), StoreError> {
         self.wrote.set(true);
         self.records.delete(&key.into())?;
@@ -125,6 +153,8 @@ impl Transaction {
     }
 
     pub(super) async fn commit(self) -> Result<(), StoreError> {
+        // Left to itself, the browser would first report on every write.
+        self.inner.unchecked_ref::<Committable>().commit()?;
         self.wrote.set(false);
         if succeeds(&self.inner, "complete", "abort").await {
             Ok(())

@@ -5,7 +5,7 @@ mod database;
 
 use std::{cell::RefCell, rc::Rc};
 
-use attest::encoding::to_json;
+use attest::encoding::{from_json, to_json};
 use serde::{Serialize, de::DeserializeOwned};
 use vault::{Cost, Lock, Vault, VaultError};
 use wasm_bindgen_futures::JsFuture;
@@ -169,17 +169,12 @@ impl Store {
     }
 
     async fn apply(&self, batch: &Batch) -> Result<(Transaction, Vault), StoreError> {
-        let (transaction, vault) = self.begin().await?;
-        for (key, revision) in &batch.conditions {
-            if transaction.get(key).await?.as_deref().map(Revision::of) != *revision {
-                return Err(StoreError::Conflict);
-            }
-        }
+        let (transaction, vault) = self.begin(&batch.conditions).await?;
+        let seal = |key: &str, json: &str| vault.seal(key, json.as_bytes(), &mut web::rng());
         for change in &batch.changes {
             match change {
-                Change::Put(key, json) => {
-                    transaction.put(key, &vault.seal(key, json.as_bytes(), &mut web::rng()))
-                }
+                Change::Put(key, json) => transaction.put(key, &seal(key, json)),
+                Change::Insert(key, json) => transaction.insert(key, &seal(key, json)),
                 Change::Delete(key) => transaction.delete(key),
                 Change::DeletePrefix(prefix) => transaction.delete_prefix(prefix),
             }?;
@@ -189,7 +184,7 @@ impl Store {
 
     pub async fn change_passphrase(&self, passphrase: &str) -> Result<(), StoreError> {
         let vault = self.vault()?.with_passphrase(passphrase, &mut web::rng())?;
-        let (transaction, _) = self.begin().await?;
+        let (transaction, _) = self.begin(&[]).await?;
         transaction.put(LOCK, to_json(vault.lock()).as_bytes())?;
         transaction.commit().await
     }
@@ -197,17 +192,30 @@ impl Store {
     /// A file that the current passphrase opens, with [`vault::open_file`].
     pub async fn seal_file(&self, kind: &str, contents: &[u8]) -> Result<String, StoreError> {
         // Another tab may have changed the passphrase since this one was unlocked.
-        let (transaction, vault) = self.begin().await?;
+        let (transaction, vault) = self.begin(&[]).await?;
         let lock = parse("lock", &transaction.get(LOCK).await?.ok_or(StoreError::Erased)?)?;
         Ok(vault.relocked(lock).seal_file(kind, contents, &mut web::rng()))
     }
 
     /// Refuses to write under a key that the store no longer has, which nobody could read back.
-    async fn begin(&self) -> Result<(Transaction, Vault), StoreError> {
+    async fn begin(
+        &self,
+        conditions: &[(String, Option<Revision>)],
+    ) -> Result<(Transaction, Vault), StoreError> {
         let transaction = self.database.write()?;
-        let witness = transaction.get(WITNESS).await?.unwrap_or_default();
-        let vault = self.vault()?;
-        vault.open(WITNESS, &witness).map_err(|_| StoreError::Erased)?;
+        // A record that is still as this key read it is as good a witness.
+        let needs_witness = conditions.iter().all(|(_, revision)| revision.is_none());
+        let keys = conditions.iter().map(|(key, _)| &key[..]);
+        let keys: Vec<_> = keys.chain(needs_witness.then_some(WITNESS)).collect();
+        let (mut found, vault) = (transaction.get_all(&keys).await?, self.vault()?);
+        if needs_witness {
+            check_witness(&vault, found.pop().flatten())?;
+        }
+        let revisions = found.iter().map(|sealed| sealed.as_deref().map(Revision::of));
+        if revisions.ne(conditions.iter().map(|(_, revision)| *revision)) {
+            check_witness(&vault, transaction.get(WITNESS).await?)?;
+            return Err(StoreError::Conflict);
+        }
         Ok((transaction, vault))
     }
 
@@ -227,7 +235,11 @@ pub async fn persist() -> bool {
     JsFuture::from(promise).await.is_ok_and(|granted| granted.is_truthy())
 }
 
+fn check_witness(vault: &Vault, sealed: Option<Vec<u8>>) -> Result<(), StoreError> {
+    vault.open(WITNESS, &sealed.unwrap_or_default()).map(drop).map_err(|_| StoreError::Erased)
+}
+
 fn parse<T: DeserializeOwned>(key: &str, json: &[u8]) -> Result<T, StoreError> {
-    serde_json::from_slice(json)
+    from_json(json)
         .map_err(|cause| StoreError::Unreadable { key: key.into(), cause: cause.to_string() })
 }

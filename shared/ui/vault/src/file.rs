@@ -1,6 +1,6 @@
 //! A backup or an export: JSON that carries its own lock, so the passphrase alone opens it.
 
-use attest::encoding::{self, to_json};
+use attest::encoding::{self, from_json, to_json};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
@@ -38,11 +38,11 @@ impl Vault {
 
 /// The contents of a file that [`Vault::seal_file`] made.
 pub fn open_file(kind: &str, file: &[u8], passphrase: &str) -> Result<Vec<u8>, VaultError> {
-    let Versioned { format } = serde_json::from_slice(file).map_err(|_| VaultError::NotSealed)?;
+    let Versioned { format } = from_json(file).map_err(|_| VaultError::NotSealed)?;
     if format != FORMAT {
         return Err(VaultError::Format(format));
     }
-    let file: SealedFile = serde_json::from_slice(file).map_err(|_| VaultError::NotSealed)?;
+    let file: SealedFile = from_json(file).map_err(|_| VaultError::NotSealed)?;
     if file.kind != kind {
         let found = file.kind.chars().take(40).collect();
         return Err(VaultError::OtherKind { found, expected: kind.into() });

@@ -4,7 +4,6 @@ use argon2::{Algorithm, Argon2, Params, Version};
 use attest::encoding::{self, random_bytes};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
 use crate::{FORMAT, VaultError, cipher::Key};
@@ -30,7 +29,7 @@ impl Cost {
             return Err(VaultError::Damaged);
         }
         // Keyboards differ in whether "ñ" is one code point or two.
-        let passphrase = Zeroizing::new(passphrase.nfkd().collect::<String>());
+        let passphrase = Zeroizing::new(unicode::nfkd(passphrase));
         let mut key = Zeroizing::new([0; 32]);
         Params::new(self.memory_kib, self.passes, 1, None)
             .map(|params| Argon2::new(Algorithm::Argon2id, Version::V0x13, params))

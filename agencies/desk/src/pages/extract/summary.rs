@@ -1,5 +1,6 @@
 //! A loaded extract: how recent it is, how it was read, and its problems.
 
+use attest::text::counted_as;
 use issuer::extract::Problem;
 use screening::spreadsheet;
 use ui::{Form, Notice, TextField, Tone, files, next_paint, use_task};
@@ -8,7 +9,7 @@ use yew::prelude::*;
 use crate::{
     controls::{bind, bullets, button, focus_soon, read_as_of, table},
     desk::{Loaded, use_desk},
-    wording::{count, day},
+    wording::day,
 };
 
 const MOST_SHOWN: usize = 20;
@@ -29,7 +30,7 @@ pub(super) fn Summary(SummaryProps { loaded }: &SummaryProps) -> Html {
     html! {
         <>
             <h2 id="loaded" tabindex="-1">
-                {format!("{}: {}", loaded.file_name, count(loaded.extract.len(), "row", "rows"))}
+                {format!("{}: {}", loaded.file_name, counted_as(loaded.extract.len(), "row", "rows"))}
             </h2>
             if !notices.is_empty() { <Notice title="How this file was read">{bullets(notices)}</Notice> }
             if let Some(as_of) = loaded.as_of {
@@ -80,7 +81,7 @@ fn Problems(SummaryProps { loaded }: &SummaryProps) -> Html {
     let more = shown.len() > MOST_SHOWN;
     shown.truncate(MOST_SHOWN);
     let rows = shown.into_iter().map(|row| row.map(Html::from).into()).collect();
-    let title = format!("{} problems", count(extract.flawed_rows(), "row has", "rows have"));
+    let title = format!("{} problems", counted_as(extract.flawed_rows(), "row has", "rows have"));
     let save = desk.action(&task, async move |_, ()| {
         next_paint().await;
         let problems = extract.problems().take(MOST_SAVED).map(cells);

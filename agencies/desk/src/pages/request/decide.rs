@@ -1,11 +1,12 @@
 //! The three steps of a decision: the signed form, the record, the answers.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use attest::{
     question::Question,
     release::{Decision, Link},
     request::Request,
+    short::Set,
 };
 use issuer::{answers, register::Release};
 use ui::{Checkbox, Notice, Tone, use_task};
@@ -39,7 +40,7 @@ struct Draft {
     /// The colleague's file that staff have agreed to replace.
     replacing: Option<Link>,
     basis: Option<Rc<Basis>>,
-    withheld: BTreeSet<Question>,
+    withheld: Set<Question>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

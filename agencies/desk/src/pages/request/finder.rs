@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use attest::{question::Question, request::Request};
+use attest::{question::Question, request::Request, text::counted_as};
 use issuer::{
     extract::{Extract, Row, read_date},
     register::Subject,
@@ -10,22 +10,20 @@ use issuer::{
 use ui::{Form, Notice, TextField, Tone};
 use yew::prelude::*;
 
-use super::{
-    basis::{Asked, Basis},
-    typed::TypedRecord,
-};
+use super::basis::{Asked, Basis};
 use crate::{
     controls::{bind, button, status, table},
     desk::{Loaded, use_desk},
+    later::Part,
     pages::extract::Loader,
-    wording::{count, day},
+    wording::day,
 };
 
 const MOST_SHOWN: usize = 20;
 const SUGGESTED: usize = 5;
 
 #[derive(Properties, PartialEq, Clone)]
-pub(super) struct FinderProps {
+pub(crate) struct FinderProps {
     pub request: Rc<Request>,
     pub questions: Rc<Vec<Question>>,
     pub onfind: Callback<Basis>,
@@ -42,7 +40,7 @@ pub(super) fn Finder(props: &FinderProps) -> Html {
     html! {
         <>
             if *typing {
-                <TypedRecord ..props.clone() />
+                {Part::TypedRecord(props.clone()).html()}
             } else if let Some(loaded) = desk.loaded().filter(|loaded| loaded.as_of.is_some()) {
                 <Search {loaded} finder={props.clone()} />
             } else {
@@ -86,7 +84,7 @@ fn Search(SearchProps { loaded, finder }: &SearchProps) -> Html {
     html! {
         <>
             <p>
-                {format!("{} has {}. ", loaded.file_name, count(loaded.extract.len(), "row", "rows"))}
+                {format!("{} has {}. ", loaded.file_name, counted_as(loaded.extract.len(), "row", "rows"))}
                 {button("link", "Load another extract", &unload)}
             </p>
             <Form {onsubmit}>
@@ -157,7 +155,7 @@ fn matches(
     html! {
         <>
             <h3><span role="status">
-                {count(indices.len(), "record", "records")}{" to choose from"}
+                {counted_as(indices.len(), "record", "records")}{" to choose from"}
                 if indices.len() > MOST_SHOWN { {". Add the birth date to narrow them."} }
             </span></h3>
             if repeated {

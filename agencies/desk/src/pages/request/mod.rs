@@ -25,7 +25,9 @@ use crate::{
     wording::{day, time},
 };
 use decide::Decide;
+pub(crate) use finder::FinderProps;
 use standing::Standing;
+pub(crate) use typed::TypedRecord;
 
 #[derive(Properties, PartialEq)]
 pub(crate) struct Named {

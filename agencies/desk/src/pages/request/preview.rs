@@ -1,13 +1,14 @@
 //! Exactly what a grant would answer, and what the broker could work out from it.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use attest::{
     question::Question,
     release::Grant,
     request::Request,
     schema::{Schema, Unanswerable},
-    text::Language::En,
+    short::Set,
+    text::{Language::En, counted_as},
 };
 use issuer::{answers::Answer, disclosure};
 use ui::{Checkbox, Notice, Tone};
@@ -17,7 +18,7 @@ use super::basis::Basis;
 use crate::{
     controls::{bullets, status, table},
     desk::{Desk, use_desk},
-    wording::{count, day},
+    wording::day,
 };
 
 #[derive(Properties, PartialEq)]
@@ -25,8 +26,8 @@ pub(super) struct PreviewProps {
     pub request: Rc<Request>,
     pub questions: Rc<Vec<Question>>,
     pub basis: Option<Rc<Basis>>,
-    pub withheld: BTreeSet<Question>,
-    pub onchange: Callback<BTreeSet<Question>>,
+    pub withheld: Set<Question>,
+    pub onchange: Callback<Set<Question>>,
 }
 
 #[component]
@@ -38,14 +39,17 @@ pub(super) fn Preview(props: &PreviewProps) -> Html {
             props.questions.iter().map(|question| schema.wording(question, En)).collect();
         return html! {
             <details>
-                <summary>{format!("The request asks {}", count(props.questions.len(), "question", "questions"))}</summary>
+                <summary>{format!("The request asks {}", counted_as(props.questions.len(), "question", "questions"))}</summary>
                 {bullets(questions)}
             </details>
         };
     };
     let row = |Answer { question, attested }: &Answer| {
-        let (withheld, toggled) = (props.withheld.clone(), BTreeSet::from([question.clone()]));
-        let onchange = props.onchange.reform(move |_| &withheld ^ &toggled);
+        let (withheld, toggled) = (props.withheld.clone(), question.clone());
+        let onchange = props.onchange.reform(move |released: bool| {
+            let others = withheld.iter().filter(|other| **other != toggled);
+            others.chain((!released).then_some(&toggled)).cloned().collect()
+        });
         let checked = !props.withheld.contains(question);
         let answer = match attested {
             _ if !checked => html!(<span class="hint">{"Not released"}</span>),

@@ -12,7 +12,8 @@ use super::preview::yes_or_no;
 use crate::{
     controls::{bullets, button, facts, stage_tone, status, statuses, table},
     desk::{Desk, use_desk},
-    pages::publishing::{SaveFiles, explain},
+    later::Part,
+    pages::publishing::explain,
     wording::{day, entry, person, time},
 };
 
@@ -53,7 +54,7 @@ pub(super) fn Standing(props: &StandingProps) -> Html {
             } else {
                 <p>{"The agency's site has a decision that is not in this desk's register. Merge your colleagues' backups to see it. You can withdraw it without them."}</p>
             }
-            if prepared && desk.site.publishing == Publishing::Files { <SaveFiles /> }
+            if prepared && desk.site.publishing == Publishing::Files { {Part::SaveFiles.html()} }
             <div class="actions">
                 if in_force { {button("danger", "Withdraw release", &withdraw)} }
                 {props.children.clone()}

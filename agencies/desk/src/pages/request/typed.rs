@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[component]
-pub(super) fn TypedRecord(props: &FinderProps) -> Html {
+pub(crate) fn TypedRecord(props: &FinderProps) -> Html {
     let desk = use_desk();
     let schema = desk.schema();
     let cells = use_state(|| vec![String::new(); schema.columns.len()]);

@@ -12,7 +12,6 @@ use attest::{
     record::Value,
     schema::{Column, ColumnType},
 };
-use unicode_normalization::UnicodeNormalization;
 
 pub(super) use conventions::Conventions;
 
@@ -138,7 +137,9 @@ pub(super) fn clean(text: Cow<'_, str>, kind: ColumnType) -> Cow<'_, str> {
         Cow::Borrowed(text) if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) => {
             unguard(text).into()
         }
-        other => unguard(&other.nfkc().filter_map(plain).collect::<String>()).to_owned().into(),
+        other => unguard(&unicode::nfkc(&other).chars().filter_map(plain).collect::<String>())
+            .to_owned()
+            .into(),
     }
 }
 

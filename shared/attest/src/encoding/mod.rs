@@ -1,5 +1,7 @@
 //! How bytes and small values are written as text.
 
+mod tree;
+
 use std::{fmt, str::FromStr};
 
 use base64ct::{Base64UrlUnpadded, Encoding};
@@ -42,11 +44,37 @@ pub fn text<'de, D: serde::Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
 pub fn text_or_number<'de, D: serde::Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
     from: D,
 ) -> Result<T, D::Error> {
-    match serde::Deserialize::deserialize(from)? {
-        serde_json::Value::String(text) => text.parse(),
-        other => other.to_string().parse(),
+    from.deserialize_any(AsText)?.parse().map_err(serde::de::Error::custom)
+}
+
+struct AsText;
+
+impl serde::de::Visitor<'_> for AsText {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("text or a number")
     }
-    .map_err(serde::de::Error::custom)
+
+    fn visit_str<E>(self, text: &str) -> Result<String, E> {
+        Ok(text.to_owned())
+    }
+
+    fn visit_bool<E>(self, yes: bool) -> Result<String, E> {
+        Ok(yes.to_string())
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<String, E> {
+        Ok(number.to_string())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<String, E> {
+        Ok(number.to_string())
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<String, E> {
+        Ok(to_json(&number))
+    }
 }
 
 /// Text that is not the kind of value it should be.
@@ -75,6 +103,11 @@ pub fn from_base64(text: &str) -> Option<Vec<u8>> {
 /// JSON for one of this project's own types, none of which can fail to serialise.
 pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("every map key is a string")
+}
+
+/// Reads JSON. A page reads all of its JSON this way, so that it carries one parser.
+pub fn from_json<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, serde_json::Error> {
+    T::deserialize(&tree::Tree::parse(json)?)
 }
 
 /// `#[serde(with = "attest::encoding::base64")]`: base64url in JSON, plain bytes in binary formats.
