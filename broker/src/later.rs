@@ -1,4 +1,5 @@
-//! What a first sitting does without. It is downloaded behind that, once the frames have loaded.
+//! What a first sitting does without. The first round of checks downloads it, unless it is wanted
+//! sooner.
 
 #![expect(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
 
@@ -19,7 +20,6 @@ use crate::{
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Part {
-    Nothing,
     Verify,
     Settings,
     Sample(CaseId),
@@ -49,7 +49,6 @@ impl ui::later::Part for Part {
 #[wasm_split(later, fallible)]
 fn draw(part: Part) -> Result<Html, NotLoaded> {
     Ok(match part {
-        Part::Nothing => Html::default(),
         Part::Verify => html!(<pages::Verify />),
         Part::Settings => html!(<pages::Settings />),
         Part::Sample(id) => html!(<pages::Sample key={id.as_str()} id={id.clone()} />),
@@ -63,11 +62,6 @@ fn draw(part: Part) -> Result<Html, NotLoaded> {
         Part::Ledger(case) => html!(<pages::LedgerPage {case} />),
         Part::Details(case) => html!(<pages::Details {case} />),
     })
-}
-
-/// A failure shows when a part is wanted, and that tries again.
-pub(crate) async fn download() {
-    draw(Part::Nothing).await.ok();
 }
 
 #[wasm_split(later, fallible)]

@@ -19,7 +19,7 @@ use yew::prelude::*;
 pub(crate) use open_case::OpenCase;
 pub(crate) use opening::{OpenError, Slot};
 
-use crate::{later, setup::setup, storage::Cabinet};
+use crate::{setup::setup, storage::Cabinet};
 
 pub(crate) struct Bench {
     pub cabinet: Cabinet,
@@ -87,9 +87,9 @@ impl Bench {
         let bench = self.clone();
         web::spawn(async move {
             bench.choose_book().await;
-            later::download().await;
+            // By now the frames have loaded, and the line is free for the rounds' code.
+            web::spawn(rounds::keep_checking(Rc::downgrade(&bench)));
         });
-        web::spawn(rounds::keep_checking(Rc::downgrade(self)));
     }
 
     pub(crate) fn stop(&self) {

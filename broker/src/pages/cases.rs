@@ -138,6 +138,8 @@ fn row(case: &Summary) -> Vec<Html> {
             format!("{}: {}", title(agency), state_name(state)),
         )
     };
+    let in_order = setup.site.agencies.iter().map(|agency| &agency.schema.agency);
+    let find = |name: &String| case.releases(now).find(|(agency, _)| agency == name);
     vec![
         html! {
             <>
@@ -146,7 +148,7 @@ fn row(case: &Summary) -> Vec<Html> {
             </>
         },
         html!({ waiting }),
-        html!(<div class="badges">{for case.releases(now).map(release)}</div>),
+        html!(<div class="badges">{for in_order.filter_map(find).map(release)}</div>),
     ]
 }
 

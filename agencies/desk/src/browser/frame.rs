@@ -14,6 +14,9 @@ use web_sys::Window;
 
 use crate::desk::State;
 
+/// Less than one refresh of the screen.
+const HEAD_START_MS: u32 = 12;
+
 pub(crate) struct FrameLink {
     peer: Rc<Peer>,
     _listener: EventListener,
@@ -48,7 +51,7 @@ impl FrameLink {
 /// The frame shares this window's thread, so it hears nothing while the desk draws or publishes.
 pub(crate) async fn give_way() {
     if channel::opener().is_some() {
-        web::Sleep::new(0).await;
+        web::Sleep::new(HEAD_START_MS).await;
     }
 }
 

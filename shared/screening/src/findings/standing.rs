@@ -2,6 +2,7 @@
 
 use attest::{
     calendar::Timestamp,
+    encoding::Hash,
     envelope::{Envelope, Expected, Rejection, Reply, Verified},
     keys::KeySet,
     question::Question,
@@ -80,6 +81,7 @@ impl ReleaseState {
 #[derive(Debug)]
 pub(crate) struct Standing {
     pub request: Request,
+    pub locator: Hash,
     pub state: ReleaseState,
     pub memory: Memory,
     /// Present exactly while the state is granted, so answers end with their release.

@@ -92,9 +92,8 @@ impl<T: Transport, S: Store> Screener<T, S> {
         }
         drop(findings);
         self.update(|findings| {
-            findings
-                .standings
-                .insert(request.agency.clone(), Standing { request, state, memory, live });
+            let standing = Standing { locator: request.locator(), request, state, memory, live };
+            findings.standings.insert(standing.request.agency.clone(), standing);
         });
     }
 
@@ -151,10 +150,10 @@ impl Findings {
     fn news_of(&self, agency: &str) -> Option<Sighting> {
         let state = Some(self.release(agency)).filter(|state| *state != ReleaseState::Checking)?;
         let ticket = &self.case.requests[agency].ticket;
-        let (locator, version) = (
-            ticket.request.locator(),
-            self.standing(agency).map_or(ticket.memory, |standing| standing.memory).latest,
-        );
+        let (locator, version) = match self.standing(agency) {
+            Some(standing) => (standing.locator, standing.memory.latest),
+            None => (ticket.request.locator(), ticket.memory.latest),
+        };
         let last = self.ledger.sightings().rfind(|last| last.agency == agency);
         last.is_none_or(|last| {
             (last.locator, last.state, last.version) != (locator, state, version)
