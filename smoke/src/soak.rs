@@ -2,12 +2,11 @@
 
 use anyhow::{Context, Result};
 use attest::release::Decision;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
     Browser, Engine, Sites,
-    assistant::Assistant,
     population::{self, case_id},
     workbench::Workbench,
 };
@@ -16,6 +15,12 @@ use crate::{
 const WASM_BYTES: &str = "
     const page = await import(document.querySelector('script[type=module]').src);
     return (await page.default()).memory.buffer.byteLength";
+
+/// Unlike an `Assistant`'s calls, this leaves nothing in the page.
+const SCREEN: &str = "
+    const tool = (await document.modelContext.getTools()).find(({ name }) => name === 'screen_household');
+    return tool && JSON.parse(await document.modelContext.executeTool(tool, {})).questions_asked";
+const COLLECTIONS: usize = 12;
 
 pub struct Soak {
     workbench: Workbench,
@@ -53,7 +58,7 @@ impl Soak {
     /// Screens further cases, each granted by every agency and then withdrawn from Revenue. Every
     /// tenth is withdrawn at the agency, which takes a poll. The others are withdrawn here.
     pub async fn work_until(&mut self, cases: usize) -> Result<()> {
-        let (workbench, page) = (&self.workbench, &self.workbench.page);
+        let page = &self.workbench.page;
         let tabs = page.within("navigation", "This case");
         for number in self.done + 1..=cases {
             self.screen(number).await?;
@@ -65,8 +70,8 @@ impl Soak {
                 page.click_by_script("button", "Withdraw permission").await?;
                 tabs.click_by_script("link", "Results").await?;
             }
-            page.within("group", "Releases").wait_for_text("Revenue: Withdrawn").await?;
-            workbench.tools("Revenue").wait_for_text("no tools").await?;
+            self.see("Revenue: Withdrawn").await?;
+            self.see("Revenue, no tools").await?;
         }
         self.done = cases;
         Ok(())
@@ -75,10 +80,16 @@ impl Soak {
     async fn screen(&self, number: usize) -> Result<()> {
         let (page, case) = (&self.workbench.page, case_id(number));
         page.goto(&self.sites.url("broker", &format!("/#/sample/{case}"))).await?;
-        page.within("heading", &case).wait_for_text(&case).await?;
-        page.wait_for_text("answers released, 0 asked").await?;
-        let asked = Assistant(page).call("screen_household", json!({})).await?;
-        page.wait_for_text(&format!("{} asked", asked["questions_asked"])).await.map(drop)
+        self.see(&case).await?;
+        self.see("answers released, 0 asked").await?;
+        let asked = page.wait_until(SCREEN).await?;
+        self.see(&format!(", {asked} asked")).await
+    }
+
+    /// The page keeps whatever a script gives the driver, so the text is compared there.
+    async fn see(&self, text: &str) -> Result<()> {
+        let script = format!("return document.body.innerText.includes({})", json!(text));
+        self.workbench.page.wait_until(&script).await.map(drop)
     }
 
     /// What the workbench and then each frame holds, always with the same case on the screen.
@@ -89,17 +100,21 @@ impl Soak {
         for party in self.sites.project().config.parties() {
             let mut target = self.browser.target(&self.sites.origin(&party.name)).await?;
             // What one collection frees in Rust, through a finalizer, only the next can collect.
-            for _ in 0..3 {
+            // A read that is under way has listeners of its own, so the lowest count is the one.
+            let mut listeners = u64::MAX;
+            let number = |value: &Value| value.as_u64().context("Chromium did not say");
+            let mut dom = Value::Null;
+            for _ in 0..COLLECTIONS {
+                target.eval("await new Promise((resolve) => setTimeout(resolve, 20))")?;
                 target.send("HeapProfiler.collectGarbage", &json!({}))?;
-                target.eval("await new Promise((resolve) => setTimeout(resolve))")?;
+                dom = target.send("Memory.getDOMCounters", &json!({}))?;
+                listeners = listeners.min(number(&dom["jsEventListeners"])?);
             }
-            let dom = target.send("Memory.getDOMCounters", &json!({}))?;
             let heap = target.send("Runtime.getHeapUsage", &json!({}))?;
-            let number = |value: &serde_json::Value| value.as_u64().context("Chromium did not say");
             let counts = Counts {
                 frames: number(&target.eval("return length")?)?,
                 nodes: number(&dom["nodes"])?,
-                listeners: number(&dom["jsEventListeners"])?,
+                listeners,
                 tools: number(
                     &target.eval("return (await document.modelContext.getTools()).length")?,
                 )?,

@@ -5,7 +5,8 @@ const memories = [];
 const instantiate = WebAssembly.instantiateStreaming;
 WebAssembly.instantiateStreaming = async (source, imports) => {
   const made = await instantiate(source, imports);
-  memories.push(made.instance.exports.memory);
+  // A page's later code shares the memory of its first.
+  if (made.instance.exports.memory) memories.push(made.instance.exports.memory);
   return made;
 };
 
