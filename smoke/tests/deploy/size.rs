@@ -8,7 +8,7 @@ async fn each_page_is_within_its_size() -> Result<()> {
     let mut weights = vec![("the workbench", sites.workbench_weight().await?, 350_000)];
     for agency in ["revenue", "health", "housing"] {
         weights.push(("a desk", sites.desk_weight(agency).await?, 350_000));
-        weights.push(("a frame", sites.frame_weight(agency).await?, 105_000));
+        weights.push(("a frame", sites.frame_weight(agency).await?, 95_000));
     }
     for (page, weight, most) in weights {
         let bytes = weight.first_use;
