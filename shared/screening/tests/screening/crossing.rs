@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use attest::release::Decision;
 use futures_executor::block_on;
+use futures_util::FutureExt;
 use screening::{
     findings::{Reason, ReleaseState},
     ledger::{Actor, Event, Replied},
@@ -187,6 +188,44 @@ fn each_question_is_stored_before_it_leaves_in_one_write_with_the_answer_before_
     office.screen();
     let pairs = vec![2; office.calls() - 1];
     assert_eq!(office.screener.store().writes.take(), [&[1][..], &pairs, &[1]].concat());
+}
+
+#[test]
+fn a_release_that_arrives_during_a_crossing_is_in_the_ledger_before_any_question_under_it() {
+    for during in 1..=3 {
+        let mut office = Office::awaiting(&family(), 1);
+        office.grant("health");
+        office.refresh();
+        let unseen = office.screener.findings().ledger().entries().len();
+        let screener = Rc::downgrade(&office.screener);
+        office.grant("revenue");
+        office.grant("housing");
+        // Until the chosen call, Revenue's frame does not show its grant.
+        office.screener.transport().down.set("revenue");
+        office.meddle(move |_, _, reply| {
+            let screener = screener.upgrade().unwrap();
+            let wire = screener.transport();
+            if wire.calls.get() == during {
+                wire.down.set("");
+                wire.slow.set("housing");
+                // This check has seen the grant, and waits for Housing before it writes.
+                assert!(screener.check_releases().now_or_never().is_none());
+                wire.slow.set("");
+            }
+            Some(reply)
+        });
+        office.screen();
+        let entries = office.screener.store().entries.borrow();
+        let steps = entries[unseen..].iter().filter_map(|entry| match &entry.event {
+            Event::Release(seen) if seen.state == ReleaseState::Granted => {
+                Some((&seen.agency, "granted"))
+            }
+            Event::Asked(asked) => Some((&asked.agency, "asked")),
+            _ => None,
+        });
+        let revenue: Vec<_> = steps.filter(|step| step.0 == "revenue").map(|step| step.1).collect();
+        assert_eq!(revenue[..2], ["granted", "asked"], "during call {during}");
+    }
 }
 
 #[test]

@@ -71,10 +71,15 @@ pub(crate) struct Wire {
     pub calls: Cell<usize>,
     /// An agency whose frame does not reply.
     pub down: Cell<&'static str>,
+    /// An agency whose frame keeps its caller waiting.
+    pub slow: Cell<&'static str>,
 }
 
 impl Transport for Wire {
     async fn status(&self, ticket: &Ticket) -> Option<Status> {
+        if ticket.request.agency == self.slow.get() {
+            std::future::pending::<()>().await;
+        }
         self.frames.status(ticket).await.filter(|_| ticket.request.agency != self.down.get())
     }
 
@@ -269,6 +274,7 @@ fn screener(case: Case, ledger: Ledger, at: Timestamp) -> Rc<Screener<Wire, Disk
         meddler: RefCell::new(Box::new(|_, _, reply| Some(reply))),
         calls: Cell::new(0),
         down: Cell::new(""),
+        slow: Cell::new(""),
     };
     Rc::new(Screener::new(&book(), case, ledger, wire, Disk::default(), move || at).unwrap())
 }
