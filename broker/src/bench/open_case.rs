@@ -91,7 +91,6 @@ impl OpenCase {
             }
         };
         open.following.set(Some(follow(&open.screener, failed)));
-
         Ok(open)
     }
 

@@ -1,6 +1,9 @@
 //! The list of cases. Only a search reads more of them than it shows.
 
-use attest::text::{Language::En, counted};
+use attest::{
+    short,
+    text::{Language::En, counted},
+};
 use casework::{
     journal::state_name,
     summary::{Search, Summary, Waiting},
@@ -138,8 +141,9 @@ fn row(case: &Summary) -> Vec<Html> {
             format!("{}: {}", title(agency), state_name(state)),
         )
     };
-    let in_order = setup.site.agencies.iter().map(|agency| &agency.schema.agency);
-    let find = |name: &String| case.releases(now).find(|(agency, _)| agency == name);
+    let mut releases: Vec<_> = case.releases(now).collect();
+    let place = |name| setup.site.agencies.iter().position(|it| it.schema.agency == name);
+    short::sort_by_key(&mut releases, |&(agency, _)| place(agency));
     vec![
         html! {
             <>
@@ -148,7 +152,7 @@ fn row(case: &Summary) -> Vec<Html> {
             </>
         },
         html!({ waiting }),
-        html!(<div class="badges">{for in_order.filter_map(find).map(release)}</div>),
+        html!(<div class="badges">{for releases.into_iter().map(release)}</div>),
     ]
 }
 

@@ -16,7 +16,7 @@ pub enum Route {
 }
 
 /// A tool as a caller sees it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Listed {
     pub name: String,
     pub description: String,

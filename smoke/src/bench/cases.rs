@@ -75,7 +75,6 @@ pub(crate) async fn run() -> Result<()> {
 async fn stocked(sites: &Sites, count: i64) -> Result<(Browser, Workbench)> {
     let rules = sites.rules()?;
     let book = rules.book(rules.pack());
-
     let browser = Browser::launch(Engine::WebMcp).await?;
     let bench = Workbench::open(&browser, &sites.origin("broker")).await?;
     bench.go("Settings").await?;

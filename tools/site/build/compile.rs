@@ -24,7 +24,6 @@ impl<'a> Compiler<'a> {
         // The outer cargo holds the lock on its profile's folder, so this one works beside it.
         let profiles = out.ancestors().find(|folder| folder.ends_with("build"));
         let profiles = profiles.and_then(|build| build.ancestors().nth(2)).unwrap_or(out);
-
         Self { workspace, target_dir: profiles.join("pages"), quick }
     }
 

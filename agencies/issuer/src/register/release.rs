@@ -6,8 +6,7 @@ use attest::{
     keys::{KeyId, SigningKey},
     release::{Decision, Grant, Link, ReleaseError, ReleaseFile},
     request::Request,
-    short,
-    short::Set,
+    short::{self, Set},
 };
 use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};

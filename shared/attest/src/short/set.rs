@@ -20,10 +20,6 @@ impl<T> Set<T> {
     {
         self.0.binary_search_by(|other| other.borrow().cmp(item)).is_ok()
     }
-
-    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
-        self.0.retain(keep);
-    }
 }
 
 impl<T: Ord> Set<T> {

@@ -3,7 +3,7 @@
 use attest::{
     calendar::{Day, Timestamp},
     question::Question,
-    short,
+    short::Set,
     text::{Language, Text},
 };
 use serde::Serialize;
@@ -138,11 +138,9 @@ impl Findings {
         let obstacles = match outcome {
             Outcome::Indeterminate if needs == 0 => vec![self.why_unsettled(index, known.attested)],
             Outcome::Indeterminate => {
-                let mut obstacles: Vec<_> =
+                let obstacles: Set<_> =
                     members(needs).filter_map(|question| self.obstacle(question)).collect();
-                short::sort_by_key(&mut obstacles, Obstacle::clone);
-                obstacles.dedup();
-                obstacles
+                obstacles.into_iter().collect()
             }
             _ => Vec::new(),
         };
