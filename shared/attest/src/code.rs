@@ -13,6 +13,14 @@ const CHECKSUM: usize = 4;
 const GROUP: usize = 5;
 /// The desk's route for a request. It is in the fragment, which no server sees.
 pub const ROUTE: &str = "#/request/";
+/// Stands before the code in a withdrawal notice's link. A desk that predates the mark skips it as
+/// it does any dash, and still finds the release.
+const WITHDRAWAL_MARK: char = '-';
+
+/// Whether a link came from a withdrawal notice, and not from a form.
+pub fn is_withdrawal_link(link: &str) -> bool {
+    link.rsplit_once(ROUTE).is_some_and(|(_, code)| code.starts_with(WITHDRAWAL_MARK))
+}
 
 impl Request {
     /// The code without separators.
@@ -34,6 +42,11 @@ impl Request {
     /// The link that opens this request at the desk on `origin`.
     pub fn link(&self, origin: &str) -> String {
         format!("{origin}/{ROUTE}{}", self.code())
+    }
+
+    /// The link on a withdrawal notice. The desk on `origin` then offers only to withdraw.
+    pub fn withdrawal_link(&self, origin: &str) -> String {
+        format!("{origin}/{ROUTE}{WITHDRAWAL_MARK}{}", self.code())
     }
 
     /// Reads a link or a typed code. Case, spaces, dashes and look-alike letters are forgiven.

@@ -69,3 +69,12 @@ proptest! {
         prop_assert_ne!(Request::from_bytes(&bytes), Ok(request()));
     }
 }
+
+#[test]
+fn a_withdrawal_notices_link_names_the_same_request_and_says_what_it_is() {
+    let origin = "https://revenue.example";
+    let (form, notice) = (request().link(origin), request().withdrawal_link(origin));
+    assert_eq!(Request::from_code(&notice), Ok(request()));
+    assert!(attest::code::is_withdrawal_link(&notice));
+    assert!(!attest::code::is_withdrawal_link(&form));
+}
