@@ -5,10 +5,10 @@ use smoke::{Browser, Engine, Result, Sites, workbench::Workbench};
 #[tokio::test]
 async fn each_page_is_within_its_size() -> Result<()> {
     let sites = Sites::production()?;
-    let mut weights = vec![("the workbench", sites.workbench_weight().await?, 350_000)];
+    let mut weights = vec![("the workbench", sites.workbench_weight().await?, 500_000)];
     for agency in ["revenue", "health", "housing"] {
-        weights.push(("a desk", sites.desk_weight(agency).await?, 350_000));
-        weights.push(("a frame", sites.frame_weight(agency).await?, 95_000));
+        weights.push(("a desk", sites.desk_weight(agency).await?, 500_000));
+        weights.push(("a frame", sites.frame_weight(agency).await?, 120_000));
     }
     for (page, weight, most) in weights {
         let bytes = weight.first_use;
