@@ -35,8 +35,9 @@ pub(crate) type Kem = hpke::kem::X25519HkdfSha256;
 pub const SIZE: usize = 8192;
 /// The folder of an agency's site that holds its releases.
 pub const FOLDER: &str = "releases";
+/// How every release file starts. The next byte is its format's number.
+pub const MAGIC: &[u8; 7] = b"ATTESTR";
 
-const MAGIC: &[u8; 7] = b"ATTESTR";
 const FORMAT: u8 = 1;
 const HEADER: usize = 112;
 const ENCAPSULATED_KEY: usize = 32;
@@ -265,6 +266,24 @@ impl SignedRelease<'_> {
             self.file.replaces() == current.hash()
                 && self.rank() > (signer.generation(), current.sequence())
         })
+    }
+
+    /// Whether `attestry publish` puts this file in place of `current`: the higher rank wins, and
+    /// on a tie `current` stays.
+    ///
+    /// Unlike [`Self::may_replace`], this ignores which file it names as its predecessor. A desk
+    /// that saves files cannot know which of them will have been deployed, and its withdrawal
+    /// must go through whichever were.
+    ///
+    /// A `current` that no longer verifies answers nothing, but it may be a withdrawal. It gives
+    /// way to any file under the agency's newest key, and not to an earlier file under an old one.
+    pub fn outranks(&self, current: &ReleaseFile, keys: &KeySet) -> bool {
+        if let Ok(current) = current.verify(&self.file.locator(), keys) {
+            return self.rank() > current.rank();
+        }
+        let mut trusted = keys.keys.iter().filter(|key| keys.trusted(key.id()).is_ok());
+        let has_newest_key = trusted.all(|key| key.generation() <= self.generation);
+        has_newest_key || self.file.sequence() >= current.sequence()
     }
 
     pub fn open(&self, secret: &RequestSecret) -> Result<Contents, ReleaseError> {

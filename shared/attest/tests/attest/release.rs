@@ -62,6 +62,42 @@ fn a_host_takes_only_the_successor_of_its_file() {
     );
 }
 
+fn outranks(exchange: &Exchange, new: &ReleaseFile, current: &ReleaseFile) -> bool {
+    new.verify(&new.locator(), &exchange.keys).unwrap().outranks(current, &exchange.keys)
+}
+
+#[test]
+fn a_saved_file_is_published_by_its_rank_whatever_it_names_as_its_predecessor() {
+    let mut exchange = Exchange::new(1);
+    let first = exchange.seal(&grant(), None);
+    let [narrowing, rival] = [(); 2].map(|()| exchange.seal(&grant(), Some(&first)));
+    let withdrawal = exchange.seal(&Decision::Withdrawn, Some(&narrowing));
+    for earlier in [&first, &narrowing, &rival] {
+        assert!(outranks(&exchange, &withdrawal, earlier));
+        assert!(!outranks(&exchange, earlier, &withdrawal));
+    }
+    assert!(!outranks(&exchange, &rival, &narrowing) && !outranks(&exchange, &narrowing, &rival));
+
+    exchange.rotate();
+    let under_new_key = exchange.seal(&Decision::Withdrawn, Some(&first));
+    assert!(outranks(&exchange, &under_new_key, &withdrawal));
+}
+
+#[test]
+fn a_withdrawal_under_a_compromised_key_gives_way_to_the_new_key_and_not_to_the_old_grant() {
+    let mut exchange = Exchange::new(1);
+    let first = exchange.seal(&grant(), None);
+    let second = exchange.seal(&grant(), Some(&first));
+    exchange.rotate();
+    let withdrawal = exchange.seal(&Decision::Withdrawn, Some(&second));
+    exchange.rotate();
+    exchange.keys.compromised.push(withdrawal.key());
+
+    let signed_afresh = exchange.seal(&Decision::Withdrawn, Some(&first));
+    assert!(outranks(&exchange, &signed_afresh, &withdrawal));
+    assert!(!outranks(&exchange, &second, &withdrawal));
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
