@@ -6,7 +6,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use attest::request::{CaseId, DEFAULT_DAYS};
+use attest::request::CaseId;
 use casework::{applicant::Applicant, folder::Folder};
 use screening::{
     case::{Case, CaseError},
@@ -199,13 +199,19 @@ impl OpenCase {
         });
     }
 
-    /// Makes a new request to `agency`, for a new form, in place of any earlier one.
+    /// How many days a new form of this case lasts.
+    pub(crate) fn form_days(&self) -> i32 {
+        self.folder().form_days()
+    }
+
+    /// Makes a new request to `agency`, in place of any earlier one. Its form lasts
+    /// [`Self::form_days`].
     pub(crate) async fn request(
         self: &Rc<Self>,
         agency: &str,
         programs: &[String],
     ) -> Result<(), EditError> {
-        let consent = self.applicant.consent(DEFAULT_DAYS, web::now());
+        let consent = self.applicant.consent(self.form_days(), web::now());
         let make = |case: &mut Case| {
             case.request_for(&self.book, agency, programs, consent, &mut web::rng()).map(drop)
         };

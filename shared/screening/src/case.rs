@@ -90,6 +90,21 @@ pub enum CaseError {
     OtherPack(PackId),
 }
 
+/// A screening date that is further ahead than any release can last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("That is more than a year from today. Check the year.")]
+#[non_exhaustive]
+pub struct TooFarAhead;
+
+/// Refuses a newly entered screening date that is more than a year after `today`. Stored cases
+/// are not held to this, so that each of them still opens.
+pub fn check_screening_date(date: Day, today: Day) -> Result<(), TooFarAhead> {
+    match today.plus_days(LONGEST_DAYS) {
+        Some(latest) if date > latest => Err(TooFarAhead),
+        _ => Ok(()),
+    }
+}
+
 impl Case {
     /// A case for every program of the pack, with no request yet.
     pub fn new(id: CaseId, book: &Rulebook, terms: Terms) -> Result<Self, CaseError> {

@@ -6,7 +6,7 @@ use attest::{
     calendar::{Day, Timestamp},
     encoding::Hash,
     protocol::Ticket,
-    request::{CaseId, DEFAULT_DAYS},
+    request::{CaseId, DEFAULT_DAYS, LONGEST_DAYS},
     short::{Map, Set},
     watch::{State, Status},
 };
@@ -41,6 +41,9 @@ pub struct Folder {
     checked: Map<String, Day>,
     /// The locators of requests that an earlier form's signature covers.
     corrected: Set<Hash>,
+    /// The caseworker's choice of how long new forms last. Early cases did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    form_days: Option<i32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -67,6 +70,7 @@ impl Folder {
             seen,
             checked,
             corrected,
+            form_days: None,
         }
     }
 
@@ -80,8 +84,9 @@ impl Folder {
         let mut case = Case::new(CaseId::random(rng), book, intake.terms)?;
         (case.programs, case.language) = (intake.programs, intake.language);
         let mut folder = Self::new(intake.applicant, case, now);
+        folder.form_days = Some(intake.days);
         for agency in folder.case.agencies(book) {
-            folder.request(book, agency, intake.days, now, rng)?;
+            folder.request(book, agency, now, rng)?;
         }
         Ok(folder)
     }
@@ -89,7 +94,19 @@ impl Folder {
     /// The details as the form for changing them shows them.
     pub fn intake(&self) -> Intake {
         let Case { terms, programs, language, .. } = self.case.clone();
-        Intake { applicant: self.applicant.clone(), terms, programs, language, days: DEFAULT_DAYS }
+        let days = self.form_days();
+        Intake { applicant: self.applicant.clone(), terms, programs, language, days }
+    }
+
+    /// How many days every new form of this case lasts. If the choice was not stored, it is taken
+    /// from the shortest of the case's requests.
+    pub fn form_days(&self) -> i32 {
+        let days = |requested: &Requested| {
+            let seconds = requested.ticket.request.expires.unix() - requested.made.unix();
+            i32::try_from(seconds / 86_400).ok().filter(|days| (1..=LONGEST_DAYS).contains(days))
+        };
+        let shortest = || self.case.requests.values().filter_map(days).min();
+        self.form_days.or_else(shortest).unwrap_or(DEFAULT_DAYS)
     }
 
     /// Checks `entries` against each other and against this folder.

@@ -2,7 +2,7 @@
 
 use attest::{
     calendar::{Day, Timestamp},
-    request::{DEFAULT_DAYS, Terms},
+    request::Terms,
 };
 use rand_core::CryptoRng;
 use screening::{
@@ -50,6 +50,7 @@ impl Folder {
             && before.case.terms.screening_date == intake.terms.screening_date
             && (before.case.terms == intake.terms || allows_corrections(&book.pack));
         self.applicant = intake.applicant;
+        self.form_days = Some(intake.days);
         (self.case.programs, self.case.language) = (intake.programs, intake.language);
         self.amend(book, intake.terms)?;
 
@@ -69,7 +70,7 @@ impl Folder {
                     consequence = consequence.max(Consequence::Corrected);
                 }
             } else if earlier.is_some() || (under_way && !needed_before.contains(&agency)) {
-                self.request(book, agency, intake.days, now, rng)?;
+                self.request(book, agency, now, rng)?;
                 consequence = Consequence::NewForms;
             }
         }
@@ -86,11 +87,12 @@ impl Folder {
         rng: &mut impl CryptoRng,
     ) -> Result<(), CaseError> {
         let before = self.clone();
+        self.form_days = Some(before.form_days());
         self.amend(book, Terms { screening_date: today, ..before.case.terms.clone() })?;
         for agency in self.case.agencies(book) {
             match before.case.requests.get(agency).filter(|_| before.is_withdrawn(agency)) {
                 Some(withdrawn) => self.keep_ended(withdrawn, now),
-                None => self.request(book, agency, DEFAULT_DAYS, now, rng)?,
+                None => self.request(book, agency, now, rng)?,
             }
         }
         Ok(())
@@ -132,7 +134,7 @@ impl Folder {
         rng: &mut impl CryptoRng,
     ) -> Result<(), CaseError> {
         let earlier = &signed.ticket.request;
-        self.request(book, &earlier.agency, DEFAULT_DAYS, now, rng)?;
+        self.request(book, &earlier.agency, now, rng)?;
         if let Some(Requested { ticket, made, .. }) = self.case.requests.get_mut(&earlier.agency) {
             (*made, ticket.request.expires) = (signed.made, earlier.expires);
             self.corrected.insert(ticket.request.locator());
@@ -144,11 +146,11 @@ impl Folder {
         &mut self,
         book: &Rulebook,
         agency: &str,
-        days: i32,
         now: Timestamp,
         rng: &mut impl CryptoRng,
     ) -> Result<(), CaseError> {
-        self.case.request(book, agency, self.applicant.consent(days, now), rng).map(drop)
+        let consent = self.applicant.consent(self.form_days(), now);
+        self.case.request(book, agency, consent, rng).map(drop)
     }
 }
 
