@@ -8,6 +8,7 @@ use crate::{
     idle::IdleWatch,
     next_paint,
     store::{Locked, Store, StoreError},
+    tabs::LockChannel,
     use_task,
 };
 
@@ -15,7 +16,7 @@ use crate::{
 #[derive(Clone, PartialEq)]
 pub struct Unlocked {
     pub store: Store,
-    /// Wipes the key and drops everything inside the gate.
+    /// Wipes the key and drops everything inside the gate, in every tab of the site.
     pub lock: Callback<()>,
 }
 
@@ -117,6 +118,15 @@ pub fn Gate(props: &GateProps) -> Html {
     let idle = (matches!(*stage, Stage::Open(_)) && !props.demo).then_some(props.idle_minutes);
     use_memo((idle, lock.clone()), |(idle, lock)| {
         idle.map(|idle| IdleWatch::new(idle, lock.clone()))
+    });
+
+    // An idle tab locks only itself, since someone may be working in another.
+    let channel = use_memo((props.database.clone(), lock.clone()), |(database, lock)| {
+        LockChannel::open(database, lock.clone())
+    });
+    let lock = use_callback(lock, move |(), lock| {
+        channel.lock_others();
+        lock.emit(());
     });
 
     let steps = Steps { stage: stage.setter(), task: task.clone() };

@@ -14,6 +14,7 @@ pub mod route;
 mod shell;
 mod signals;
 pub mod store;
+mod tabs;
 mod task;
 
 pub use dialog::{Confirm, ConfirmedButton, Dialog};

@@ -52,6 +52,14 @@ impl Task {
         });
     }
 
+    /// Forgets how the last work ended, as when the cause of its error has been mended. Work that
+    /// is running is left alone.
+    pub fn clear(&self) {
+        if !self.started.get() {
+            self.stage.set(Stage::Done(String::new()));
+        }
+    }
+
     pub fn running(&self) -> bool {
         *self.stage == Stage::Running
     }
