@@ -6,6 +6,7 @@ mod envelope;
 mod exchange;
 mod expression;
 mod formats;
+mod inference;
 mod json;
 mod release;
 mod request;
