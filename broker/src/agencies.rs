@@ -18,14 +18,14 @@ pub(crate) fn Panel() -> Html {
     };
     html! {
         <>
+            if let Some(case) = bench.open_case() {
+                <Boundary key={case.id.as_str()} />
+            }
             <section aria-labelledby="discovered">
                 <h3 id="discovered">{"Discovered tools"}</h3>
                 <p class="hint">{transport}</p>
                 {for bench.agencies.discovered().iter().map(origin)}
             </section>
-            if let Some(case) = bench.open_case() {
-                <Boundary key={case.id.as_str()} />
-            }
         </>
     }
 }

@@ -17,6 +17,20 @@ use crate::{
 };
 
 const SITE: &str = "Workbench";
+const DATABASE: &str = "attestry-workbench";
+const DEFAULT_SCENARIO: &str = "massachusetts";
+
+/// Every demonstration is served at one address, so each scenario needs a database of its own.
+/// The default scenario keeps the usual one, which already holds its cases.
+fn database() -> String {
+    let setup = setup();
+    match &setup.current().pack.name {
+        scenario if setup.site.demo.is_some() && scenario != DEFAULT_SCENARIO => {
+            format!("{DATABASE}-demo-{scenario}")
+        }
+        _ => DATABASE.to_owned(),
+    }
+}
 
 #[component]
 pub(crate) fn App() -> Html {
@@ -28,7 +42,7 @@ pub(crate) fn App() -> Html {
     let aside =
         html!(<p><a href="#/verify">{"Verify a receipt"}</a>{", which needs no passphrase."}</p>);
     html! {
-        <Gate database="attestry-workbench" site={SITE} protects="your cases" demo={setup().site.demo.is_some()} idle_minutes={IDLE_MINUTES} {public} {aside}>
+        <Gate database={database()} site={SITE} protects="your cases" demo={setup().site.demo.is_some()} idle_minutes={IDLE_MINUTES} {public} {aside}>
             <Workbench />
         </Gate>
     }
@@ -74,6 +88,11 @@ fn Workbench() -> Html {
         format!("{}, rules {}. A screening is not a decision.", pack.title.en, pack.version)
     });
     let beside = matches!(route, Route::Case(_, Tab::Results | Tab::Releases | Tab::Ledger));
+    // This comes after the agencies, so that on a phone they are just below the outcomes.
+    let reasoning = match &route {
+        Route::Case(id, Tab::Results) => html!(<pages::Reasoning id={id.clone()} />),
+        _ => Html::default(),
+    };
     html! {
         <Shell site={SITE} demo={setup.site.demo.is_some()} {nav} {footer}>
             <div class="bench">
@@ -83,6 +102,7 @@ fn Workbench() -> Html {
                     <div class="frames" ref={frames} />
                     <div>{with_bench(html!(<agencies::Panel />))}</div>
                 </aside>
+                <div>{with_bench(reasoning)}</div>
             </div>
         </Shell>
     }

@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use attest::request::CaseId;
+use casework::check::CheckReport;
 use facades::Proposal;
 use transport::Probe;
 use ui::later::{Drawing, Job, Later, NotLoaded};
@@ -14,7 +15,7 @@ use yew::prelude::*;
 
 use crate::{
     assistant,
-    bench::{Bench, OpenCase},
+    bench::{Bench, Extent, OpenCase},
     pages, selftest,
 };
 
@@ -25,6 +26,7 @@ pub(crate) enum Part {
     Sample(CaseId),
     Delete(CaseId),
     Renew(CaseId, &'static str),
+    AskAgain(Rc<OpenCase>, String),
     SelfTest,
     StandaloneSelfTest,
     Approval(Rc<OpenCase>, Proposal),
@@ -54,6 +56,7 @@ fn draw(part: Part) -> Result<Html, NotLoaded> {
         Part::Sample(id) => html!(<pages::Sample key={id.as_str()} id={id.clone()} />),
         Part::Delete(id) => html!(<pages::Delete {id} />),
         Part::Renew(id, label) => html!(<pages::Renew {id} {label} />),
+        Part::AskAgain(case, agency) => html!(<pages::AskAgain {case} {agency} />),
         Part::SelfTest => html!(<selftest::SelfTest />),
         Part::StandaloneSelfTest => html!(<selftest::Standalone />),
         Part::Approval(case, proposal) => html!(<assistant::Ask {case} {proposal} />),
@@ -65,8 +68,8 @@ fn draw(part: Part) -> Result<Html, NotLoaded> {
 }
 
 #[wasm_split(later, fallible)]
-pub(crate) fn check_all(bench: Rc<Bench>) -> Result<Job<usize>, NotLoaded> {
-    Ok(Box::pin(async move { bench.check_all().await }))
+pub(crate) fn check_all(bench: Rc<Bench>, extent: Extent) -> Result<Job<CheckReport>, NotLoaded> {
+    Ok(Box::pin(async move { bench.check_all(extent).await }))
 }
 
 #[wasm_split(later, fallible)]

@@ -43,6 +43,11 @@ impl Route {
         }
         .unwrap_or(Self::Unknown)
     }
+
+    /// Whether one of this case's pages is the one that is shown.
+    pub(crate) fn shows(id: &CaseId) -> bool {
+        matches!(Self::parse(&ui::route::current()), Self::Case(shown, _) if shown == *id)
+    }
 }
 
 impl Tab {

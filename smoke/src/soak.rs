@@ -123,6 +123,8 @@ impl Soak {
                 (number(&heap["usedSize"])?, number(&target.eval(WASM_BYTES)?)?);
             all.push((party.name.clone(), Held { script_bytes, wasm_bytes, counts }));
         }
+        // The next count must screen this case from the start too.
+        self.workbench.delete_case(&case_id(0)).await?;
         Ok(all)
     }
 }

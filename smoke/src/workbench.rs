@@ -18,7 +18,7 @@ impl Workbench {
         Ok(Self { page: browser.open(&format!("{origin}/")).await? })
     }
 
-    /// Opens one of a demonstration's households, with nothing asked yet.
+    /// Opens one of a demonstration's households. The first time, nothing has been asked.
     pub async fn sample(browser: &Browser, origin: &str, case_id: &str) -> Result<Self> {
         let page = browser.open(&format!("{origin}/#/sample/{case_id}")).await?;
         page.find("button", "Screen household").await?;
@@ -97,6 +97,18 @@ impl Workbench {
         self.go("Cases").await?;
         self.page.within("table", "Cases").follow(name).await?;
         self.page.find("button", "Screen household").await.map(drop)
+    }
+
+    /// Deletes a case, so that picking its sample starts afresh. It hands no element to the driver.
+    pub async fn delete_case(&self, id: &str) -> Result<()> {
+        let go = "location.hash = `/case/${arguments[0]}/details`";
+        self.page.eval(go, &[id.into()]).await?;
+        self.page
+            .wait_until(&format!("return document.title.startsWith('Details, case {id}')"))
+            .await?;
+        self.page.click_by_script("button", "Delete case").await?;
+        self.page.click_by_script("button", "Delete for good").await?;
+        self.page.wait_until("return location.hash == '#/'").await.map(drop)
     }
 
     /// The link that opens the request at an agency's desk. Agencies go by title: "Revenue".

@@ -1,7 +1,9 @@
 //! The people on a case, as an agency needs them to find a record. They reach it on paper only.
 
-use attest::{calendar::Day, identity::name_words};
+use attest::{calendar::Day, identity::name_words, text::Language};
 use serde::{Deserialize, Serialize};
+
+use crate::phrase::Phrase;
 
 /// In characters. Longer text would not fit the form, and is a slip of the clipboard.
 const LONGEST: usize = 200;
@@ -63,7 +65,8 @@ pub fn read_name(typed: &str) -> Result<String, Mistake> {
     if name_words(typed).is_empty() { Err(Mistake::NoName) } else { read_text(typed) }
 }
 
-/// Reads `3/27/1985`, month first as in the United States, or `1985-03-27`.
+/// Reads `3/27/1985`, month first as in the United States, `1985-03-27`, or a date as the pages
+/// print it: `March 27, 1985` or `27 de marzo de 1985`.
 pub fn read_date(typed: &str) -> Result<Day, Mistake> {
     let parts: Vec<_> = typed.trim().split(['/', '-', '.']).map(str::trim).collect();
     let date = |year: &str, month: &str, day: &str| {
@@ -73,7 +76,28 @@ pub fn read_date(typed: &str) -> Result<Day, Mistake> {
         [year, month, day] | [month, day, year] if year.len() == 4 => date(year, month, day),
         _ => None,
     }
+    .or_else(|| read_written_date(typed))
     .ok_or(Mistake::NotADate)
+}
+
+fn read_written_date(typed: &str) -> Option<Day> {
+    let typed = typed.to_lowercase();
+    let words = typed.split(|c: char| !c.is_alphanumeric());
+    let words: Vec<_> = words.filter(|word| !["", "de"].contains(word)).collect();
+    let [first, second, year] = words[..] else { return None };
+    let (month, day) = match read_month(first) {
+        Some(month) => (month, second),
+        None => (read_month(second)?, first),
+    };
+    Day::new(year.parse().ok().filter(|_| year.len() == 4)?, month, day.parse().ok()?)
+}
+
+/// The number of a month, from three or more letters of its name in lower case.
+fn read_month(word: &str) -> Option<u8> {
+    let numbered = |language| (1..).zip(Phrase::Months.get(language).split(' '));
+    let mut months = Language::ALL.into_iter().flat_map(numbered);
+    let found = months.find(|(_, name)| word.len() >= 3 && name.to_lowercase().starts_with(word));
+    found.map(|(number, _)| number)
 }
 
 pub fn read_birth_date(typed: &str, today: Day) -> Result<Day, Mistake> {

@@ -6,13 +6,18 @@ use attest::{
     short::Map,
     text::Language,
 };
-use screening::pack::Pack;
+use screening::{
+    case::{TooFarAhead, check_screening_date},
+    pack::Pack,
+};
+use serde::{Deserialize, Serialize};
 
 use crate::applicant::{
     Applicant, Mistake, OtherAdult, read_birth_date, read_date, read_name, read_text, read_whole,
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Field {
     Name,
     BirthDate,
@@ -47,6 +52,30 @@ pub struct Intake {
     pub days: i32,
 }
 
+/// A new case's form as it is stored, encrypted, until the case is created.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SavedDraft {
+    day: Day,
+    typed: Vec<(Field, String)>,
+    programs: Vec<String>,
+    language: Language,
+}
+
+impl SavedDraft {
+    /// `draft` as it was typed `today`.
+    pub fn new(draft: Draft, today: Day) -> Self {
+        let Draft { typed, programs, language } = draft;
+        Self { day: today, typed: typed.into_iter().collect(), programs, language }
+    }
+
+    /// The form, if it was typed `today`. An older one has the wrong screening date, and most
+    /// likely a household that has left.
+    pub fn resume(self, today: Day) -> Option<Draft> {
+        let Self { day, typed, programs, language } = self;
+        (day == today).then(|| Draft { typed: typed.into_iter().collect(), programs, language })
+    }
+}
+
 impl Draft {
     /// An empty form, for every program as of `today`.
     pub fn new(pack: &Pack, today: Day) -> Self {
@@ -57,6 +86,13 @@ impl Draft {
 
     pub fn get(&self, field: &Field) -> &str {
         self.typed.get(field).map_or("", String::as_str)
+    }
+
+    /// Refuses a screening date more than a year ahead. Call it beside [`Self::read`], which
+    /// reports every other mistake.
+    pub fn check_screening_date(&self, today: Day) -> Result<(), TooFarAhead> {
+        let date = read_date(self.get(&Field::ScreeningDate));
+        date.map_or(Ok(()), |date| check_screening_date(date, today))
     }
 
     /// Gives every mistake at once.

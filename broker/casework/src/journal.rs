@@ -36,6 +36,21 @@ pub fn lines(ledger: &Ledger, book: &Rulebook) -> Vec<Line> {
     ledger.entries().iter().map(|entry| Line::of(entry, ledger, book)).collect()
 }
 
+/// Like [`lines`], without what came back to the questions in the entries numbered `hidden`.
+pub fn lines_hiding(ledger: &Ledger, book: &Rulebook, hidden: &[u32]) -> Vec<Line> {
+    let line = |entry: &Entry| {
+        let line = Line::of(entry, ledger, book);
+        match &entry.event {
+            Event::Replied { asked, .. } if hidden.contains(asked) => {
+                let what = format!("Reply to entry {asked}: Hidden");
+                Line { what, reply: String::new(), ..line }
+            }
+            _ => line,
+        }
+    };
+    ledger.entries().iter().map(line).collect()
+}
+
 impl Line {
     fn of(entry: &Entry, ledger: &Ledger, book: &Rulebook) -> Self {
         let plain = |agency: &str, what: String| {

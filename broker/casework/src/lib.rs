@@ -6,12 +6,14 @@
 
 pub mod applicant;
 pub mod archive;
+pub mod check;
 pub mod folder;
 pub mod intake;
 pub mod interview;
 pub mod journal;
 pub mod phrase;
 pub mod qr;
+mod search;
 pub mod settings;
 pub mod summary;
 pub mod verdict;

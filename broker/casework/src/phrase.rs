@@ -3,13 +3,14 @@
 
 use attest::{calendar::Day, text::Language};
 
+/// Declares an enum of phrases. A phrase cannot be declared without every language.
 macro_rules! phrases {
-    ($($name:ident: $en:literal, $es:literal;)*) => {
-        /// A phrase cannot be declared without every language.
+    ($(#[$attribute:meta])* pub enum $set:ident; $($name:ident: $en:literal, $es:literal;)*) => {
+        $(#[$attribute])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Phrase { $($name),* }
+        pub enum $set { $($name),* }
 
-        impl Phrase {
+        impl $set {
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             pub fn get(self, language: Language) -> &'static str {
@@ -21,10 +22,25 @@ macro_rules! phrases {
                 }
             }
         }
+
+        impl Wording for $set {
+            fn template(self, language: Language) -> &'static str {
+                self.get(language)
+            }
+        }
     };
 }
 
+/// A phrase of either set.
+pub trait Wording: Copy {
+    /// The phrase, with its `{placeholders}` still in it.
+    fn template(self, language: Language) -> &'static str;
+}
+
 phrases! {
+    /// The wording of the forms, the interview and the handout.
+    pub enum Phrase;
+
     Yes: "Yes", "Sí";
     No: "No", "No";
     DontKnow: "Don't know", "No sé";
@@ -54,8 +70,8 @@ phrases! {
         "Puedo retirarlo en cualquier momento avisando a {agency} o a {office}. Entonces las respuestas dejan de contar, aunque lo ya visto no se puede borrar.";
     MayRefuse: "I do not have to sign. If I refuse, I can still apply for any program.",
         "No tengo que firmar. Si me niego, igual puedo solicitar cualquier programa.";
-    AlreadySigned: "Corrected request. The form signed on {date} covers it, so it needs no new signature.",
-        "Petición corregida. El formulario firmado el {date} la cubre, así que no necesita otra firma.";
+    AlreadySigned: "Corrected request. The signed form that was made on {date} covers it, so it needs no new signature.",
+        "Petición corregida. El formulario firmado que se preparó el {date} la cubre, así que no necesita otra firma.";
     ScreeningDate: "Screening date", "Fecha de la evaluación";
     OtherSignature: "Other adult, if it is their record",
         "Otro adulto, si es su registro";
@@ -65,8 +81,8 @@ phrases! {
 
     WithdrawalTitle: "Withdrawal of permission to ask {agency}",
         "Retiro del permiso para consultar a {agency}";
-    WithdrawalText: "On {date} I withdrew my permission at {office}, which no longer uses the answers. I ask {agency} to withdraw its release too.",
-        "El {date} retiré mi permiso en {office}, que ya no usa las respuestas. Pido a {agency} que también retire su autorización.";
+    WithdrawalText: "On {date} I withdrew my permission at {office}, which no longer uses the answers. I ask {agency} to withdraw its release too, with any earlier one for this case.",
+        "El {date} retiré mi permiso en {office}, que ya no usa las respuestas. Pido a {agency} que también retire su autorización, y cualquier otra anterior de este caso.";
 
     InterviewIntro: "Your own answers give a provisional result today, while we wait for the agencies. You may skip any question.",
         "Sus propias respuestas dan un resultado provisional hoy, mientras esperamos a las agencias. Puede saltarse cualquier pregunta.";
@@ -106,17 +122,35 @@ phrases! {
         "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre";
 }
 
+phrases! {
+    /// More wording. New phrases go here, since other programs may match on all of [`Phrase`].
+    #[non_exhaustive]
+    pub enum ExtraPhrase;
+
+    Applicant: "Who applies", "Quién solicita";
+    HolderSignature: "Signature of the person whose record it is", "Firma de la persona titular del registro";
+    ApplicantSignature: "Signature of the person who applies", "Firma de quien solicita";
+    WithdrawalQrCode: "The withdrawal as a QR code", "El retiro como código QR";
+    WithdrawalForStaff: "For agency staff: this is not a request. Scan the square, or type this code at {origin}, and press “Record the withdrawal”. Do so even if you never received the request.",
+        "Para el personal de la agencia: esto no es una petición. Escanee el cuadro o escriba este código en {origin} y pulse “Record the withdrawal”. Hágalo aunque nunca haya recibido la petición.";
+}
+
 impl Phrase {
-    /// The phrase with its `{placeholders}` filled in. Braces inside a value stay as they are.
+    /// The phrase with its `{placeholders}` filled in.
     pub fn fill(self, language: Language, values: &[(&str, &str)]) -> String {
-        let mut pieces = self.get(language).split('{');
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        for (name, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
-            let value = values.iter().find(|(given, _)| *given == name);
-            text.extend([value.map_or(name, |(_, value)| value), rest]);
-        }
-        text
+        fill(self.get(language), values)
     }
+}
+
+/// `template` with its `{placeholders}` filled in. Braces inside a value stay as they are.
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut pieces = template.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for (name, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
+        let value = values.iter().find(|(given, _)| *given == name);
+        text.extend([value.map_or(name, |(_, value)| value), rest]);
+    }
+    text
 }
 
 /// "March 4, 1985": a date that cannot be misread in either language.

@@ -5,10 +5,11 @@ use attest::{
     identity::name_words,
     request::CaseId,
 };
-use screening::findings::ReleaseState;
+use screening::findings::{Findings, ReleaseState};
 use serde::{Deserialize, Serialize};
 
-use crate::{applicant::read_date, folder::Folder};
+use crate::folder::Folder;
+pub use crate::search::Search;
 
 /// How many days before a release ends its renewal is offered.
 pub const RENEWAL_DAYS: i32 = 14;
@@ -27,9 +28,68 @@ pub struct Summary {
     in_review: bool,
     #[serde(default)]
     closed: Option<Timestamp>,
+    /// The agencies whose forms have yet to go out.
+    #[serde(default)]
+    unsent: Vec<String>,
+    #[serde(default)]
+    screening: Option<Screening>,
+    /// How many flags an assistant has left.
+    #[serde(default)]
+    flags: usize,
 }
 
-/// What a case is waiting for.
+/// How far the screening has come under the releases that are granted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Screening {
+    /// There are questions to ask.
+    Due,
+    /// An agency's record differs from what the household declared.
+    Mismatch,
+    Done,
+}
+
+impl Screening {
+    /// `None` while a release's state is not known, since its answers may yet come back.
+    pub fn of(findings: &Findings) -> Option<Self> {
+        let is_unknown = |agency: &String| {
+            matches!(findings.release(agency), ReleaseState::Checking | ReleaseState::Unreachable)
+        };
+        if findings.case().requests.keys().any(is_unknown) {
+            None
+        } else if findings.has_more_to_ask() {
+            Some(Self::Due)
+        } else if findings.has_size_mismatch() {
+            Some(Self::Mismatch)
+        } else {
+            Some(Self::Done)
+        }
+    }
+}
+
+/// Something for the caseworker to do on a case, beside what it is [`Waiting`] for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task<'a> {
+    /// Read this many flags from an assistant.
+    ReadFlags(usize),
+    /// Have these agencies' forms signed, and send them.
+    SendForms(Vec<&'a str>),
+    Screen,
+    /// Check a declared number that an agency's record differs from.
+    CorrectDetails,
+    /// These agencies' releases have expired, though others have not.
+    Renew(Vec<&'a str>),
+    /// These agencies serve a file that fails its checks.
+    ReportFault(Vec<&'a str>),
+    /// These agencies found no record, and might under another name.
+    CheckName(Vec<&'a str>),
+    /// No agency granted a release, so the household must bring its own documents.
+    UseOwnDocuments,
+}
+
+/// What a case is waiting for. [`Summary::tasks`] has what the caseworker can do meanwhile.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Waiting<'a> {
     /// These agencies have not answered.
@@ -66,6 +126,9 @@ impl Folder {
             releases: releases.collect(),
             in_review: self.case.in_review,
             closed: self.case.closed,
+            unsent: self.unsent(),
+            screening: self.screening,
+            flags: self.case.flags.len(),
             words: name_words(&searchable.join(" ")).join(" "),
         }
     }
@@ -112,34 +175,54 @@ impl Summary {
             Waiting::Nothing
         }
     }
+
+    /// What there is for the caseworker to do at `now`. A closed case has nothing.
+    pub fn tasks(&self, now: Timestamp) -> Vec<Task<'_>> {
+        use ReleaseState::{Awaiting, Declined, Expired, Granted, Invalid, NoRecord};
+        let mut tasks = Vec::new();
+        if self.closed.is_some() {
+            return tasks;
+        }
+        let agencies = |wanted| -> Vec<&str> {
+            let matching = self.releases(now).filter(|(_, state)| *state == wanted);
+            matching.map(|(agency, _)| agency).collect()
+        };
+        let any = |state| !agencies(state).is_empty();
+        if self.flags > 0 {
+            tasks.push(Task::ReadFlags(self.flags));
+        }
+        let mut unsent = agencies(Awaiting);
+        unsent.retain(|agency| self.unsent.iter().any(|it| it == agency));
+        if !unsent.is_empty() {
+            tasks.push(Task::SendForms(unsent));
+        }
+        match self.screening.filter(|_| any(Granted)) {
+            Some(Screening::Due) => tasks.push(Task::Screen),
+            Some(Screening::Mismatch) => tasks.push(Task::CorrectDetails),
+            Some(Screening::Done) | None => {}
+        }
+        if any(Expired) && self.waiting(now) != Waiting::Forms {
+            tasks.push(Task::Renew(agencies(Expired)));
+        }
+        if any(Invalid) {
+            tasks.push(Task::ReportFault(agencies(Invalid)));
+        }
+        if any(NoRecord) {
+            tasks.push(Task::CheckName(agencies(NoRecord)));
+        }
+        if any(Declined) && !any(Granted) && !any(Awaiting) {
+            tasks.push(Task::UseOwnDocuments);
+        }
+        tasks
+    }
+
+    /// Every word that the case can be found by.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.split(' ')
+    }
 }
 
 /// Whether it is time to renew a request that ends at `expires`.
 pub fn is_ending(expires: Timestamp, now: Timestamp) -> bool {
     now.plus_days(RENEWAL_DAYS) >= expires
-}
-
-/// What was typed into the search box: a birth date, or the starts of words in any order.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Search {
-    birth_date: Option<Day>,
-    words: Vec<String>,
-}
-
-impl Search {
-    pub fn new(typed: &str) -> Self {
-        let (dates, words): (Vec<_>, Vec<_>) =
-            typed.split_whitespace().partition(|word| read_date(word).is_ok());
-        Self {
-            birth_date: dates.first().and_then(|date| read_date(date).ok()),
-            words: name_words(&words.join(" ")),
-        }
-    }
-
-    pub fn finds(&self, summary: &Summary) -> bool {
-        let starts_a_word =
-            |start: &String| summary.words.split(' ').any(|word| word.starts_with(start));
-        self.birth_date.is_none_or(|date| date == summary.birth_date)
-            && self.words.iter().all(starts_a_word)
-    }
 }

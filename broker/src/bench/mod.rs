@@ -1,6 +1,7 @@
 //! The state of an unlocked workbench. It lives above the router, so a case stays open from page
 //! to page until another is opened or the workbench is locked.
 
+mod draft;
 mod open_case;
 mod opening;
 mod rounds;
@@ -11,6 +12,7 @@ use std::{
 };
 
 use casework::settings::Settings;
+use futures_util::lock::Mutex;
 use screening::rules::Rulebook;
 use transport::Agencies;
 use ui::store::{Store, StoreError};
@@ -18,6 +20,7 @@ use yew::prelude::*;
 
 pub(crate) use open_case::OpenCase;
 pub(crate) use opening::{OpenError, Slot};
+pub(crate) use rounds::Extent;
 
 use crate::{setup::setup, storage::Cabinet};
 
@@ -31,6 +34,9 @@ pub(crate) struct Bench {
     settings: RefCell<Settings>,
     /// Whether the browser has agreed never to clear the storage by itself.
     persistent: Cell<Option<bool>>,
+    draft: draft::DraftKeeper,
+    /// Held for a whole check of the releases.
+    checking: Mutex<()>,
     stopped: Cell<bool>,
     changes: Cell<u32>,
     redraw: Box<dyn Fn()>,
@@ -69,6 +75,8 @@ impl Bench {
             turn: Cell::new(0),
             settings: RefCell::default(),
             persistent: Cell::new(None),
+            draft: draft::DraftKeeper::default(),
+            checking: Mutex::new(()),
             stopped: Cell::new(false),
             changes: Cell::new(0),
             redraw: Box::new(redraw),

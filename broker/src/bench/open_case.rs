@@ -7,7 +7,7 @@ use std::{
 };
 
 use attest::request::CaseId;
-use casework::{applicant::Applicant, folder::Folder};
+use casework::{applicant::Applicant, folder::Folder, summary::Screening};
 use screening::{
     case::{Case, CaseError},
     findings::Findings,
@@ -38,6 +38,8 @@ pub(crate) struct OpenCase {
     revealed: Cell<bool>,
     /// A redraw is due.
     undrawn: Cell<bool>,
+    /// The list is due to be told how far the screening has come.
+    unlisted: Cell<bool>,
     /// Why the last write failed.
     fault: RefCell<Option<String>>,
 }
@@ -76,6 +78,7 @@ impl OpenCase {
             assistant: RefCell::new(None),
             revealed: Cell::new(false),
             undrawn: Cell::new(false),
+            unlisted: Cell::new(false),
             fault: RefCell::default(),
         });
         let weak = Rc::downgrade(&open);
@@ -151,7 +154,53 @@ impl OpenCase {
     }
 
     fn findings_changed(self: &Rc<Self>) {
-        if self.screener.is_asking() { self.change_soon() } else { self.changed() }
+        if self.screener.is_asking() {
+            self.change_soon();
+        } else {
+            self.changed();
+        }
+        self.list_screening_soon();
+    }
+
+    /// Once no question is under way, stores how far the screening has come, for the list.
+    fn list_screening_soon(self: &Rc<Self>) {
+        if self.unlisted.replace(true) {
+            return;
+        }
+        let case = self.clone();
+        web::spawn(async move {
+            web::Sleep::new(REDRAW_MS).await;
+            while case.screener.is_asking() {
+                web::Sleep::new(REDRAW_MS).await;
+            }
+            case.unlisted.set(false);
+            case.list_screening().await;
+        });
+    }
+
+    async fn list_screening(&self) {
+        let found = Screening::of(&self.findings());
+        if found.is_some() && found != self.folder().screening {
+            // Only the list goes by this, and the next opening of the case works it out again.
+            self.change_folder(&|folder| folder.screening = found).await.ok();
+        }
+    }
+
+    /// Changes what is stored beside the case itself. For that, see [`Self::edit`].
+    pub(crate) async fn change_folder(
+        &self,
+        change: &dyn Fn(&mut Folder),
+    ) -> Result<(), ui::store::StoreError> {
+        self.screener.store().change(change).await?;
+        self.changed();
+        Ok(())
+    }
+
+    /// Takes the case out of "News from agencies", now that the caseworker is looking at it.
+    pub(crate) fn mark_news_read(self: &Rc<Self>) {
+        let case = self.clone();
+        // If this cannot be stored, the case only stays in the news.
+        web::spawn(async move { _ = case.change_folder(&|folder| folder.news = false).await });
     }
 
     /// Drawing takes longer than several questions, so it must not come between them, or before
@@ -177,6 +226,7 @@ impl OpenCase {
     pub(crate) async fn screen(&self) {
         let programs = self.findings().case().programs.clone();
         self.note(self.screener.screen(&programs, Actor::Caseworker).await);
+        self.list_screening().await;
     }
 
     /// Changes the case in the background. A failure shows as its [`Self::fault`].
@@ -211,7 +261,8 @@ impl OpenCase {
         agency: &str,
         programs: &[String],
     ) -> Result<(), EditError> {
-        let consent = self.applicant.consent(self.form_days(), web::now());
+        let folder = self.folder().clone();
+        let consent = folder.consent(folder.holder(agency), web::now());
         let make = |case: &mut Case| {
             case.request_for(&self.book, agency, programs, consent, &mut web::rng()).map(drop)
         };

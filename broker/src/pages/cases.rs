@@ -6,14 +6,14 @@ use attest::{
 };
 use casework::{
     journal::state_name,
-    summary::{Search, Summary, Waiting},
+    summary::{Search, Summary, Task, Waiting},
 };
 use ui::{Notice, Page, TextField, Tone, store::StoreError, use_task};
 use yew::prelude::*;
 
 use super::sample::Samples;
 use crate::{
-    bench::{Bench, use_bench},
+    bench::{Bench, Extent, use_bench},
     labels::{self, date, date_of, table},
     later,
     private::{Private, Reveal},
@@ -66,7 +66,12 @@ pub(crate) fn Cases() -> Html {
         },
         Some(Ok(shelf)) => {
             let search = Search::new(&typed);
-            let found: Vec<_> = shelf.cases.iter().filter(|case| search.finds(case)).collect();
+            let (finds, hint): (fn(&Search, &Summary) -> bool, _) = if bench.is_masked() {
+                (Search::finds_by_number, "A case number. Reveal names to search by anything else.")
+            } else {
+                (Search::finds, "A name, a birth date, an address or a case number.")
+            };
+            let found: Vec<_> = shelf.cases.iter().filter(|case| finds(&search, case)).collect();
             let (page, rest) = found.split_at(found.len().min(*shown as usize));
             let (typing, more) = (typed.setter(), shown.clone());
             html! {
@@ -78,7 +83,7 @@ pub(crate) fn Cases() -> Html {
                         </section>
                     }
                     <div class="card">
-                        <TextField label="Search" kind="search" hint="A name, a birth date, an address or a case number."
+                        <TextField label="Search" kind="search" {hint}
                             value={(*typed).clone()} oninput={move |text| typing.set(text)} />
                         <p role="status" class="hint">if searching { {counted(found.len(), "case")}{" found"} }</p>
                         if !page.is_empty() { {rows("Cases", page)} }
@@ -125,16 +130,6 @@ fn rows(label: &'static str, cases: &[&Summary]) -> Html {
 fn row(case: &Summary) -> Vec<Html> {
     let (setup, now) = (setup(), web::now());
     let title = |agency| setup.current().agency_title(agency, En);
-    let waiting = match case.waiting(now) {
-        Waiting::Agencies(agencies) => {
-            agencies.into_iter().map(title).collect::<Vec<_>>().join(", ")
-        }
-        Waiting::Renewal(by) => format!("A renewal, by {}", date_of(by)),
-        Waiting::Forms => "New release forms".to_owned(),
-        Waiting::Review => "Your review".to_owned(),
-        Waiting::Closed(when) => format!("Nothing: closed on {}", date_of(when)),
-        Waiting::Nothing => "Nothing".to_owned(),
-    };
     let release = |(agency, state)| {
         labels::status(
             labels::release_tone(state),
@@ -151,9 +146,47 @@ fn row(case: &Summary) -> Vec<Html> {
                 <div class="hint">{"Born "}<Private>{date(case.birth_date)}</Private></div>
             </>
         },
-        html!({ waiting }),
+        html!(for line in waiting_for(case) { <div>{line}</div> }),
         html!(<div class="badges">{for releases.into_iter().map(release)}</div>),
     ]
+}
+
+/// One line for each thing that the case is waiting for.
+fn waiting_for(case: &Summary) -> Vec<String> {
+    let (setup, now) = (setup(), web::now());
+    let titles = |agencies: &[&str]| {
+        let titles = agencies.iter().map(|agency| setup.current().agency_title(agency, En));
+        titles.collect::<Vec<_>>().join(", ")
+    };
+    let tasks = case.tasks(now);
+    let is_unsent = |agency: &str| {
+        tasks.iter().any(|task| matches!(task, Task::SendForms(unsent) if unsent.contains(&agency)))
+    };
+    let waiting = match case.waiting(now) {
+        Waiting::Agencies(mut agencies) => {
+            agencies.retain(|agency| !is_unsent(agency));
+            (!agencies.is_empty()).then(|| titles(&agencies))
+        }
+        Waiting::Renewal(by) => Some(format!("A renewal, by {}", date_of(by))),
+        Waiting::Forms => Some("New release forms".to_owned()),
+        Waiting::Review => Some("Your review".to_owned()),
+        Waiting::Closed(when) => Some(format!("Nothing: closed on {}", date_of(when))),
+        Waiting::Nothing => tasks.is_empty().then(|| "Nothing".to_owned()),
+    };
+    let task = |task: &Task| match task {
+        Task::ReadFlags(count) => {
+            format!("A look at {} from the assistant", counted(*count, "flag"))
+        }
+        Task::SendForms(agencies) => format!("Forms to be signed and sent: {}", titles(agencies)),
+        Task::Screen => "A screening".to_owned(),
+        Task::CorrectDetails => "Corrected details: a record differs".to_owned(),
+        Task::Renew(agencies) => format!("A new form for {}", titles(agencies)),
+        Task::ReportFault(agencies) => format!("A sound release from {}", titles(agencies)),
+        Task::CheckName(agencies) => format!("Another name to try at {}", titles(agencies)),
+        Task::UseOwnDocuments => "The household's own documents: no release was granted".to_owned(),
+        _ => "Your attention".to_owned(),
+    };
+    waiting.into_iter().chain(tasks.iter().map(task)).collect()
 }
 
 #[component]
@@ -164,13 +197,11 @@ fn CheckNow() -> Html {
         move |_| {
             let bench = bench.clone();
             task.run(async move {
-                match later::check_all(bench).await?.await? {
-                    0 => Ok("The list is up to date.".to_owned()),
-                    missed => Err(format!(
-                        "{} could not be checked. An agency may be unreachable.",
-                        counted(missed, "case")
-                    )
-                    .into()),
+                let report = later::check_all(bench, Extent::Everything).await?.await?;
+                if report.is_complete() {
+                    Ok(report.to_string())
+                } else {
+                    Err(report.to_string().into())
                 }
             });
         }
@@ -179,7 +210,7 @@ fn CheckNow() -> Html {
         <>
             <div class="actions">
                 <button class="small" {onclick}>{"Check for releases"}</button>
-                <span class="hint">{if task.running() { "Checking…" } else { "This also happens every five minutes." }}</span>
+                <span class="hint">{if task.running() { "Checking…" } else { "Awaited releases are also checked every five minutes, and the others once a day." }}</span>
             </div>
             {task.notice()}
         </>

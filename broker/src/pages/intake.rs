@@ -1,56 +1,18 @@
 //! The form of a first sitting, which also changes a case's details later.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use attest::text::Language;
 use casework::{
-    folder::Folder,
-    intake::{Draft, Field, Intake, Mistakes},
+    intake::{Draft, Field, Intake},
     phrase::language_name,
 };
-use screening::{pack::Program, rules::Rulebook};
-use ui::{Checkbox, Form, Page, Radios, TextField, route, use_task};
+use screening::{
+    pack::{Pack, Program},
+    rules::Rulebook,
+};
+use ui::{Checkbox, Form, Radios, TextField};
 use yew::prelude::*;
-
-use crate::{bench::use_bench, route::Tab};
-
-#[component]
-pub(crate) fn NewCase() -> Html {
-    let (bench, task) = (use_bench(), use_task());
-    let (book, with_forms) = (bench.book(), use_state(|| true));
-    // An assistant with access to another case could read what is typed here.
-    use_effect_with((), {
-        let bench = bench.clone();
-        move |()| bench.close_case()
-    });
-    let draft = Draft::new(&book.pack, web::today());
-    let onsubmit = {
-        let (task, book) = (task.clone(), book.clone());
-        let with_forms = *with_forms;
-        move |intake| {
-            let (bench, book) = (bench.clone(), book.clone());
-            task.run(async move {
-                let mut folder = Folder::start(intake, &book, web::now(), &mut web::rng())?;
-                if !with_forms {
-                    folder.case.requests.clear();
-                }
-                let id = folder.case.id.clone();
-                bench.add(folder).await?;
-                route::replace(&Tab::Releases.route(&id));
-                Ok(String::new())
-            });
-        }
-    };
-    html! {
-        <Page title="Start a new case">
-            <p class="lead">{"Agencies need these details to find the household's records. Names and addresses reach them only on the signed forms."}</p>
-            <IntakeForm book={Book(book)} {draft} action="Create case" {onsubmit}>
-                <Checkbox label="Make the release forms now" checked={*with_forms} onchange={move |on| with_forms.set(on)} />
-            </IntakeForm>
-            {task.notice()}
-        </Page>
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Book(pub Rc<Rulebook>);
@@ -68,6 +30,9 @@ pub(super) struct IntakeFormProps {
     pub draft: Draft,
     pub action: &'static str,
     pub onsubmit: Callback<Intake>,
+    /// Called with the whole form after each change to it.
+    #[prop_or_default]
+    pub onchange: Callback<Draft>,
     /// Shown above the button.
     #[prop_or_default]
     pub children: Html,
@@ -76,13 +41,15 @@ pub(super) struct IntakeFormProps {
 /// Draws the controls of a draft.
 struct Controls {
     draft: UseStateHandle<Draft>,
-    mistakes: Mistakes,
+    mistakes: BTreeMap<Field, String>,
+    onchange: Callback<Draft>,
 }
 
 impl Controls {
     fn change(&self, change: impl FnOnce(&mut Draft)) {
         let mut draft = (*self.draft).clone();
         change(&mut draft);
+        self.onchange.emit(draft.clone());
         self.draft.set(draft);
     }
 
@@ -92,7 +59,7 @@ impl Controls {
             Field::Name | Field::OtherSurnames | Field::Address | Field::OtherAdult
         );
         let (this, value) = (self.clone(), self.draft.get(&field).to_owned());
-        let error = self.mistakes.get(&field).map(ToString::to_string);
+        let error = self.mistakes.get(&field).cloned();
         let oninput = move |text| this.change(|draft| _ = draft.typed.insert(field.clone(), text));
         html! {
             <TextField label={label.to_owned()} hint={(!hint.is_empty()).then(|| hint.to_owned())} {value} {error} {oninput}
@@ -121,15 +88,31 @@ impl Controls {
     }
 }
 
+/// What the form means, or else a message for each field that is wrong.
+fn read(draft: &Draft, pack: &Pack) -> Result<Intake, BTreeMap<Field, String>> {
+    let today = web::today();
+    let read = draft.read(pack, today);
+    let mut messages = BTreeMap::new();
+    if let Err(mistakes) = &read {
+        messages
+            .extend(mistakes.iter().map(|(field, mistake)| (field.clone(), mistake.to_string())));
+    }
+    if let Err(mistake) = draft.check_screening_date(today) {
+        messages.insert(Field::ScreeningDate, mistake.to_string());
+    }
+    read.ok().filter(|_| messages.is_empty()).ok_or(messages)
+}
+
 #[component]
 pub(super) fn IntakeForm(props: &IntakeFormProps) -> Html {
     const DATE: &str = "Month, day and year, such as 3/27/1985.";
     let (draft, tried, pack) =
         (use_state(|| props.draft.clone()), use_state(|| false), &props.book.0.pack);
-    let read = draft.read(pack, web::today());
+    let read = read(&draft, pack);
     let form = Rc::new(Controls {
         draft,
         mistakes: read.clone().err().filter(|_| *tried).unwrap_or_default(),
+        onchange: props.onchange.clone(),
     });
     let onsubmit = {
         let onsubmit = props.onsubmit.clone();
@@ -157,12 +140,12 @@ pub(super) fn IntakeForm(props: &IntakeFormProps) -> Html {
                     <fieldset class={classes!("field", no_program.map(|_| "invalid"))}>
                         <legend>{"Programs"}</legend>
                         <p class="hint">{"Agencies are asked only for what these need."}</p>
-                        if let Some(mistake) = no_program { <p class="error" role="alert">{mistake.to_string()}</p> }
+                        if let Some(mistake) = no_program { <p class="error" role="alert">{mistake}</p> }
                         {for pack.programs.iter().map(|program| form.program(program))}
                     </fieldset>
                     {form.language()}
                     {form.text(Field::ScreeningDate, "Screening date", "Limits and ages are taken as of this day.")}
-                    {form.text(Field::Days, "Days that new forms last", "")}
+                    {form.text(Field::Days, "Days that new forms last", "This holds for every later form and renewal in this case.")}
                 </section>
             </div>
             {props.children.clone()}

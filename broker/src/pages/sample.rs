@@ -1,15 +1,18 @@
 //! The demonstration's invented households.
 
-use attest::request::CaseId;
+use std::{error::Error, rc::Rc};
+
+use attest::{encoding::Hash, request::CaseId};
 use casework::{applicant::Applicant, folder::Folder};
-use screening::site;
+use screening::{case::Case, site};
 use ui::{Page, route, use_task};
 use yew::prelude::*;
 
 use crate::{
-    bench::{OpenCase, use_bench},
+    bench::{Bench, OpenCase, use_bench},
     route::{Route, Tab},
     setup::setup,
+    storage::CabinetError,
 };
 
 #[component]
@@ -38,36 +41,75 @@ pub(crate) struct SampleProps {
     pub id: CaseId,
 }
 
-/// Opens a sample afresh, with nothing asked yet and assistant access on.
+/// Opens a sample with assistant access on. One that was picked before keeps its work.
 #[component]
-pub(crate) fn Sample(props: &SampleProps) -> Html {
-    let (bench, task) = (use_bench(), use_task());
-    use_effect_with(props.id.clone(), {
-        let task = task.clone();
-        move |id| {
-            let id = id.clone();
+pub(crate) fn Sample(SampleProps { id }: &SampleProps) -> Html {
+    let (bench, task, outdated) = (use_bench(), use_task(), use_state(|| false));
+    let pick = Callback::from({
+        let (task, id, outdated) = (task.clone(), id.clone(), outdated.setter());
+        move |erase: bool| {
+            let (bench, id, outdated) = (bench.clone(), id.clone(), outdated.clone());
             bench.close_case();
             task.run(async move {
-                let sample: Option<site::Sample> =
-                    web::fetch::json(&format!("/demo/samples/{id}.json")).await;
-                let sample = sample.ok_or_else(|| {
-                    format!("The demonstration has no household {id}, or has stopped.")
-                })?;
-                bench.delete(&id).await?;
-                bench
-                    .add(Folder::new(
-                        Applicant::named(&sample.name, sample.birth_date),
-                        sample.case,
-                        web::now(),
-                    ))
-                    .await?;
-                if Route::parse(&route::current()) == Route::Sample(id.clone()) {
-                    bench.open_with(&id, OpenCase::begin_assistant_access);
+                if erase {
+                    bench.delete(&id).await?;
+                }
+                if !store_sample(&bench, &id).await? {
+                    outdated.set(true);
+                } else if Route::parse(&route::current()) == Route::Sample(id.clone()) {
+                    bench.open_with(&id, begin_access_unless_closed);
                     route::replace(&Tab::Results.route(&id));
                 }
                 Ok(String::new())
             });
         }
     });
-    html!(<Page title="Opening the household">{task.notice()}</Page>)
+    use_effect_with((), {
+        let pick = pick.clone();
+        move |()| pick.emit(false)
+    });
+    html! {
+        <Page title="Opening the household">
+            {task.notice()}
+            if *outdated {
+                <p>{"Your earlier work on this household does not fit the demonstration as it is now. Its records or rules may have changed. Starting again deletes that work."}</p>
+                <div class="actions">
+                    <button class="primary" onclick={pick.reform(|_| true)}>{"Start again"}</button>
+                    <a href={Tab::Results.href(id)}>{"Open the earlier work"}</a>
+                </div>
+            }
+        </Page>
+    }
+}
+
+fn begin_access_unless_closed(case: &Rc<OpenCase>) {
+    let is_closed = case.findings().case().closed.is_some();
+    if !is_closed {
+        case.begin_assistant_access();
+    }
+}
+
+/// Stores the sample unless it is here already. `false` if the case that is here under its id was
+/// made from other requests, or is damaged.
+async fn store_sample(bench: &Bench, id: &CaseId) -> Result<bool, Box<dyn Error>> {
+    let sample: Option<site::Sample> = web::fetch::json(&format!("/demo/samples/{id}.json")).await;
+    let site::Sample { case, name, birth_date } = sample
+        .ok_or_else(|| format!("The demonstration has no household {id}, or has stopped."))?;
+    match bench.cabinet.open(id).await {
+        Ok((drawer, ledger)) => {
+            // The caseworker may have replaced the sample's requests, but the ledger names them.
+            let mut known: Vec<_> = ledger.sightings().map(|sighting| sighting.locator).collect();
+            known.extend(locators(&drawer.folder().case));
+            Ok(locators(&case).any(|locator| known.contains(&locator)))
+        }
+        Err(CabinetError::Missing(_)) => {
+            bench.add(Folder::new(Applicant::named(&name, birth_date), case, web::now())).await?;
+            Ok(true)
+        }
+        Err(_) => Ok(false),
+    }
+}
+
+fn locators(case: &Case) -> impl Iterator<Item = Hash> {
+    case.requests.values().map(|requested| requested.ticket.request.locator())
 }

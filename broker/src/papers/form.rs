@@ -8,8 +8,8 @@ use attest::{
     text::Language,
 };
 use casework::{
-    folder::allows_corrections,
-    phrase::{Phrase, long_date},
+    folder::{Holder, allows_corrections},
+    phrase::{ExtraPhrase, Phrase, Wording, fill, long_date},
     qr,
     settings::Settings,
 };
@@ -64,17 +64,17 @@ pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
             if paper.case.folder().is_corrected(&paper.request().agency) {
                 <p class="boxed">{paper.say_on(Phrase::AlreadySigned, paper.requested.made)}</p>
             } else {
-                {paper.signature(Phrase::Signature)}
-                if paper.case.applicant.other_adult.is_some() { {paper.signature(Phrase::OtherSignature)} }
+                {paper.signatures()}
             }
         };
+        let link = paper.request().link(&paper.agency.origin);
         html! {
             <>
                 <h3 class="paper-title">{paper.say(Phrase::FormTitle)}</h3>
                 {paper.parties()}
                 {paper.questions()}
                 {paper.conditions()}
-                {paper.foot(signatures)}
+                {paper.foot(&link, Phrase::QrCode, Phrase::ForStaff, signatures)}
                 <p class="small-print">{paper.say(Phrase::FormTemplate)}</p>
             </>
         }
@@ -84,12 +84,13 @@ pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
 #[component]
 pub(crate) fn WithdrawalNotice(props: &PaperProps) -> Html {
     paper(props, use_bench().settings(), |paper| {
+        let link = paper.request().withdrawal_link(&paper.agency.origin);
         html! {
             <>
                 <h3 class="paper-title">{paper.say(Phrase::WithdrawalTitle)}</h3>
                 {paper.parties()}
                 for when in paper.requested.withdrawn_here.iter() { <p class="boxed">{paper.say_on(Phrase::WithdrawalText, *when)}</p> }
-                {paper.foot(paper.signature(Phrase::Signature))}
+                {paper.foot(&link, ExtraPhrase::WithdrawalQrCode, ExtraPhrase::WithdrawalForStaff, paper.signature(Phrase::Signature))}
             </>
         }
     })
@@ -110,19 +111,19 @@ impl Paper<'_> {
         }
     }
 
-    fn say(&self, phrase: Phrase) -> Html {
+    fn say(&self, phrase: impl Wording) -> Html {
         self.say_on(phrase, self.request().expires)
     }
 
-    fn say_on(&self, phrase: Phrase, time: Timestamp) -> Html {
+    fn say_on(&self, phrase: impl Wording, time: Timestamp) -> Html {
         self.say_about(phrase, local_day(time))
     }
 
-    fn say_about(&self, phrase: Phrase, day: Day) -> Html {
+    fn say_about(&self, phrase: impl Wording, day: Day) -> Html {
         self.both(&|language| {
             let (agency, date) = (self.agency.schema.title.get(language), long_date(day, language));
-            phrase.fill(
-                language,
+            fill(
+                phrase.template(language),
                 &[
                     ("agency", agency),
                     ("office", &office_name()),
@@ -140,12 +141,17 @@ impl Paper<'_> {
     fn parties(&self) -> Html {
         let (applicant, terms, contact) =
             (&self.case.applicant, &self.request().terms, &self.agency.contact);
-        let row = |label, value: Html| html!(<><dt>{self.say(label)}</dt><dd>{value}</dd></>);
+        let row =
+            |label: Phrase, value: Html| html!(<><dt>{self.say(label)}</dt><dd>{value}</dd></>);
         let private = |label, text: &str| {
             html!(if !text.is_empty() {
                 { row(label, html!(<Private>{text}</Private>)) }
             })
         };
+        let person = |name: &str, born| html!(<>{private(Phrase::WhoseRecord, name)}{row(Phrase::BirthDate, html!(<Private>{self.date(born)}</Private>))}</>);
+        let in_brief = |name: &str, born| html!(<Private>{name}{", "}{self.date(born)}</Private>);
+        let folder = self.case.folder();
+        let other = folder.other_adult_on_form(&self.request().agency);
         let agency = if contact.name.is_empty() {
             self.agency.schema.title.get(self.language)
         } else {
@@ -153,12 +159,15 @@ impl Paper<'_> {
         };
         html! {
             <dl class="facts">
-                {private(Phrase::WhoseRecord, &applicant.name)}
-                {row(Phrase::BirthDate, html!(<Private>{self.date(applicant.birth_date)}</Private>))}
-                {private(Phrase::OtherSurnames, &applicant.other_surnames)}
-                {private(Phrase::Address, &applicant.address)}
-                if let Some(other) = &applicant.other_adult {
-                    {row(Phrase::OtherAdult, html!(<Private>{&other.name}{", "}{self.date(other.birth_date)}</Private>))}
+                if let Some(holder) = other.filter(|_| self.is_in_other_name()) {
+                    {person(&holder.name, holder.birth_date)}
+                    {private(Phrase::Address, &applicant.address)}
+                    <dt>{self.say(ExtraPhrase::Applicant)}</dt><dd>{in_brief(&applicant.name, applicant.birth_date)}</dd>
+                } else {
+                    {person(&applicant.name, applicant.birth_date)}
+                    {private(Phrase::OtherSurnames, &applicant.other_surnames)}
+                    {private(Phrase::Address, &applicant.address)}
+                    if let Some(other) = other { {row(Phrase::OtherAdult, in_brief(&other.name, other.birth_date))} }
                 }
                 for (label, value) in declared(&self.case.book.pack, terms) {
                     <dt>{self.both(&|language| label.get(language).to_owned())}</dt><dd>{value}</dd>
@@ -204,18 +213,34 @@ impl Paper<'_> {
         }
     }
 
-    fn signature(&self, whose: Phrase) -> Html {
+    fn is_in_other_name(&self) -> bool {
+        self.case.folder().holder(&self.request().agency) == Holder::OtherAdult
+    }
+
+    fn signatures(&self) -> Html {
+        html! {
+            if self.is_in_other_name() {
+                {self.signature(ExtraPhrase::HolderSignature)}
+                {self.signature(ExtraPhrase::ApplicantSignature)}
+            } else {
+                {self.signature(Phrase::Signature)}
+                if self.case.applicant.other_adult.is_some() { {self.signature(Phrase::OtherSignature)} }
+            }
+        }
+    }
+
+    fn signature(&self, whose: impl Wording) -> Html {
         html!(<div class="signature"><div>{self.say(whose)}</div><div>{self.say(Phrase::Date)}</div></div>)
     }
 
     /// The request itself, beside the signatures so that they cannot end up on different sheets.
-    fn foot(&self, signatures: Html) -> Html {
+    fn foot<W: Wording>(&self, link: &str, qr_label: W, for_staff: W, signatures: Html) -> Html {
         html! {
             <div class="request">
-                if let Some(qr::Picture { side, path }) = qr::draw(&self.request().link(&self.agency.origin)) {
-                    <svg class="qr" viewBox={format!("0 0 {side} {side}")} role="img" aria-label={Phrase::QrCode.get(self.language)}><path d={path} /></svg>
+                if let Some(qr::Picture { side, path }) = qr::draw(link) {
+                    <svg class="qr" viewBox={format!("0 0 {side} {side}")} role="img" aria-label={qr_label.template(self.language)}><path d={path} /></svg>
                 }
-                <div>{signatures}<p class="small-print">{self.say(Phrase::ForStaff)}</p><p class="code">{self.request().code_groups().join(" ")}</p></div>
+                <div>{signatures}<p class="small-print">{self.say(for_staff)}</p><p class="code">{self.request().code_groups().join(" ")}</p></div>
             </div>
         }
     }

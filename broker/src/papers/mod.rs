@@ -10,7 +10,7 @@ use attest::{
 use casework::settings::Settings;
 use screening::{pack::Pack, site::Contact};
 
-pub(crate) use form::{ReleaseForm, WithdrawalNotice};
+pub(crate) use form::{PaperProps, ReleaseForm, WithdrawalNotice};
 pub(crate) use handout::Handout;
 
 use crate::setup::setup;

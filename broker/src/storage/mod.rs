@@ -6,6 +6,7 @@
 //! | `case/<id>/ledger/<number>` | One entry, never overwritten. |
 //! | `list/<age>/<id>` | The summary, newest first, so a page of the list reads only that page. |
 //! | `news/<id>` | The summary again, while the case has news. |
+//! | `draft` | The form of a new case that is still being typed. |
 //! | `settings` | The caseworker's settings. |
 
 mod claim;
@@ -15,6 +16,7 @@ use attest::request::CaseId;
 use casework::{
     archive::{Arrival, CaseFile},
     folder::{Folder, FolderError},
+    intake::SavedDraft,
     settings::Settings,
     summary::Summary,
 };
@@ -25,6 +27,7 @@ pub(crate) use claim::Claim;
 pub(crate) use drawer::Drawer;
 
 const SETTINGS: &str = "settings";
+const DRAFT: &str = "draft";
 const LIST: &str = "list/";
 const NEWS: &str = "news/";
 
@@ -125,6 +128,20 @@ impl Cabinet {
         for key in self.0.keys(LIST).await?.into_iter().filter(|key| key.ends_with(&ending)) {
             batch.delete(key);
         }
+        self.0.write(&batch).await
+    }
+
+    pub(crate) async fn draft(&self) -> Result<Option<SavedDraft>, StoreError> {
+        self.0.get(DRAFT).await
+    }
+
+    /// `None` deletes the stored draft.
+    pub(crate) async fn save_draft(&self, draft: Option<&SavedDraft>) -> Result<(), StoreError> {
+        let mut batch = Batch::new();
+        match draft {
+            Some(draft) => batch.put(DRAFT, draft),
+            None => batch.delete(DRAFT),
+        };
         self.0.write(&batch).await
     }
 

@@ -15,6 +15,7 @@ use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    findings::ReleaseState,
     pack::PackError,
     rules::{Rulebook, Rules},
 };
@@ -138,6 +139,29 @@ impl Case {
     pub fn agencies<'a>(&self, book: &'a Rulebook) -> Vec<&'a str> {
         let agencies = book.schemas.iter().map(|schema| schema.agency.as_str());
         agencies.filter(|agency| book.pack.scope(agency, &self.programs).0 != 0).collect()
+    }
+
+    /// How the request to `agency` ended, if the case no longer follows its release.
+    ///
+    /// That is so after a withdrawal here. It is also so for a request that had ended before the
+    /// case moved to other terms or rules: a new grant of it would answer the wrong questions.
+    pub fn ended(&self, agency: &str) -> Option<ReleaseState> {
+        let Requested { ticket, withdrawn_here, .. } = self.requests.get(agency)?;
+        let is_current = ticket.request.pack == self.pack && ticket.request.terms == self.terms;
+        if is_current && withdrawn_here.is_none() {
+            None
+        } else if ticket.memory.latest.is_some_and(|latest| latest.withdrawn) {
+            Some(ReleaseState::Withdrawn)
+        } else if withdrawn_here.is_some() {
+            Some(ReleaseState::WithdrawnHere)
+        } else {
+            Some(ReleaseState::Expired)
+        }
+    }
+
+    /// The request to `agency`, unless it has [ended](Self::ended).
+    pub fn followed(&self, agency: &str) -> Option<&Requested> {
+        self.requests.get(agency).filter(|_| self.ended(agency).is_none())
     }
 
     /// Makes a request for the chosen programs, with a new key pair, in place of any earlier one.

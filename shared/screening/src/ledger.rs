@@ -105,7 +105,7 @@ pub struct Crossing<'a> {
 /// "26 yes/no answers released, 12 asked, 0 record fields disclosed"
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Headline {
-    /// The different questions that any release of this case could have answered.
+    /// The answers in all of the case's releases. A question that two releases answer counts twice.
     pub released: usize,
     pub asked: usize,
     /// Fields that came back beside a yes or no. Above zero, an agency's frame is misbehaving.
@@ -203,6 +203,16 @@ impl Ledger {
     /// Every question that `agency` has ever released in this case, less those that turned out
     /// not to be on record.
     pub fn released(&self, agency: &str) -> Set<&Question> {
+        self.released_answers(agency).into_iter().map(|(_, question)| question).collect()
+    }
+
+    /// How many answers `agency` has released in this case. Each release signs its own, and they
+    /// may differ, so a question counts once for each release that has it.
+    pub fn answers_released(&self, agency: &str) -> usize {
+        self.released_answers(agency).len()
+    }
+
+    fn released_answers(&self, agency: &str) -> Vec<(&Sighting, &Question)> {
         let crossings = self.crossings();
         let blank = |sighting: &Sighting, question: &Question| {
             crossings.iter().any(|Crossing { asked, reply, .. }| {
@@ -211,12 +221,18 @@ impl Ledger {
                     && asked.question == *question
             })
         };
-        let theirs = self.sightings().filter(|sighting| sighting.agency == agency);
-        theirs
-            .flat_map(|sighting| {
-                sighting.released.iter().filter(|question| !blank(sighting, question))
-            })
-            .collect()
+        let mut answers: Vec<(&Sighting, &Question)> = Vec::new();
+        for sighting in self.sightings().filter(|sighting| sighting.agency == agency) {
+            // A release is sighted again after each outage.
+            let is_repeat = answers.iter().any(|(earlier, _)| {
+                earlier.locator == sighting.locator && earlier.version == sighting.version
+            });
+            if !is_repeat {
+                let on_record = sighting.released.iter().filter(|it| !blank(sighting, it));
+                answers.extend(on_record.map(|question| (sighting, question)));
+            }
+        }
+        answers
     }
 
     pub fn headline(&self) -> Headline {
@@ -227,7 +243,7 @@ impl Ledger {
             _ => 0,
         };
         Headline {
-            released: agencies.into_iter().map(|agency| self.released(agency).len()).sum(),
+            released: agencies.into_iter().map(|agency| self.answers_released(agency)).sum(),
             asked: crossings.len(),
             record_fields_disclosed: crossings.iter().map(stray).sum(),
         }

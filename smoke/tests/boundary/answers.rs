@@ -92,6 +92,7 @@ async fn forged_replayed_and_padded_answers_are_rejected_and_logged(engine: Engi
         let ledger = page.wait_for_text(&format!("Rejected, because {why}")).await?;
         assert_eq!(!ledger.contains(" 0 record fields disclosed"), fields);
         assert!(!ledger.contains("31397"));
+        workbench.delete_case(CASE).await?;
     }
     Ok(())
 }

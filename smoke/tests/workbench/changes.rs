@@ -110,9 +110,10 @@ async fn an_expiring_release_is_renewed_and_overdue_rules_are_flagged_on_paper()
     page.press("Renew the releases").await?;
     page.within("dialog", "").press("Make new forms").await?;
     let renewed = async || {
-        Ok((office.request("Health").await?.expires > first.expires.plus_days(70)).then_some(()))
+        Ok((office.request("Health").await?.expires >= first.expires.plus_days(7)).then_some(()))
     };
     page.wait_for("a longer request", renewed).await?;
+    assert!(office.request("Health").await?.expires < first.expires.plus_days(8));
     assert!(!page.has("button", "Renew the releases").await?);
     Ok(())
 }

@@ -5,10 +5,14 @@
 mod changes;
 mod downloads;
 mod first_minutes;
+mod forms;
+mod list;
 mod office;
 mod pages;
 mod paper;
+mod pictures;
 mod receipts;
+mod samples;
 mod soak;
 mod storage;
 mod whole_case;

@@ -6,8 +6,11 @@ use attest::{
     release::{Decision, Grant, ReleaseFile},
     request::Request,
 };
+use attestry::demo::Demo;
 use serde_json::{Value, json};
+use site::Project;
 use smoke::{Browser, Engine, Page, Result, Sites, workbench::Workbench};
+use tempfile::TempDir;
 
 pub(crate) const AGENCIES: [&str; 3] = ["Revenue", "Health", "Housing"];
 pub(crate) const PROGRAMS: [&str; 6] =
@@ -41,6 +44,16 @@ impl Office {
         })
     }
 
+    /// Serves a new demonstration at the same addresses, for as long as the folder is kept.
+    pub(crate) fn run_another_demo(&self, scenario: &str) -> Result<TempDir> {
+        let state = tempfile::tempdir()?;
+        let demo = Demo::new(Project::named(scenario)?, None, state.path(), self.sites.port())?;
+        for party in demo.config().parties() {
+            self.sites.serve(&party.name, demo.site(&party.name)?);
+        }
+        Ok(state)
+    }
+
     pub(crate) async fn open_sample(&self, case_id: &str) -> Result<()> {
         self.bench.page.goto(&self.sites.url("broker", &format!("/#/sample/{case_id}"))).await?;
         self.bench.page.find("heading", case_id).await?;
@@ -61,8 +74,15 @@ impl Office {
             not_on_record: Vec::new(),
             data_as_of: now().day(),
         });
+        self.decide(request, &grant)
+    }
+
+    /// Publishes an agency's next decision on a request.
+    pub(crate) fn decide(&self, request: &Request, decision: &Decision) -> Result<()> {
         let key = self.sites.signing_key(&request.agency)?;
-        let file = ReleaseFile::seal(request, &grant, None, key, now(), &mut rand::rng())?;
+        let previous = self.sites.release(&request.agency, &request.locator())?;
+        let file =
+            ReleaseFile::seal(request, decision, previous.as_ref(), key, now(), &mut rand::rng())?;
         self.sites.set_release(&request.agency, &request.locator(), file.as_bytes())
     }
 
@@ -93,7 +113,7 @@ impl Office {
     }
 }
 
-fn now() -> Timestamp {
+pub(crate) fn now() -> Timestamp {
     Timestamp::from_unix(std::time::UNIX_EPOCH.elapsed().unwrap().as_secs().cast_signed())
 }
 

@@ -13,7 +13,7 @@ use smoke::{
 
 use crate::{
     office::{Office, THREE, assert_holds, family},
-    paper,
+    paper, pictures,
 };
 
 const TABS: [&str; 7] =
@@ -27,9 +27,7 @@ async fn inspect(page: &Page, name: &str) -> Result<()> {
     let overflow =
         "return document.documentElement.scrollWidth - document.documentElement.clientWidth";
     page.check_accessibility().await?;
-    if std::env::var_os("SCREENSHOTS").is_some() {
-        page.screenshot(&format!("workbench-{name}")).await?;
-    }
+    pictures::save(page, name).await?;
     let phone = json!({ "width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false });
     page.cdp("Emulation.setDeviceMetricsOverride", phone).await?;
     assert_eq!(page.eval(overflow, &[]).await?, 0, "{name} is too wide for a phone");

@@ -54,7 +54,7 @@ pub(crate) async fn scan(page: &Page) -> Result<Vec<String>> {
     Ok(read)
 }
 
-fn bytes(reply: &Value) -> Result<Vec<u8>> {
+pub(crate) fn bytes(reply: &Value) -> Result<Vec<u8>> {
     Base64::decode_vec(reply["data"].as_str().unwrap_or_default())
         .ok()
         .context("the reply is not base64")

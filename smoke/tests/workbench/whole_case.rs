@@ -74,9 +74,10 @@ async fn first_sitting(office: &Office) -> Result<Vec<Request>> {
     page.press("Save contact").await?;
     page.wait_for_text("Your contact is saved.").await?;
     // Every optional line, two languages and the warning of overdue rules: the longest papers.
+    let overdue = office.sites.rules()?.pack().review_by.plus_days(1).unwrap().to_string();
     let details = [
         THREE,
-        ("Screening date", "12/25/2027"),
+        ("Screening date", &overdue),
         ("Other surnames", "Reyes"),
         ("Address", "12 Elm Street, Lowell"),
         ("Another adult's name", "Luis Muñoz"),

@@ -1,6 +1,9 @@
 //! All that is stored about a case apart from its ledger's entries.
 
+mod forms;
 mod revision;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use attest::{
     calendar::{Day, Timestamp},
@@ -19,9 +22,11 @@ use screening::{
 };
 use serde::{Deserialize, Serialize};
 
-pub use revision::{Consequence, allows_corrections};
+pub use forms::Holder;
+pub use revision::{Changes, Consequence, allows_corrections};
 
-use crate::{applicant::Applicant, intake::Intake};
+use crate::{applicant::Applicant, intake::Intake, summary::Screening};
+use forms::FormRecord;
 
 pub const FORMAT: u32 = 1;
 
@@ -39,11 +44,23 @@ pub struct Folder {
     seen: Map<String, (Hash, ReleaseState)>,
     /// The day of the ledger's latest status check at each agency.
     checked: Map<String, Day>,
-    /// The locators of requests that an earlier form's signature covers.
+    /// The locators of corrected requests. Early cases have those of unsigned forms here too.
     corrected: Set<Hash>,
     /// The caseworker's choice of how long new forms last. Early cases did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     form_days: Option<i32>,
+    /// Which forms are signed and sent, by agency. `None` in an early case, which kept no record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    forms: Option<BTreeMap<String, FormRecord>>,
+    /// When the other adult was last added or changed, if that was after the case began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    other_adult_changed: Option<Timestamp>,
+    /// The agencies that gave no state at their latest status check.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    missed: BTreeSet<String>,
+    /// For the list, which cannot open each case to work it out. `None` if it is not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screening: Option<Screening>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -71,6 +88,10 @@ impl Folder {
             checked,
             corrected,
             form_days: None,
+            forms: Some(BTreeMap::new()),
+            other_adult_changed: None,
+            missed: BTreeSet::new(),
+            screening: None,
         }
     }
 
@@ -86,7 +107,7 @@ impl Folder {
         let mut folder = Self::new(intake.applicant, case, now);
         folder.form_days = Some(intake.days);
         for agency in folder.case.agencies(book) {
-            folder.request(book, agency, now, rng)?;
+            folder.request(book, agency, Holder::Applicant, now, rng)?;
         }
         Ok(folder)
     }
@@ -128,7 +149,10 @@ impl Folder {
             // An outage says nothing about the release.
             Event::Release(Sighting { state: ReleaseState::Unreachable, .. }) => {}
             Event::Release(Sighting { agency, locator, state, .. }) => {
-                self.seen.insert(agency.clone(), (*locator, *state));
+                let before = self.seen.insert(agency.clone(), (*locator, *state));
+                if *state == ReleaseState::Granted && before != Some((*locator, *state)) {
+                    self.screening = Some(Screening::Due);
+                }
             }
             Event::StatusCheck { agency } => {
                 self.checked.insert(agency.clone(), entry.at.day());
@@ -147,11 +171,26 @@ impl Folder {
         let Some(requested) = self.case.requests.get(agency) else {
             return ReleaseState::NotRequested;
         };
-        match self.seen.get(agency) {
-            _ if requested.withdrawn_here.is_some() => ReleaseState::WithdrawnHere,
-            Some(&(locator, state)) if locator == requested.ticket.request.locator() => state,
-            _ => ReleaseState::Awaiting,
+        let locator = requested.ticket.request.locator();
+        let seen = self.seen.get(agency).filter(|seen| seen.0 == locator).map(|seen| seen.1);
+        match (self.case.ended(agency), seen) {
+            (Some(ReleaseState::Expired), Some(ReleaseState::Withdrawn)) => ReleaseState::Withdrawn,
+            (ended, seen) => ended.or(seen).unwrap_or(ReleaseState::Awaiting),
         }
+    }
+
+    /// Whether an agency has decided anything new since the folder was as in `earlier`.
+    pub fn has_news_since(&self, earlier: &Self) -> bool {
+        self.case.requests.keys().any(|agency| {
+            let (Some(now), Some(then)) =
+                (self.case.followed(agency), earlier.case.followed(agency))
+            else {
+                return false;
+            };
+            now.ticket.request == then.ticket.request
+                && (now.ticket.memory.latest != then.ticket.memory.latest
+                    || self.last_seen(agency) != earlier.last_seen(agency))
+        })
     }
 
     /// Whether the ledger has today's status check of `agency`.
@@ -159,20 +198,33 @@ impl Folder {
         self.checked.get(agency) == Some(&now.day())
     }
 
-    /// The releases to look at now: those that are awaited, and once a day the other open ones.
+    /// Every release that an agency can still change.
+    pub fn open_tickets(&self, now: Timestamp) -> Vec<Ticket> {
+        let followed = self.case.requests.keys().filter_map(|agency| self.case.followed(agency));
+        let tickets = followed.map(|requested| &requested.ticket);
+        tickets.filter(|ticket| now < ticket.request.expires).cloned().collect()
+    }
+
+    /// The releases to look at in the background: those that are awaited, and the other open ones
+    /// until they have given their state once today. A closed case has none.
     pub fn due(&self, now: Timestamp) -> Vec<Ticket> {
-        let due = |(agency, requested): &(&String, &Requested)| match self.last_seen(agency) {
-            _ if now >= requested.ticket.request.expires || self.case.closed.is_some() => false,
-            ReleaseState::WithdrawnHere => false,
-            ReleaseState::Awaiting => true,
-            _ => !self.is_checked(agency, now),
+        let is_due = |agency: &str| {
+            self.last_seen(agency) == ReleaseState::Awaiting
+                || !self.is_checked(agency, now)
+                || self.missed.contains(agency)
         };
-        self.case
-            .requests
-            .iter()
-            .filter(due)
-            .map(|(_, requested)| requested.ticket.clone())
-            .collect()
+        let mut tickets = self.open_tickets(now);
+        tickets.retain(|ticket| self.case.closed.is_none() && is_due(&ticket.request.agency));
+        tickets
+    }
+
+    /// Records whether a status check of `agency` got a state. One that did not stays due.
+    pub fn set_reached(&mut self, agency: &str, reached: bool) {
+        if reached {
+            self.missed.remove(agency);
+        } else {
+            self.missed.insert(agency.to_owned());
+        }
     }
 
     /// Takes in a status check's result, and gives what the ledger must be told, if anything.
@@ -186,18 +238,14 @@ impl Folder {
             return None;
         }
         (*memory, self.news) = (status.memory, true);
+        if state == ReleaseState::Granted {
+            self.screening = Some(Screening::Due);
+        }
         let released = match status.state {
             State::Granted { questions } if state == ReleaseState::Granted => questions,
             _ => Vec::new(),
         };
         let (agency, locator) = (agency.to_owned(), request.locator());
         Some(Event::Release(Sighting { agency, locator, state, version: memory.latest, released }))
-    }
-
-    /// Whether the request to `agency` stands in for one whose form is already signed.
-    pub fn is_corrected(&self, agency: &str) -> bool {
-        let requested = self.case.requests.get(agency);
-        requested
-            .is_some_and(|requested| self.corrected.contains(&requested.ticket.request.locator()))
     }
 }

@@ -6,13 +6,13 @@ use attest::{
 };
 use rand_core::CryptoRng;
 use screening::{
-    case::{CaseError, Consent, Requested},
+    case::{CaseError, Consent, Requested, Statement},
     findings::ReleaseState,
     pack::Pack,
     rules::Rulebook,
 };
 
-use super::Folder;
+use super::{Folder, Holder};
 use crate::{applicant::Applicant, intake::Intake};
 
 /// What saving changed details does to a case's requests.
@@ -25,6 +25,49 @@ pub enum Consequence {
     NewForms,
 }
 
+/// What a change does to each agency's request and to the interview, to tell the caseworker first.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// The agencies whose requests are corrected under a signed form.
+    pub corrected: Vec<String>,
+    /// The agencies whose forms are replaced before they were known to be signed.
+    pub unsigned: Vec<String>,
+    /// The agencies for which the household must sign again, or for the first time.
+    pub to_sign: Vec<String>,
+    /// The household's own answers about limits that no longer apply.
+    pub dropped: Vec<Statement>,
+}
+
+impl Changes {
+    /// Compares a folder with its revised copy.
+    pub fn between(before: &Folder, after: &Folder) -> Self {
+        let mut changes = Self::default();
+        for agency in after.case.requests.keys() {
+            let earlier = before.locator(agency);
+            if earlier == after.locator(agency) {
+                continue;
+            }
+            if after.is_corrected(agency) {
+                changes.corrected.push(agency.clone());
+            } else if earlier.is_some() && !before.is_signed(agency) {
+                changes.unsigned.push(agency.clone());
+            } else {
+                changes.to_sign.push(agency.clone());
+            }
+        }
+        let stated = before.case.statements.iter();
+        changes.dropped =
+            stated.filter(|it| !after.case.statements.contains(it)).cloned().collect();
+        changes
+    }
+
+    /// Whether there will be new forms to print.
+    pub fn makes_requests(&self) -> bool {
+        !(self.corrected.is_empty() && self.unsigned.is_empty() && self.to_sign.is_empty())
+    }
+}
+
 /// Whether a signed form covers a corrected number. It does only where an agency confirms the
 /// number: otherwise an office could try one amount after another on a single signature.
 pub fn allows_corrections(pack: &Pack) -> bool {
@@ -35,8 +78,9 @@ impl Folder {
     /// Takes in changed details.
     ///
     /// A signed form covers the same questions for a corrected number, until its own expiry. It
-    /// does not cover another person or date, or more programs. Where the permission has
-    /// ended or was never given, no request is made.
+    /// does not cover another person or date, or more programs. A form that is not known to be
+    /// signed is replaced by an ordinary one. Where the permission has ended or was never given,
+    /// no request is made.
     pub fn revise(
         &mut self,
         intake: Intake,
@@ -49,6 +93,7 @@ impl Folder {
         let same_form = person(&before.applicant) == person(&intake.applicant)
             && before.case.terms.screening_date == intake.terms.screening_date
             && (before.case.terms == intake.terms || allows_corrections(&book.pack));
+        self.set_other_adult(intake.applicant.other_adult.clone(), now);
         self.applicant = intake.applicant;
         self.form_days = Some(intake.days);
         (self.case.programs, self.case.language) = (intake.programs, intake.language);
@@ -60,17 +105,21 @@ impl Folder {
         for agency in self.case.agencies(book) {
             let needed = book.pack.scope(agency, &self.case.programs).0;
             let earlier = before.case.requests.get(agency);
-            let covering = earlier
-                .filter(|earlier| same_form && needed & !earlier.ticket.request.scope.0 == 0);
+            let holder = before.holder(agency);
+            let same_holder = holder == Holder::Applicant
+                || before.applicant.other_adult == self.applicant.other_adult;
+            let covering = earlier.filter(|earlier| {
+                same_form && same_holder && needed & !earlier.ticket.request.scope.0 == 0
+            });
             if let Some(ended) = earlier.filter(|_| before.has_ended(agency, now)) {
-                self.keep_ended(ended, now);
-            } else if let Some(signed) = covering {
-                if before.case.terms != self.case.terms {
-                    self.correct(book, signed, now, rng)?;
-                    consequence = consequence.max(Consequence::Corrected);
-                }
+                self.keep_ended(ended);
+            } else if covering.is_some() && before.case.terms == self.case.terms {
+                // The request stands as it is.
+            } else if let Some(signed) = covering.filter(|_| before.is_signed(agency)) {
+                self.correct(book, signed, holder, now, rng)?;
+                consequence = consequence.max(Consequence::Corrected);
             } else if earlier.is_some() || (under_way && !needed_before.contains(&agency)) {
-                self.request(book, agency, now, rng)?;
+                self.request(book, agency, holder, now, rng)?;
                 consequence = Consequence::NewForms;
             }
         }
@@ -91,8 +140,8 @@ impl Folder {
         self.amend(book, Terms { screening_date: today, ..before.case.terms.clone() })?;
         for agency in self.case.agencies(book) {
             match before.case.requests.get(agency).filter(|_| before.is_withdrawn(agency)) {
-                Some(withdrawn) => self.keep_ended(withdrawn, now),
-                None => self.request(book, agency, now, rng)?,
+                Some(withdrawn) => self.keep_ended(withdrawn),
+                None => self.request(book, agency, before.holder(agency), now, rng)?,
             }
         }
         Ok(())
@@ -116,41 +165,27 @@ impl Folder {
     }
 
     /// Keeps an ended request on record, so that no later change takes it for one never made. If
-    /// it was for other terms it is closed here too, in case its agency grants it again.
-    fn keep_ended(&mut self, ended: &Requested, now: Timestamp) {
-        let (mut ended, case) = (ended.clone(), &mut self.case);
-        let request = &ended.ticket.request;
-        if (&request.pack, &request.terms) != (&case.pack, &case.terms) && now < request.expires {
-            ended.withdrawn_here.get_or_insert(now);
-        }
-        case.requests.insert(ended.ticket.request.agency.clone(), ended);
+    /// it was for other terms, the case stops following it: see [`screening::case::Case::ended`].
+    fn keep_ended(&mut self, ended: &Requested) {
+        self.case.requests.insert(ended.ticket.request.agency.clone(), ended.clone());
     }
 
     fn correct(
         &mut self,
         book: &Rulebook,
         signed: &Requested,
+        holder: Holder,
         now: Timestamp,
         rng: &mut impl CryptoRng,
     ) -> Result<(), CaseError> {
         let earlier = &signed.ticket.request;
-        self.request(book, &earlier.agency, now, rng)?;
+        self.request(book, &earlier.agency, holder, now, rng)?;
         if let Some(Requested { ticket, made, .. }) = self.case.requests.get_mut(&earlier.agency) {
             (*made, ticket.request.expires) = (signed.made, earlier.expires);
             self.corrected.insert(ticket.request.locator());
         }
+        self.record_form(&earlier.agency, None, true);
         Ok(())
-    }
-
-    pub(super) fn request(
-        &mut self,
-        book: &Rulebook,
-        agency: &str,
-        now: Timestamp,
-        rng: &mut impl CryptoRng,
-    ) -> Result<(), CaseError> {
-        let consent = self.applicant.consent(self.form_days(), now);
-        self.case.request(book, agency, consent, rng).map(drop)
     }
 }
 

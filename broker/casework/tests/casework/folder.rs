@@ -13,6 +13,15 @@ fn revise(folder: &mut Folder, draft: &Draft) -> Consequence {
         .unwrap()
 }
 
+/// A folder whose forms are all marked as signed and sent.
+fn signed() -> Folder {
+    let mut folder = folder();
+    for agency in ["revenue", "health", "housing"] {
+        folder.set_sent(agency, Some(after(0)));
+    }
+    folder
+}
+
 fn request<'a>(folder: &'a Folder, agency: &str) -> &'a Request {
     &folder.case.requests[agency].ticket.request
 }
@@ -32,7 +41,7 @@ fn fewer_programs_make_narrower_requests() {
 
 #[test]
 fn a_corrected_size_needs_no_new_signature_and_gains_no_time() {
-    let (before, mut folder) = (folder(), folder());
+    let (before, mut folder) = (folder(), signed());
     assert_eq!(revise(&mut folder, &draft(&[(size(), "4")])), Consequence::Corrected);
     for agency in ["revenue", "health", "housing"] {
         let (old, new) = (request(&before, agency), request(&folder, agency));
@@ -51,7 +60,9 @@ fn a_number_that_no_agency_confirms_cannot_be_changed_on_the_old_signature() {
     let book = Rulebook::new(pack, book().schemas.clone());
     let intake = |people| draft(&[(size(), people)]).read(&book.pack, today()).unwrap();
     let mut folder = Folder::start(intake("3"), &book, after(0), &mut rng(1)).unwrap();
+    folder.set_sent("revenue", Some(after(0)));
     assert_eq!(folder.revise(intake("4"), &book, after(1), &mut rng(2)), Ok(Consequence::NewForms));
+    assert!(!folder.is_corrected("revenue"));
 }
 
 #[test]
@@ -61,7 +72,7 @@ fn another_person_or_date_needs_new_forms() {
         (Field::BirthDate, "3/28/1985"),
         (Field::ScreeningDate, "7/1/2026"),
     ] {
-        let mut folder = folder();
+        let mut folder = signed();
         assert_eq!(revise(&mut folder, &draft(&[change, (size(), "4")])), Consequence::NewForms);
         assert!(!folder.is_corrected("health"));
         assert!(
@@ -105,7 +116,7 @@ fn no_correction_or_renewal_asks_an_agency_that_the_household_withdrew_from() {
     folder.renew(&book(), after(80).day(), after(80), &mut rng(3)).unwrap();
     assert_eq!(
         (request(&folder, "revenue"), folder.last_seen("revenue")),
-        (&withdrawn, ReleaseState::WithdrawnHere)
+        (&withdrawn, ReleaseState::Withdrawn)
     );
 }
 

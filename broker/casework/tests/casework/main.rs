@@ -3,7 +3,9 @@
 #![cfg(test)]
 
 mod archive;
+mod checks;
 mod folder;
+mod forms;
 mod intake;
 mod list;
 mod wording;

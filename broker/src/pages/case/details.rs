@@ -2,13 +2,13 @@
 
 use attest::request::CaseId;
 use casework::{
-    folder::Consequence,
+    folder::Changes,
     intake::{Draft, Intake},
 };
 use ui::{Confirm, ConfirmedButton, NewPassphrase, route, use_task};
 use yew::prelude::*;
 
-use super::CaseProps;
+use super::{CaseProps, changes};
 use crate::{
     bench::use_bench,
     pages::{
@@ -54,11 +54,10 @@ pub(crate) fn Details(CaseProps { case }: &CaseProps) -> Html {
 /// Saves changed details, after saying what they do to the requests.
 #[component]
 fn Revise(CaseProps { case }: &CaseProps) -> Html {
-    let (bench, task, pending) =
-        (use_bench(), use_task(), use_state(|| None::<(Intake, Consequence)>));
+    let (bench, task, pending) = (use_bench(), use_task(), use_state(|| None::<(Intake, Changes)>));
     let save = Callback::from({
         let (case, task) = (case.clone(), task.clone());
-        move |(intake, consequence): (Intake, Consequence)| {
+        move |(intake, changes): (Intake, Changes)| {
             let (bench, id, book) = (bench.clone(), case.id.clone(), case.book.clone());
             task.run(async move {
                 bench
@@ -66,10 +65,8 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
                         folder.revise(intake.clone(), &book, web::now(), &mut web::rng()).map(drop)
                     })
                     .await?;
-                route::go(
-                    &if consequence == Consequence::None { Tab::Results } else { Tab::Releases }
-                        .route(&id),
-                );
+                let tab = if changes.makes_requests() { Tab::Releases } else { Tab::Results };
+                route::go(&tab.route(&id));
                 Ok(String::new())
             });
         }
@@ -77,15 +74,15 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
     let onsubmit = {
         let (case, save, pending) = (case.clone(), save.clone(), pending.setter());
         move |intake: Intake| {
-            let trial = case.folder().clone().revise(
-                intake.clone(),
-                &case.book,
-                web::now(),
-                &mut web::rng(),
-            );
-            match trial.unwrap_or(Consequence::None) {
-                Consequence::None => save.emit((intake, Consequence::None)),
-                consequence => pending.set(Some((intake, consequence))),
+            let before = case.folder().clone();
+            let mut after = before.clone();
+            let trial = after.revise(intake.clone(), &case.book, web::now(), &mut web::rng());
+            // A change that fails here fails when it is saved too, which says why.
+            let changes = trial.map(|_| Changes::between(&before, &after)).unwrap_or_default();
+            if changes == Changes::default() {
+                save.emit((intake, changes));
+            } else {
+                pending.set(Some((intake, changes)));
             }
         }
     };
@@ -98,25 +95,14 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
             pending.set(None);
         }
     };
-    let question = pending.as_ref().map(|(_, consequence)| match consequence {
-        Consequence::Corrected => (
-            "Make corrected requests",
-            "The signed forms already cover this, so the household need not come back.",
-        ),
-        _ => (
-            "Make new forms",
-            "The signed forms do not cover this change, so the household must sign again.",
-        ),
-    });
     let draft = Draft::from(case.folder().intake());
     html! {
         <>
             <IntakeForm book={Book(case.book.clone())} {draft} action="Save changes" {onsubmit} />
             {task.notice()}
-            if let Some((action, why)) = question {
-                <Confirm title={format!("{action}?")} {action} {onanswer}>
-                    <p>{why}</p>
-                    <p>{"Answers to a request that is replaced stop counting. The ledger keeps them."}</p>
+            if let Some((_, changes)) = &*pending {
+                <Confirm title={format!("{}?", changes::action(changes))} action={changes::action(changes)} {onanswer}>
+                    {changes::explanation(&case.book, changes)}
                 </Confirm>
             }
         </>

@@ -3,20 +3,23 @@
 use std::rc::Rc;
 
 use attest::{
-    inference::bands,
-    question::Argument,
     schema::Schema,
     text::{Language::En, counted},
 };
 use casework::journal::{self, Line};
-use screening::{findings::Findings, ledger::Crossing, rules::Rulebook};
-use ui::{Task, Tone, files, use_task};
+use screening::{
+    findings::Findings,
+    ledger::{Crossing, Replied},
+    rules::Rulebook,
+};
+use ui::{Notice, Task, Tone, files, use_task};
 use yew::prelude::*;
 
-use super::{CaseProps, band};
+use super::{CaseProps, inferable::inferable};
 use crate::{
     bench::{OpenCase, use_bench},
     labels::{self, date_of, status, table},
+    route::Tab,
 };
 
 #[component]
@@ -26,8 +29,21 @@ pub(crate) fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
     let (ledger, crossings) = (findings.ledger(), findings.ledger().crossings());
     let involved =
         |schema: &&Schema| ledger.sightings().any(|sighting| sighting.agency == schema.agency);
+    // An assistant can read the screen, and its own tool leaves these replies out.
+    let is_hidden = |crossing: &&Crossing| {
+        let tells = matches!(crossing.reply, Some(Replied::Answer { .. } | Replied::Refused(_)));
+        case.assistant_access() && tells && !findings.in_force(crossing)
+    };
+    let hidden: Vec<_> =
+        crossings.iter().filter(is_hidden).map(|crossing| crossing.number).collect();
     html! {
         <>
+            if !hidden.is_empty() {
+                <Notice>
+                    {"Answers that are withdrawn or no longer in force are hidden while assistant access is on. To see them, "}
+                    <a href={Tab::Assistant.href(&case.id)}>{"switch it off"}</a>{"."}
+                </Notice>
+            }
             <section class="card">
                 <h2 class="headline">{ledger.headline().to_string()}</h2>
                 <p>{"Released is what this workbench could have asked. Each question was written here before it left, and every record stayed at its agency."}</p>
@@ -38,11 +54,11 @@ pub(crate) fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
                 </div>
                 {task.notice()}
             </section>
-            for schema in case.book.schemas.iter().filter(involved) { {agency(&findings, schema, &crossings)} }
+            for schema in case.book.schemas.iter().filter(involved) { {agency(&findings, schema, &crossings, &hidden)} }
             <details class="card no-print" ontoggle={{ let listed = listed.setter(); move |_| listed.set(true) }}>
                 <summary>{"Every entry, in order"}</summary>
                 if *listed {
-                    {table("Entries", &["Entry", "Agency", "What happened", "Caused by"], journal::lines(ledger, &case.book).into_iter().map(entry).collect())}
+                    {table("Entries", &["Entry", "Agency", "What happened", "Caused by"], journal::lines_hiding(ledger, &case.book, &hidden).into_iter().map(entry).collect())}
                 }
             </details>
         </>
@@ -67,7 +83,8 @@ fn export(case: &Rc<OpenCase>, task: &Task, as_csv: bool) -> Callback<MouseEvent
     })
 }
 
-fn agency(findings: &Findings, schema: &Schema, crossings: &[Crossing]) -> Html {
+/// `hidden` has the numbers of the questions whose replies must not show.
+fn agency(findings: &Findings, schema: &Schema, crossings: &[Crossing], hidden: &[u32]) -> Html {
     let (book, id) = (findings.rules().book(), format!("ledger-{}", schema.agency));
     let released = findings.ledger().released(&schema.agency);
     let asked: Vec<_> =
@@ -76,16 +93,21 @@ fn agency(findings: &Findings, schema: &Schema, crossings: &[Crossing]) -> Html 
         .iter()
         .filter(|question| !asked.iter().any(|crossing| crossing.asked.question == ***question))
         .collect();
-    let rows = asked.iter().map(|crossing| row(findings, book, crossing)).collect();
+    let is_shown = |crossing: &Crossing| !hidden.contains(&crossing.number);
+    let rows =
+        asked.iter().map(|crossing| row(findings, book, crossing, is_shown(crossing))).collect();
+    let shown: Vec<_> = asked.iter().copied().filter(|crossing| is_shown(crossing)).collect();
+    let answers = counted(findings.ledger().answers_released(&schema.agency), "answer");
     html! {
         <section class="card" aria-labelledby={id.clone()}>
             <div class="spread"><h2 {id}>{&schema.title.en}</h2>{labels::release(findings.release(&schema.agency))}</div>
-            <p>{format!("{} released, {} asked.", counted(released.len(), "answer"), asked.len())}</p>
+            <p>{format!("{answers} released, {} asked.", asked.len())}</p>
             if !asked.is_empty() {
                 <h3>{"Asked"}</h3>
                 {table("Questions asked", &["Question", "Came back", "Stayed at the agency"], rows)}
                 <h3>{"Inferable"}</h3>
-                {inferable(findings, schema, &asked)}
+                if !shown.is_empty() { {inferable(findings.ledger(), schema, &shown)} }
+                if shown.len() < asked.len() { <p>{"What the hidden answers give away is hidden too."}</p> }
             }
             if !unasked.is_empty() {
                 <details>
@@ -97,7 +119,7 @@ fn agency(findings: &Findings, schema: &Schema, crossings: &[Crossing]) -> Html 
     }
 }
 
-fn row(findings: &Findings, book: &Rulebook, crossing: &Crossing) -> Vec<Html> {
+fn row(findings: &Findings, book: &Rulebook, crossing: &Crossing, is_shown: bool) -> Vec<Html> {
     let asked = crossing.asked;
     let cause = format!(
         "Entry {}, {}. {}, for {}.",
@@ -106,7 +128,7 @@ fn row(findings: &Findings, book: &Rulebook, crossing: &Crossing) -> Vec<Html> {
         journal::actor(asked.actor),
         journal::programs(book, &asked.programs)
     );
-    let exact = crossing.reply.map(journal::exact).filter(|text| !text.is_empty());
+    let exact = crossing.reply.map(journal::exact).filter(|text| is_shown && !text.is_empty());
     let question = html! {
         <>
             {book.wording(&asked.agency, &asked.question, En)}
@@ -116,8 +138,12 @@ fn row(findings: &Findings, book: &Rulebook, crossing: &Crossing) -> Vec<Html> {
     };
     let reply = html! {
         <>
-            <b>{crossing.reply.map_or("No reply is recorded".to_owned(), journal::outcome)}</b>
-            if crossing.attested().is_some() && !findings.in_force(crossing) {
+            if is_shown {
+                <b>{crossing.reply.map_or("No reply is recorded".to_owned(), journal::outcome)}</b>
+            } else {
+                <span class="masked">{"Hidden"}</span>
+            }
+            if !is_shown || (crossing.attested().is_some() && !findings.in_force(crossing)) {
                 {" "}{status(Tone::Neutral, ended(findings, &asked.agency))}
             }
         </>
@@ -135,52 +161,6 @@ fn ended(findings: &Findings, agency: &str) -> &'static str {
         Expired => "Expired",
         Checking | Unreachable | Invalid => "Unconfirmed",
         _ => "From an earlier release",
-    }
-}
-
-/// All that the answers give away, withdrawn ones too: nobody can be made to forget them.
-fn inferable(findings: &Findings, schema: &Schema, asked: &[&Crossing]) -> Html {
-    // A later release may answer otherwise, and only one release's answers describe one record.
-    let latest = asked
-        .iter()
-        .rev()
-        .find(|crossing| crossing.attested().is_some())
-        .map(|crossing| crossing.asked.release);
-    let answered = asked.iter().filter(|crossing| Some(crossing.asked.release) == latest);
-    let answers: Vec<_> = answered
-        .filter_map(|crossing| Some((&crossing.asked.question, crossing.attested()?)))
-        .collect();
-    let facts: Vec<_> = answers
-        .iter()
-        .filter(|(question, yes)| {
-            *yes && schema.predicate(question).is_some_and(|predicate| predicate.fact)
-        })
-        .collect();
-    let released = findings.ledger().released(&schema.agency);
-    let limits = |quantity: &str| -> Vec<i64> {
-        let limit = |question: &&attest::question::Question| {
-            let parameters = &schema.predicate(question)?.parameters;
-            let position = parameters.iter().position(|parameter| {
-                parameter.limits.as_ref().is_some_and(|text| text.en == quantity)
-            })?;
-            if let Argument::Whole(limit) = question.arguments.get(position)? {
-                Some(*limit)
-            } else {
-                None
-            }
-        };
-        released.iter().filter_map(limit).collect()
-    };
-    let bands = bands(schema, answers.iter().copied());
-    html! {
-        <>
-            for each in &bands { {band::picture(each, &limits(each.quantity(En)))} }
-            if !facts.is_empty() {
-                <p>{"A yes to each of these is a fact in itself:"}</p>
-                <ul>for (question, _) in &facts { <li>{schema.wording(question, En)}</li> }</ul>
-            }
-            if bands.is_empty() && facts.is_empty() { <p>{"Nothing beyond the answers above."}</p> }
-        </>
     }
 }
 

@@ -1,7 +1,10 @@
 //! The pages of one case, under its name and its tabs.
 
+mod ask_again;
 mod band;
+mod changes;
 mod details;
+mod inferable;
 mod interview;
 mod ledger;
 mod notices;
@@ -18,10 +21,11 @@ use ui::{Notice, Page, Progress, Tone, files};
 use yew::prelude::*;
 
 pub(crate) use self::{
+    ask_again::AskAgain,
     details::{Delete, Details},
     ledger::LedgerPage,
     notices::Renew,
-    results::save_receipt,
+    results::{Reasoning, save_receipt},
 };
 use crate::{
     assistant,
@@ -101,6 +105,7 @@ struct OpenedProps {
 #[component]
 fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
     use_bench();
+    use_effect_with(case.clone(), OpenCase::mark_news_read);
     let page = match tab {
         Tab::Results => html!(<results::Results case={case.clone()} />),
         Tab::Releases => html!(<releases::Releases case={case.clone()} />),

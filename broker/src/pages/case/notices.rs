@@ -1,12 +1,12 @@
 //! What needs the caseworker's attention on a case, whichever of its pages is open.
 
 use attest::{request::CaseId, text::Language::En};
-use casework::{phrase::Phrase, summary::is_ending};
+use casework::{folder::Changes, phrase::Phrase, summary::is_ending};
 use screening::{findings::ReleaseState, rules::Rulebook};
 use ui::{ConfirmedButton, Notice, Tone, route, use_task};
 use yew::prelude::*;
 
-use super::CaseProps;
+use super::{CaseProps, changes};
 use crate::{
     bench::{OpenCase, use_bench},
     labels::{date, date_of},
@@ -32,7 +32,7 @@ pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
             }
             if findings.has_size_mismatch() {
                 <Notice tone={Tone::Warning} title="An agency's record differs from what the household declared">
-                    <p>{"Check the number with the household. If it was wrong, change it to make corrected requests, which the signed forms already cover."}</p>
+                    <p>{"Check the number with the household. If it was wrong, change it to make corrected requests, which a signed form already covers."}</p>
                     <a href={Tab::Details.href(&case.id)}>{"Correct the details"}</a>
                 </Notice>
             }
@@ -106,8 +106,29 @@ pub(crate) fn Renew(props: &RenewProps) -> Html {
             <ConfirmedButton label={props.label} title="Make new forms?" action="Make new forms" {onconfirm}>
                 <p>{"The case moves to today's date and the current rules. The household signs new forms, and the present answers stop counting. The ledger keeps them."}</p>
                 <p>{"An agency that the household has withdrawn from is left out."}</p>
+                <DroppedByRenewal id={props.id.clone()} />
             </ConfirmedButton>
             {task.notice()}
         </>
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct DroppedProps {
+    id: CaseId,
+}
+
+/// The interview's answers that renewing would drop.
+#[component]
+fn DroppedByRenewal(DroppedProps { id }: &DroppedProps) -> Html {
+    let bench = use_bench();
+    let Some(case) = bench.open_case().filter(|case| case.id == *id) else {
+        return html!(<p>{"The household's own answers about a limit that has changed are dropped."}</p>);
+    };
+    let before = case.folder().clone();
+    let mut after = before.clone();
+    // A renewal that fails here fails when it is confirmed too, which says why.
+    let trial = after.renew(&bench.book(), web::today(), web::now(), &mut web::rng());
+    let changes = trial.map(|()| Changes::between(&before, &after)).unwrap_or_default();
+    changes::dropped(&case.book, &changes.dropped)
 }

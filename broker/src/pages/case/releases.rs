@@ -1,8 +1,9 @@
 //! Each agency's request: where it stands, its form, and withdrawing it.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
-use attest::text::Language::En;
+use attest::text::{Language::En, counted};
+use casework::folder::Folder;
 use screening::findings::ReleaseState;
 use ui::{Confirm, Notice, Task, Tone, files, use_task};
 use yew::prelude::*;
@@ -11,6 +12,7 @@ use super::{CaseProps, languages};
 use crate::{
     bench::{OpenCase, use_bench},
     labels::{self, date_of},
+    later::Part,
     papers::{ReleaseForm, WithdrawalNotice},
     private::Confidential,
     route::Tab,
@@ -26,9 +28,31 @@ enum Support {
     Unreachable,
 }
 
+/// The paper that there is to print for one agency.
+#[derive(Clone, Copy, PartialEq)]
+enum Paper {
+    Form,
+    Notice,
+}
+
+impl Paper {
+    fn of(state: ReleaseState, support: Support) -> Option<Self> {
+        match support {
+            _ if state == ReleaseState::WithdrawnHere => Some(Self::Notice),
+            Support::Yes | Support::Unreachable if !has_ended(state) => Some(Self::Form),
+            _ => None,
+        }
+    }
+}
+
+fn has_ended(state: ReleaseState) -> bool {
+    use ReleaseState::{Expired, NotRequested, Withdrawn, WithdrawnHere};
+    matches!(state, NotRequested | Expired | Withdrawn | WithdrawnHere)
+}
+
 #[component]
 pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
-    use_bench();
+    let (bench, task, supports) = (use_bench(), use_task(), use_supports(case));
     // One agency's paper, or with `Some(None)` every form that awaits a signature.
     let printing = use_state(|| None::<Option<String>>);
     use_effect_with((*printing).clone(), {
@@ -52,87 +76,139 @@ pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
             needed.contains(&agency.as_str()) || findings.case().requests.contains_key(*agency)
         })
         .collect();
+    let support = |agency: &str| supports.get(agency).copied().unwrap_or(Support::Checking);
+    let paper = |agency: &str| Paper::of(findings.release(agency), support(agency));
     let awaited = |agency: &str| {
-        matches!(
-            findings.release(agency),
-            ReleaseState::Awaiting | ReleaseState::Checking | ReleaseState::Unreachable
-        )
+        use ReleaseState::{Awaiting, Checking, Unreachable};
+        paper(agency).is_some()
+            && matches!(findings.release(agency), Awaiting | Checking | Unreachable)
     };
     let any_awaited = agencies.iter().any(|agency| awaited(agency));
     let on_paper = |agency: &String| match &*printing {
         Some(Some(only)) => only == agency,
         _ => awaited(agency) || !any_awaited,
     };
+    let is_checking = agencies.iter().any(|agency| support(agency) == Support::Checking);
+    let any_paper = agencies.iter().any(|agency| paper(agency).is_some());
+    let unsent: Vec<String> = agencies
+        .iter()
+        .filter(|agency| awaited(agency) && is_unsent(&case.folder(), agency))
+        .map(|agency| (*agency).clone())
+        .collect();
     html! {
         <>
             <div class="no-print">
-                <p>{"The household signs one form for each agency. Send the agency its form, which carries the request as a QR code and a typed code."}</p>
+                <p>{"The household signs one form for each agency. Send the agency its form, which carries the request as a QR code and a typed code. Then mark it as signed and sent."}</p>
                 <div class="actions">
-                    <button class="primary" onclick={onprint.reform(|_| None)}>{"Print the forms"}</button>
+                    <button class="primary" disabled={!any_paper || bench.is_masked()} onclick={onprint.reform(|_| None)}>{"Print the forms"}</button>
+                    if unsent.len() > 1 { <button onclick={mark(case, &task, unsent, true)}>{"Mark all as signed and sent"}</button> }
                     {languages(case)}
                     <a href={Tab::Interview.href(&case.id)}>{"Go on to the interview"}</a>
                 </div>
+                {task.notice()}
             </div>
+            if !any_paper && !is_checking {
+                <Notice>{"There is no form to print, since no agency has a request that it can answer."}</Notice>
+            }
             for agency in &agencies {
-                <Release key={agency.as_str()} case={case.clone()} agency={(*agency).clone()} on_paper={on_paper(agency)} onprint={&onprint} />
+                <Release key={agency.as_str()} case={case.clone()} agency={(*agency).clone()} support={support(agency)}
+                    on_paper={on_paper(agency)} onprint={&onprint} />
             }
         </>
     }
+}
+
+fn is_unsent(folder: &Folder, agency: &str) -> bool {
+    folder.sent(agency).is_none() && !folder.is_answered(agency)
+}
+
+/// Marks the forms for `agencies` as signed and sent, or takes the mark back.
+fn mark(
+    case: &Rc<OpenCase>,
+    task: &Task,
+    agencies: Vec<String>,
+    sent: bool,
+) -> Callback<MouseEvent> {
+    let (case, task) = (case.clone(), task.clone());
+    Callback::from(move |_| {
+        let (case, agencies) = (case.clone(), agencies.clone());
+        task.run(async move {
+            let when = sent.then(web::now);
+            case.change_folder(&|folder| {
+                for agency in &agencies {
+                    folder.set_sent(agency, when);
+                }
+            })
+            .await?;
+            Ok(String::new())
+        });
+    })
 }
 
 #[derive(Properties, PartialEq)]
 struct ReleaseProps {
     case: Rc<OpenCase>,
     agency: String,
+    support: Support,
     on_paper: bool,
     onprint: Callback<Option<String>>,
 }
 
+/// Each agency's support for the case's rules, as its frame replies. The frames are asked again
+/// when one of them comes back or goes.
 #[hook]
-fn use_support(case: &OpenCase, agency: &str, reachable: bool) -> Support {
-    let (bench, support) = (use_bench(), use_state(|| Support::Checking));
-    let setter = support.setter();
-    use_effect_with(
-        (agency.to_owned(), case.book.id.clone(), reachable),
-        move |(agency, pack, _)| {
-            let (agency, pack) = (agency.clone(), pack.clone());
-            web::spawn(async move {
-                setter.set(match bench.agencies.packs(&agency).await {
-                    Some(packs) if packs.contains(&pack) => Support::Yes,
-                    Some(_) => Support::No,
-                    None => Support::Unreachable,
+fn use_supports(case: &OpenCase) -> BTreeMap<String, Support> {
+    let (bench, found, redraw) = (use_bench(), use_mut_ref(BTreeMap::new), use_force_update());
+    let reachable = |agency: &String| {
+        (agency.clone(), case.findings().release(agency) != ReleaseState::Unreachable)
+    };
+    let agencies: Vec<_> =
+        case.book.schemas.iter().map(|schema| reachable(&schema.agency)).collect();
+    use_effect_with((agencies, case.book.id.clone()), {
+        let found = found.clone();
+        move |(agencies, pack)| {
+            for (agency, _) in agencies.clone() {
+                let (bench, found, redraw) = (bench.clone(), found.clone(), redraw.clone());
+                let pack = pack.clone();
+                web::spawn(async move {
+                    let support = match bench.agencies.packs(&agency).await {
+                        Some(packs) if packs.contains(&pack) => Support::Yes,
+                        Some(_) => Support::No,
+                        None => Support::Unreachable,
+                    };
+                    found.borrow_mut().insert(agency, support);
+                    redraw.force_update();
                 });
-            });
-        },
-    );
-    *support
+            }
+        }
+    });
+    found.borrow().clone()
 }
 
 #[component]
 fn Release(props: &ReleaseProps) -> Html {
-    use ReleaseState::{Expired, NotRequested, Withdrawn, WithdrawnHere};
-    let ReleaseProps { case, agency, .. } = props;
+    use ReleaseState::{Declined, NoRecord, WithdrawnHere};
+    let ReleaseProps { case, agency, support, .. } = props;
     let (task, state, title) =
         (use_task(), case.findings().release(agency), case.book.agency_title(agency, En));
-    let support = use_support(case, agency, state != ReleaseState::Unreachable);
     let requested = case.findings().case().requests.get(agency).cloned();
-    let ended = matches!(state, NotRequested | Expired | Withdrawn | WithdrawnHere);
-    let link = requested
-        .as_ref()
-        .zip(setup().agency(agency))
-        .map(|(requested, to)| requested.ticket.request.link(&to.origin));
-    let link = link.filter(|_| !ended && support != Support::No);
-    let paper = match support {
-        _ if state == WithdrawnHere => Some((
+    let (ended, kind) = (has_ended(state), Paper::of(state, *support));
+    let request = requested.as_ref().map(|requested| &requested.ticket.request);
+    let link = request.zip(setup().agency(agency)).and_then(|(request, to)| match state {
+        WithdrawnHere => Some(("Withdrawal", request.withdrawal_link(&to.origin))),
+        _ if ended || *support == Support::No => None,
+        _ => Some(("Request", request.link(&to.origin))),
+    });
+    let paper = kind.map(|kind| match kind {
+        Paper::Notice => (
             "Print the notice",
             html!(<WithdrawalNotice case={case.clone()} agency={agency.clone()} />),
-        )),
-        Support::Yes | Support::Unreachable if !ended => Some((
-            "Print this form",
-            html!(<ReleaseForm case={case.clone()} agency={agency.clone()} />),
-        )),
-        _ => None,
-    };
+        ),
+        Paper::Form => {
+            ("Print this form", html!(<ReleaseForm case={case.clone()} agency={agency.clone()} />))
+        }
+    });
+    let masked = use_bench().is_masked();
     let (id, only) = (format!("release-{agency}"), Some(agency.clone()));
     html! {
         <section class={classes!("release", (!props.on_paper || paper.is_none()).then_some("no-print"))} aria-labelledby={id.clone()}>
@@ -141,22 +217,48 @@ fn Release(props: &ReleaseProps) -> Html {
                 if let Some(requested) = &requested {
                     <p class="hint">{format!("Requested on {}, until {}.", date_of(requested.made), date_of(requested.ticket.request.expires))}</p>
                 }
-                if state == WithdrawnHere {
-                    <p>{format!("Its answers no longer count. Send {title} the notice, so that it withdraws the release too.")}</p>
+                if kind == Some(Paper::Form) { {signature(case, agency, &task)} }
+                if state == NoRecord {
+                    <p>{"The record may be in another adult's name, such as a spouse's. If so, ask again in that name."}</p>
                 }
-                {support_notice(support, title, &case.book.pack.version)}
+                if state == WithdrawnHere {
+                    <p>{format!("Its answers no longer count. Send {title} the notice, so that it withdraws the release too. Send it even if {title} has not answered, since the form may still arrive.")}</p>
+                }
+                {support_notice(*support, title, &case.book.pack.version)}
                 <div class="actions">
-                    if let Some((label, _)) = &paper { <button onclick={props.onprint.reform(move |_| only.clone())}>{*label}</button> }
-                    if let Some(link) = link {
+                    if let Some((label, _)) = &paper { <button disabled={masked} onclick={props.onprint.reform(move |_| only.clone())}>{*label}</button> }
+                    if let Some((purpose, link)) = link {
                         <button onclick={copy(&task, link.clone())}>{"Copy the link"}</button>
-                        <a href={link} target="_blank" rel="noreferrer">{format!("Request link for {title}")}</a>
+                        <a href={link} target="_blank" rel="noreferrer">{format!("{purpose} link for {title}")}</a>
                     }
+                    if matches!(state, Declined | NoRecord) { {Part::AskAgain(case.clone(), agency.clone()).html()} }
                     <Change case={case.clone()} agency={agency.clone()} {ended} task={task.clone()} />
                 </div>
                 {task.notice()}
             </div>
             if let Some((_, paper)) = paper { <Confidential>{paper}</Confidential> }
         </section>
+    }
+}
+
+/// Whether the form has gone out, with a button to say so. An agency's answer shows that by itself.
+fn signature(case: &Rc<OpenCase>, agency: &str, task: &Task) -> Html {
+    let folder = case.folder();
+    let (text, label) = match (folder.sent(agency).map(date_of), folder.is_corrected(agency)) {
+        (Some(day), false) => (format!("Marked as signed and sent on {day}."), "Undo the mark"),
+        (Some(day), true) => {
+            (format!("The correction was marked as sent on {day}."), "Undo the mark")
+        }
+        (None, _) if folder.is_answered(agency) => return Html::default(),
+        (None, false) => ("Not marked as signed and sent.".to_owned(), "Mark as signed and sent"),
+        (None, true) => ("The correction is not marked as sent.".to_owned(), "Mark as sent"),
+    };
+    let onclick = mark(case, task, vec![agency.to_owned()], folder.sent(agency).is_none());
+    html! {
+        <p>
+            <span role="status">{text}</span>
+            if !folder.is_answered(agency) { {" "}<button class="small" {onclick}>{label}</button> }
+        </p>
     }
 }
 
@@ -222,6 +324,7 @@ fn Change(ChangeProps { case, agency, ended, task }: &ChangeProps) -> Html {
             }
         }
     };
+    let days = counted(case.form_days().unsigned_abs() as usize, "day");
     let (label, action, effect) = if ended {
         (
             if case.findings().case().requests.contains_key(agency) {
@@ -230,7 +333,9 @@ fn Change(ChangeProps { case, agency, ended, task }: &ChangeProps) -> Html {
                 "Make a request"
             },
             "Make the request",
-            format!("Go on only if the household agrees to sign a form for {title}."),
+            format!(
+                "Go on only if the household agrees to sign a form for {title}. It lasts {days}."
+            ),
         )
     } else {
         (

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use attest::request::CaseId;
 use casework::journal::state_name;
 use screening::{findings::ReleaseState, receipt::Receipt};
 use ui::{files, use_task};
@@ -39,24 +40,36 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
     let results = findings.results();
     let rows = results.iter().map(|result| program::overview(case, result)).collect();
     html! {
-        <>
-            <section class="card" aria-labelledby="outcomes" aria-busy={task.running().then_some("true")}>
-                <div class="spread">
-                    <h2 id="outcomes">{"Outcomes"}</h2>
-                    <div class="actions">
-                        <button class="primary" onclick={screen}>{"Screen household"}</button>
-                        if findings.answers().next().is_some() { <button onclick={save}>{"Save a receipt"}</button> }
-                    </div>
+        <section class="card" aria-labelledby="outcomes" aria-busy={task.running().then_some("true")}>
+            <div class="spread">
+                <h2 id="outcomes">{"Outcomes"}</h2>
+                <div class="actions">
+                    <button class="primary" onclick={screen}>{"Screen household"}</button>
+                    if findings.answers().next().is_some() { <button onclick={save}>{"Save a receipt"}</button> }
                 </div>
-                {task.notice()}
-                {releases(case)}
-                {table("Outcomes", &["Program", "Outcome", "Note"], rows)}
-                <p role="status"><a href={Tab::Ledger.href(&case.id)}>{findings.ledger().headline().to_string()}</a></p>
-                <p class="hint">{"This is a screening, not a decision. The household can still apply for any program."}</p>
-            </section>
-            for result in &results { {program::card(case, result)} }
-        </>
+            </div>
+            {task.notice()}
+            {releases(case)}
+            {table("Outcomes", &["Program", "Outcome", "Note"], rows)}
+            <p role="status"><a href={Tab::Ledger.href(&case.id)}>{findings.ledger().headline().to_string()}</a></p>
+            <p class="hint">{"This is a screening, not a decision. The household can still apply for any program."}</p>
+        </section>
     }
+}
+
+#[derive(Properties, PartialEq)]
+pub(crate) struct ReasoningProps {
+    pub id: CaseId,
+}
+
+/// A card for each program, while the open case is the one that the address names.
+#[component]
+pub(crate) fn Reasoning(ReasoningProps { id }: &ReasoningProps) -> Html {
+    let Some(case) = use_bench().open_case().filter(|case| case.id == *id) else {
+        return Html::default();
+    };
+    let results = case.findings().results();
+    html!(<div key={id.as_str()}>for result in &results { {program::card(&case, result)} }</div>)
 }
 
 pub(crate) async fn save_receipt(case: &OpenCase) -> Result<String, Box<dyn Error>> {

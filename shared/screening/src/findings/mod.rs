@@ -41,22 +41,16 @@ impl Findings {
     }
 
     pub fn release(&self, agency: &str) -> ReleaseState {
-        match self.case.requests.get(agency) {
-            None => ReleaseState::NotRequested,
-            Some(requested) if requested.withdrawn_here.is_some() => ReleaseState::WithdrawnHere,
-            Some(_) => {
-                self.standing(agency).map_or(ReleaseState::Checking, |standing| standing.state)
-            }
+        if !self.case.requests.contains_key(agency) {
+            return ReleaseState::NotRequested;
         }
+        let found = self.standing(agency).map(|standing| standing.state);
+        self.case.ended(agency).or(found).unwrap_or(ReleaseState::Checking)
     }
 
-    /// What is known of the case's current request to `agency`, unless it was withdrawn here.
+    /// What is known of the case's current request to `agency`, while the case follows it.
     pub(crate) fn standing(&self, agency: &str) -> Option<&Standing> {
-        let requested = self
-            .case
-            .requests
-            .get(agency)
-            .filter(|requested| requested.withdrawn_here.is_none())?;
+        let requested = self.case.followed(agency)?;
         self.standings.get(agency).filter(|standing| standing.request == requested.ticket.request)
     }
 
@@ -102,6 +96,11 @@ impl Findings {
     /// Whether an agency has denied a term that the household declared, such as its size.
     pub fn has_size_mismatch(&self) -> bool {
         self.attested().contradicts(self.declared())
+    }
+
+    /// Whether screening the case's programs now would ask an agency anything.
+    pub fn has_more_to_ask(&self) -> bool {
+        self.next_question(self.rules.programs(&self.case.programs), Answers::NONE).is_some()
     }
 
     /// The next question for the household itself: the one that would settle most of what is

@@ -73,8 +73,8 @@ impl Obstacle {
                 }
                 Reason::AwaitingRelease => ["Wait for {} to answer.", "Espere la respuesta de {}."],
                 Reason::NoRecord => [
-                    "Check the name and birth date sent to {}.",
-                    "Revise el nombre y la fecha de nacimiento enviados a {}.",
+                    "Check the name and birth date sent to {}. If the record may be in another adult's name, ask again in that name.",
+                    "Revise el nombre y la fecha de nacimiento enviados a {}. Si el registro puede estar a nombre de otro adulto, vuelva a pedirlo con ese nombre.",
                 ],
                 Reason::Declined | Reason::NotReleased | Reason::NotOnRecord => [
                     "Take the household's own documents to the program.",

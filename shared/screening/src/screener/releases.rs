@@ -116,14 +116,9 @@ impl<T: Transport, S: Store> Screener<T, S> {
 }
 
 impl Findings {
-    /// What the agency's frame is paired with. After a withdrawal here, it is given nothing.
+    /// What the agency's frame is paired with. For a request that has ended, it is given nothing.
     fn ticket(&self, agency: &str) -> Option<Ticket> {
-        let ticket = &self
-            .case
-            .requests
-            .get(agency)
-            .filter(|requested| requested.withdrawn_here.is_none())?
-            .ticket;
+        let ticket = &self.case.followed(agency)?.ticket;
         Some(Ticket {
             memory: self.standing(agency).map_or(ticket.memory, |standing| standing.memory),
             ..ticket.clone()

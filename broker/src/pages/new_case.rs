@@ -1,0 +1,150 @@
+//! Starting a case.
+
+use std::{error::Error, rc::Rc};
+
+use casework::{
+    folder::Folder,
+    intake::{Draft, Intake},
+    summary::Summary,
+};
+use screening::rules::Rulebook;
+use ui::{Checkbox, Confirm, Notice, Page, route, use_task};
+use yew::prelude::*;
+
+use super::intake::{Book, IntakeForm};
+use crate::{
+    bench::{Bench, use_bench},
+    labels::{date, date_of},
+    route::Tab,
+};
+
+/// What the form starts with.
+#[derive(PartialEq)]
+enum Start {
+    Reading,
+    Empty,
+    Resumed(Draft),
+}
+
+#[component]
+pub(crate) fn NewCase() -> Html {
+    let (bench, start) = (use_bench(), use_state(|| Start::Reading));
+    use_effect_with((), {
+        let (bench, start) = (bench.clone(), start.setter());
+        move |()| {
+            // An assistant with access to another case could read what is typed here.
+            bench.close_case();
+            web::spawn(async move {
+                start.set(bench.draft().await.map_or(Start::Empty, Start::Resumed));
+            });
+        }
+    });
+    let clear = {
+        let (bench, start) = (bench.clone(), start.setter());
+        move |_| {
+            bench.keep_draft(None);
+            start.set(Start::Empty);
+        }
+    };
+    let form = match &*start {
+        Start::Reading => Html::default(),
+        Start::Empty => {
+            html!(<Creation key="empty" draft={Draft::new(&bench.book().pack, web::today())} />)
+        }
+        Start::Resumed(draft) => html! {
+            <>
+                <Notice title="This case was left unfinished">
+                    <p>{"The form has what was typed earlier today."}</p>
+                    <button onclick={clear}>{"Clear the form"}</button>
+                </Notice>
+                <Creation draft={draft.clone()} />
+            </>
+        },
+    };
+    html! {
+        <Page title="Start a new case">
+            <p class="lead">{"Agencies need these details to find the household's records. Names and addresses reach them only on the signed forms."}</p>
+            {form}
+        </Page>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct CreationProps {
+    draft: Draft,
+}
+
+/// The form, which asks before it makes a second case for the same person.
+#[component]
+fn Creation(CreationProps { draft }: &CreationProps) -> Html {
+    let (bench, task, with_forms) = (use_bench(), use_task(), use_state(|| true));
+    let (book, doubt) = (bench.book(), use_state(|| None::<(Intake, Vec<Summary>)>));
+    let submit = {
+        let (bench, task, book) = (bench.clone(), task.clone(), book.clone());
+        let (doubt, with_forms) = (doubt.setter(), *with_forms);
+        Callback::from(move |(intake, confirmed): (Intake, bool)| {
+            let (bench, book, doubt) = (bench.clone(), book.clone(), doubt.clone());
+            task.run(async move {
+                // A list that cannot be read must not keep a household from being screened.
+                let mut similar = bench.cabinet.summaries(u32::MAX).await.unwrap_or_default();
+                similar.retain(|case| case.may_be_about(&intake.applicant));
+                if confirmed || similar.is_empty() {
+                    create(&bench, &book, intake, with_forms).await?;
+                } else {
+                    doubt.set(Some((intake, similar)));
+                }
+                Ok(String::new())
+            });
+        })
+    };
+    let onanswer = {
+        let (doubt, submit) = (doubt.clone(), submit.clone());
+        move |yes| {
+            if let Some((intake, _)) = (*doubt).clone().filter(|_| yes) {
+                submit.emit((intake, true));
+            }
+            doubt.set(None);
+        }
+    };
+    html! {
+        <>
+            <IntakeForm book={Book(book)} draft={draft.clone()} action="Create case"
+                onchange={move |draft| bench.keep_draft(Some(draft))} onsubmit={submit.reform(|intake| (intake, false))}>
+                <Checkbox label="Make the release forms now" checked={*with_forms} onchange={move |on| with_forms.set(on)} />
+            </IntakeForm>
+            {task.notice()}
+            if let Some((_, similar)) = &*doubt {
+                <Confirm title="This person may already have a case" action="Create another case" {onanswer}>
+                    <ul>{for similar.iter().map(similar_case)}</ul>
+                    <p>{"A second case needs its own forms, and a withdrawal in one does not reach the other. If you open a case above, what you typed is kept."}</p>
+                </Confirm>
+            }
+        </>
+    }
+}
+
+fn similar_case(case: &Summary) -> Html {
+    html! {
+        <li>
+            <a href={Tab::Results.href(&case.id)}><bdi>{&case.name}</bdi>{" "}{case.id.as_str()}</a>
+            <div class="hint">{format!("Born {}. Started on {}.", date(case.birth_date), date_of(case.opened))}</div>
+        </li>
+    }
+}
+
+async fn create(
+    bench: &Rc<Bench>,
+    book: &Rulebook,
+    intake: Intake,
+    with_forms: bool,
+) -> Result<(), Box<dyn Error>> {
+    let mut folder = Folder::start(intake, book, web::now(), &mut web::rng())?;
+    if !with_forms {
+        folder.case.requests.clear();
+    }
+    let id = folder.case.id.clone();
+    bench.add(folder).await?;
+    bench.keep_draft(None);
+    route::replace(&Tab::Releases.route(&id));
+    Ok(())
+}
