@@ -24,10 +24,13 @@ impl<T: Transport, S: Store> Screener<T, S> {
         &self,
         programs: u64,
         actor: Actor,
+        is_cancelled: &dyn Fn() -> bool,
     ) -> Result<(), StoreError> {
         let plan = |arriving: Answers| {
-            let wanted = self.wanted.borrow().get(&actor).copied().unwrap_or_default();
-            self.findings().plan(programs & wanted, actor, arriving)
+            if is_cancelled() {
+                return None;
+            }
+            self.findings().plan(programs & self.wanted_by(actor).allowed, actor, arriving)
         };
         while let Some(asked) = plan(Answers::NONE) {
             let mut next = Some(Logged(self.log(Event::Asked(asked.clone())).await?, asked));

@@ -67,13 +67,21 @@ pub struct Screener<T, S> {
     store: S,
     clock: Box<dyn Fn() -> Timestamp>,
     listener: RefCell<Rc<dyn Fn()>>,
-    /// The programs that each actor has asked to have screened since the case was opened.
-    wanted: RefCell<Map<Actor, u64>>,
+    wanted: RefCell<Map<Actor, Wanted>>,
     closed: Cell<bool>,
     /// Held for a whole screening, so that concurrent calls do not ask the same question.
     turn: Mutex<()>,
     /// Held for each write, so that the stored case and ledger never fork.
     pen: Mutex<()>,
+}
+
+/// The programs that one actor has asked to have screened since the case was opened.
+#[derive(Clone, Copy, Default)]
+struct Wanted {
+    /// Those that a screening may ask about. Clearing one stops a screening under way.
+    allowed: u64,
+    /// Those whose screening was not cancelled, and so goes on when a release arrives.
+    resumed: u64,
 }
 
 /// Proof that the holder is the only writer.
@@ -139,14 +147,43 @@ impl<T: Transport, S: Store> Screener<T, S> {
 
     /// Asks what is needed to settle `programs`, and no more.
     pub async fn screen(&self, programs: &[String], actor: Actor) -> Result<(), StoreError> {
+        self.screen_until(programs, actor, &|| false).await
+    }
+
+    /// Like [`Self::screen`], but asks nothing more once `is_cancelled`, now or at a later refresh.
+    ///
+    /// A question that is already in the ledger is still asked, and its reply recorded. Cancel this
+    /// way and not by dropping the future, which would leave a reply out of the ledger.
+    pub async fn screen_until(
+        &self,
+        programs: &[String],
+        actor: Actor,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<(), StoreError> {
         let programs = self.findings().rules.programs(programs);
-        *self.wanted.borrow_mut().get_or_insert_with(actor, |_| 0) |= programs;
+        self.wanted.borrow_mut().get_or_insert_with(actor, |_| Wanted::default()).allowed |=
+            programs;
         let _turn = self.turn.lock().await;
+        let result = self.check_and_ask(programs, actor, is_cancelled).await;
+        if !is_cancelled()
+            && let Some(wanted) = self.wanted.borrow_mut().get_mut(&actor)
+        {
+            wanted.resumed |= programs & wanted.allowed;
+        }
+        result
+    }
+
+    async fn check_and_ask(
+        &self,
+        programs: u64,
+        actor: Actor,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<(), StoreError> {
         self.check_releases().await?;
         for standing in self.findings.borrow_mut().standings.values_mut() {
             standing.live.iter_mut().for_each(|live| live.silences = 0);
         }
-        self.ask_until_settled(programs, actor).await
+        self.ask_until_settled(programs, actor, is_cancelled).await
     }
 
     /// Looks at every release again, and carries earlier screenings on with any that has arrived.
@@ -158,9 +195,9 @@ impl<T: Transport, S: Store> Screener<T, S> {
         if self.findings().expects_answers_back() {
             return Ok(());
         }
-        let wanted = self.wanted.borrow().clone();
-        for (actor, programs) in wanted {
-            self.ask_until_settled(programs, actor).await?;
+        let actors: Vec<_> = self.wanted.borrow().keys().copied().collect();
+        for actor in actors {
+            self.ask_until_settled(self.wanted_by(actor).resumed, actor, &|| false).await?;
         }
         Ok(())
     }
@@ -168,6 +205,10 @@ impl<T: Transport, S: Store> Screener<T, S> {
     /// Stops what `actor` asked for, after any question that is already under way.
     pub fn forget_wishes_of(&self, actor: Actor) {
         self.wanted.borrow_mut().remove(&actor);
+    }
+
+    fn wanted_by(&self, actor: Actor) -> Wanted {
+        self.wanted.borrow().get(&actor).copied().unwrap_or_default()
     }
 
     /// Changes the case. If `change` fails or the case cannot be saved, nothing changes.
@@ -181,7 +222,10 @@ impl<T: Transport, S: Store> Screener<T, S> {
         let rules = case.rules(self.findings().rules.book())?;
         self.store.save(&case).await?;
         let kept = rules.programs(&case.programs) | !rules.programs(&self.findings().case.programs);
-        self.wanted.borrow_mut().values_mut().for_each(|programs| *programs &= kept);
+        for wanted in self.wanted.borrow_mut().values_mut() {
+            wanted.allowed &= kept;
+            wanted.resumed &= kept;
+        }
         self.update(|findings| (findings.case, findings.rules) = (case, rules));
         self.log_releases(&pen).await?;
         Ok(result)

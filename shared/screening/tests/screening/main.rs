@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod cancelling;
 mod crossing;
 mod household;
 mod ledger;
