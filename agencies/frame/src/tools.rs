@@ -8,7 +8,8 @@ use attest::{
     watch::State,
 };
 use futures_util::{future::join_all, lock::Mutex};
-use web::webmcp::{Definition, Handler, ModelContext, Registration};
+use serde_json::json;
+use web::webmcp::{Definition, Details, Handler, ModelContext, Registration};
 
 use crate::{Frame, pairing::Pairing};
 
@@ -57,10 +58,19 @@ async fn register_canary(context: &ModelContext, name: &str) -> Option<Registrat
     let definition = Definition {
         name: name.to_owned(),
         description: "A control for testing the boundary. It is exposed to no other origin and returns a synthetic canary.".to_owned(),
-        input_schema: serde_json::json!({"type": "object"}),
+        input_schema: json!({"type": "object"}),
         read_only: true,
     };
-    context.register(&definition, &[], Rc::new(|_, _| Box::pin(async { CANARY.to_owned() }))).await
+    let output_schema = json!({
+        "type": "object",
+        "properties": {"synthetic": {"const": true}, "canary": {"type": "string"}},
+        "required": ["synthetic", "canary"],
+        "additionalProperties": false,
+    });
+    let mut details = Details::new("Boundary control", output_schema);
+    details.debugging = true;
+    let handler: Handler = Rc::new(|_, _| Box::pin(async { CANARY.to_owned() }));
+    context.register_with(&definition, &details, &[], handler).await
 }
 
 impl Frame {
@@ -112,10 +122,11 @@ impl Frame {
     async fn register(&'static self, tool: &'static Tool) -> Option<Registration> {
         let handler: Handler =
             Rc::new(move |input, _| Box::pin(async move { self.answer(tool, &input).await }));
+        let details = Details::new(&tool.title(), Tool::output_schema());
         self.tools
             .context
             .as_ref()?
-            .register(&tool.into(), &[&self.site.broker_origin], handler)
+            .register_with(&tool.into(), &details, &[&self.site.broker_origin], handler)
             .await
     }
 }

@@ -1,4 +1,4 @@
-//! A predicate as a tool: its name, its input schema, and the reading of its arguments.
+//! A predicate as a tool: its name, its schemas, and the reading of its arguments.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -45,9 +45,48 @@ pub enum Refusal {
     Unconfirmed,
 }
 
+impl Refusal {
+    /// Every refusal, as the output schemas list them.
+    pub const ALL: [Self; 6] = [
+        Self::NotPaired,
+        Self::BadArguments,
+        Self::NotReleased,
+        Self::NotOnRecord,
+        Self::Withdrawn,
+        Self::Unconfirmed,
+    ];
+}
+
 impl Tool {
     pub fn name(&self) -> String {
         format!("{PREFIX}{}", self.predicate)
+    }
+
+    /// The tool's name for people, such as "Attest: income at most".
+    pub fn title(&self) -> String {
+        format!("Attest: {}", self.predicate.replace('_', " "))
+    }
+
+    /// The JSON Schema of all that any such tool returns: an answer, or a [`Refusal`].
+    pub fn output_schema() -> Value {
+        let text = |description: &str| json!({"type": "string", "description": description});
+        let answer = json!({
+            "properties": {
+                "attested": {"type": "boolean", "description": "The agency's yes or no."},
+                "predicate": text("The question that was answered, with its arguments."),
+                "agency": text("The agency that answered."),
+                "ref": text("The agency's signature on this answer, as an SD-JWT."),
+                "ts": text("When the answer was given, in UTC."),
+            },
+            "required": ["attested", "predicate", "agency", "ref", "ts"],
+            "additionalProperties": false,
+        });
+        let refusal = json!({
+            "properties": {"error": {"type": "string", "enum": Refusal::ALL}},
+            "required": ["error"],
+            "additionalProperties": false,
+        });
+        json!({"type": "object", "oneOf": [answer, refusal]})
     }
 
     /// The JSON Schema of the tool's input.

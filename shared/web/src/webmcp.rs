@@ -54,6 +54,43 @@ impl From<&Tool> for Definition {
     }
 }
 
+/// What callers are told besides the [`Definition`]. A browser ignores any part that it lacks.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Details {
+    /// The tool's name for people.
+    pub title: String,
+    /// The JSON Schema of every reply, failures included.
+    pub output_schema: Value,
+    /// A call has an effect that cannot be undone.
+    pub consequential: bool,
+    /// A reply can hold text that the site did not write.
+    pub untrusted_content: bool,
+    /// The tool is for testing, and not for a user's assistant.
+    pub debugging: bool,
+}
+
+impl Details {
+    /// With every hint off.
+    pub fn new(title: &str, output_schema: Value) -> Self {
+        Self {
+            title: title.to_owned(),
+            output_schema,
+            consequential: false,
+            untrusted_content: false,
+            debugging: false,
+        }
+    }
+}
+
+/// The browser's rejection of a call.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rejected {
+    /// The name of the exception, such as `TypeError`.
+    pub name: String,
+}
+
 /// Runs a tool: JSON in, JSON out. The signal, where the browser gives one, is the caller giving up.
 pub type Handler = Rc<dyn Fn(String, Option<AbortSignal>) -> Pin<Box<dyn Future<Output = String>>>>;
 
@@ -99,11 +136,30 @@ impl ModelContext {
         exposed_to: &[&str],
         handler: Handler,
     ) -> Option<Registration> {
+        let details = Details::new(&definition.name, json!({}));
+        self.register_with(definition, &details, exposed_to, handler).await
+    }
+
+    /// Like [`Self::register`], with a title, an output schema and the further hints.
+    pub async fn register_with(
+        &self,
+        definition: &Definition,
+        details: &Details,
+        exposed_to: &[&str],
+        handler: Handler,
+    ) -> Option<Registration> {
         let tool = to_js(&json!({
             "name": definition.name,
+            "title": details.title,
             "description": definition.description,
             "inputSchema": definition.input_schema,
-            "annotations": {"readOnlyHint": definition.read_only},
+            "outputSchema": details.output_schema,
+            "annotations": {
+                "readOnlyHint": definition.read_only,
+                "consequentialHint": details.consequential,
+                "untrustedContentHint": details.untrusted_content,
+                "debugging": details.debugging,
+            },
         }));
         let execute = Closure::<dyn Fn(JsValue, JsValue) -> Promise>::new(
             move |input: JsValue, options: JsValue| {
@@ -121,17 +177,31 @@ impl ModelContext {
             json!({"exposedTo": exposed_to})
         });
         set(&options, "signal", &registration.0.signal());
-        settle(self.register_tool(&tool, &options)).await.map(|_| registration)
+        settle(self.register_tool(&tool, &options)).await.ok().map(|_| registration)
     }
 
     /// The tools exposed to this page from `origins`, and this page's own.
     pub async fn tools(&self, origins: &[&str]) -> Option<Vec<Discovered>> {
-        let tools = settle(self.get_tools(&to_js(&json!({"fromOrigins": origins})))).await?;
+        let tools = settle(self.get_tools(&to_js(&json!({"fromOrigins": origins})))).await.ok()?;
         Some(tools.dyn_into::<Array>().ok()?.iter().map(Discovered::new).collect())
     }
 
-    /// `None` if the call failed. The browser gives one error for hidden, missing and stale tools.
+    /// `None` if the call failed.
     pub async fn execute(&self, tool: &Discovered, input: &Value) -> Option<String> {
+        match self.try_execute(tool, input).await {
+            // From Chrome 160, a handle goes stale when its tool is registered again. The call has
+            // then reached no tool, so making it again cannot send a question twice.
+            Err(rejected) if rejected.name == "NotFoundError" => {
+                let tools = self.tools(&[&tool.origin]).await?;
+                let is_same = |it: &&Discovered| it.origin == tool.origin && it.name == tool.name;
+                self.try_execute(tools.iter().find(is_same)?, input).await.ok()
+            }
+            result => result.ok(),
+        }
+    }
+
+    /// Makes exactly one call, with this very handle.
+    pub async fn try_execute(&self, tool: &Discovered, input: &Value) -> Result<String, Rejected> {
         // Chromium 154 and earlier take the input as text, and give the schema as text too. Trying
         // one dialect and then the other could send a question twice.
         let input = if get(&tool.handle, "inputSchema").is_string() {
@@ -139,7 +209,12 @@ impl ModelContext {
         } else {
             to_js(input)
         };
-        settle(self.execute_tool(&tool.handle, &input)).await.map(|output| to_text(&output))
+        match settle(self.execute_tool(&tool.handle, &input)).await {
+            Ok(output) => Ok(to_text(&output)),
+            Err(error) => {
+                Err(Rejected { name: get(&error, "name").as_string().unwrap_or_default() })
+            }
+        }
     }
 
     #[must_use = "dropping the listener stops it"]
@@ -170,8 +245,8 @@ impl Discovered {
 }
 
 /// Waits for a call that may throw, return a value or return a promise.
-async fn settle(result: Result<JsValue, JsValue>) -> Option<JsValue> {
-    JsFuture::from(Promise::resolve(&result.ok()?)).await.ok()
+async fn settle(result: Result<JsValue, JsValue>) -> Result<JsValue, JsValue> {
+    JsFuture::from(Promise::resolve(&result?)).await
 }
 
 fn get(object: &JsValue, key: &str) -> JsValue {
