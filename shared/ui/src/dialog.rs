@@ -1,10 +1,17 @@
 //! Modal dialogs. The browser's own `<dialog>` traps the focus and closes on Escape.
 
+use std::{cell::Cell, rc::Rc};
+
+use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo_timers::callback::Timeout;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
 
 use crate::{document, fields::use_id};
+
+/// How long the keyboard must rest before an [`UnpromptedDialog`] takes an answer.
+const QUIET_MS: u32 = 750;
 
 #[derive(Properties, PartialEq)]
 pub struct DialogProps {
@@ -35,6 +42,64 @@ pub fn Dialog(props: &DialogProps) -> Html {
             {props.children.clone()}
         </dialog>
     }
+}
+
+/// A [`Dialog`] that the user did not open, and that may appear while they type or click elsewhere.
+///
+/// The focus goes to its text and not to a button. Its controls and Escape do nothing until the
+/// keyboard has rested for a moment. It must have no text field: a letter typed into it is taken
+/// as a sign that it has not been seen, and starts that wait again.
+#[component]
+pub fn UnpromptedDialog(props: &DialogProps) -> Html {
+    let (body, ready) = (use_node_ref(), use_state_eq(|| false));
+    use_effect_with(body.clone(), {
+        let ready = ready.setter();
+        move |body| {
+            let listener = ignore_stray_keys(body.clone(), ready);
+            move || drop(listener)
+        }
+    });
+    html! {
+        <Dialog title={&props.title} onclose={&props.onclose}>
+            <div ref={body} tabindex="-1" autofocus=true>
+                <fieldset class="unprompted" role="none" disabled={!*ready}>{props.children.clone()}</fieldset>
+            </div>
+        </Dialog>
+    }
+}
+
+/// Sets `ready` once the keyboard has rested, and swallows keys until then.
+fn ignore_stray_keys(body: NodeRef, ready: UseStateSetter<bool>) -> EventListener {
+    let waiting = Rc::new(Cell::new(true));
+    let timer = Cell::new(None);
+    let wait = {
+        let waiting = waiting.clone();
+        move || {
+            waiting.set(true);
+            ready.set(false);
+            let (waiting, ready) = (waiting.clone(), ready.clone());
+            // Replacing the timer cancels the one before it.
+            timer.set(Some(Timeout::new(QUIET_MS, move || {
+                waiting.set(false);
+                ready.set(true);
+            })));
+        }
+    };
+    wait();
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    EventListener::new_with_options(&document(), "keydown", options, move |event| {
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        let key = event.key();
+        let is_letter = key.chars().count() == 1 && key != " ";
+        let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
+        if !is_shortcut && (waiting.get() || is_letter) {
+            event.prevent_default();
+            if let Some(body) = body.cast::<HtmlElement>() {
+                body.focus().ok();
+            }
+            wait();
+        }
+    })
 }
 
 #[derive(Properties, PartialEq)]

@@ -17,7 +17,7 @@ pub mod store;
 mod tabs;
 mod task;
 
-pub use dialog::{Confirm, ConfirmedButton, Dialog};
+pub use dialog::{Confirm, ConfirmedButton, Dialog, UnpromptedDialog};
 pub use fields::{Checkbox, FilePicker, Form, Radios, Select, TextField};
 pub use gate::{Gate, Unlocked, use_unlocked};
 pub use passphrase::{AskPassphrase, ChangePassphrase, NewPassphrase};
