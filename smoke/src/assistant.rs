@@ -5,14 +5,19 @@ use serde_json::{Value, json};
 
 use crate::Page;
 
+/// Makes a page's WebMCP behave as Chrome 160 is reported to, and defines `window.chrome160`.
+pub const CHROME_160: &str = include_str!("../js/page/chrome-160.js");
+/// Defines `window.registrations`, which has each tool as the page defined it.
+pub const REGISTRATIONS: &str = include_str!("../js/page/registrations.js");
+
 const OWN_TOOLS: &str = "const tools = (await document.modelContext.getTools()).filter((tool) => tool.origin === origin);";
 
 pub struct Assistant<'a>(pub &'a Page);
 
 impl Assistant<'_> {
-    /// Each tool's `name`, `description`, `inputSchema` and `annotations`.
+    /// Each tool's `name`, `title`, `description`, `inputSchema` and `annotations`.
     pub async fn tools(&self) -> Result<Vec<Value>> {
-        let script = "return tools.map(({ name, description, inputSchema, annotations }) => ({ name, description, inputSchema, annotations }));";
+        let script = "return tools.map(({ name, title, description, inputSchema, annotations }) => ({ name, title, description, inputSchema, annotations }));";
         Ok(serde_json::from_value(self.0.eval(&format!("{OWN_TOOLS} {script}"), &[]).await?)?)
     }
 
@@ -25,7 +30,11 @@ impl Assistant<'_> {
     }
 
     pub async fn call(&self, tool: &str, input: Value) -> Result<Value> {
-        let call = self.start(tool, input).await?;
+        self.reply(self.start(tool, input).await?).await
+    }
+
+    /// Waits for the reply to a call that was started.
+    pub async fn reply(&self, call: u64) -> Result<Value> {
         Ok(serde_json::from_str(&self.finish(call).await?)?)
     }
 

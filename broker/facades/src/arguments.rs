@@ -2,17 +2,20 @@
 
 use attest::{calendar::Day, encoding::from_json, text::Language};
 use schemars::JsonSchema;
+use screening::rules::Rulebook;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
-use crate::reply::Failure;
+use crate::{reply::Failure, suggestion::suggest};
 
 pub(crate) const LONGEST_NOTE: usize = 300;
+/// How much of a mistaken name a reply repeats, in characters.
+const LONGEST_QUOTE: usize = 40;
 
 /// What every tool takes.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Addressed {
-    /// The case you mean. The call is refused if another case is open.
+    /// The case you mean, as it was last reported. The call is refused if another case is open.
     pub case_id: Option<String>,
 }
 
@@ -38,7 +41,7 @@ pub(crate) struct CaseDetails {
 pub(crate) struct ReleaseRequest {
     /// The agency to ask.
     pub agency: String,
-    /// Ask only what these programs need. The default is all the programs of the case.
+    /// Ask only what these programs need. The default is the programs that the household chose.
     pub programs: Option<Vec<String>>,
 }
 
@@ -76,38 +79,26 @@ pub(crate) struct Input(Value);
 
 impl Input {
     /// Browsers check nothing against the schema, so this does.
-    pub(crate) fn read(text: &str, schema: &Value) -> Result<Self, Failure> {
+    pub(crate) fn read(text: &str, schema: &Value, book: &Rulebook) -> Result<Self, Failure> {
         let given = match from_json(text.as_bytes()) {
             Ok(Value::Object(given)) => given,
             Ok(Value::Null) => Map::new(),
             _ => return Err(Failure::bad_arguments("The input must be a JSON object.".into())),
         };
-        let known = &schema["properties"];
-        for (name, value) in &given {
-            let Some(property) = known.get(name) else {
-                return Err(unknown(
-                    "argument",
-                    name,
-                    known.as_object().into_iter().flat_map(Map::keys).map(String::as_str),
-                ));
+        let properties = &schema["properties"];
+        let mut arguments = Map::new();
+        for (name, value) in given {
+            let Some(property) = properties.get(&name) else {
+                let known = properties.as_object().into_iter().flat_map(Map::keys);
+                return Err(unknown("argument", &name, known.map(String::as_str), book));
             };
-            let allowed = property.get("items").unwrap_or(property)["enum"].as_array();
-            let words = value
-                .as_array()
-                .map_or(std::slice::from_ref(value), Vec::as_slice)
-                .iter()
-                .filter(|word| word.is_string());
-            if let Some(allowed) = allowed
-                && let Some(stray) = words.into_iter().find(|word| !allowed.contains(word))
-            {
-                return Err(unknown(
-                    &format!("value for {name}"),
-                    stray.as_str().unwrap_or_default(),
-                    allowed.iter().filter_map(Value::as_str),
-                ));
+            // Some clients send null for an argument that they leave out.
+            if !value.is_null() {
+                let value = conform(&name, value, property, book)?;
+                arguments.insert(name, value);
             }
         }
-        Ok(Self(given.into()))
+        Ok(Self(arguments.into()))
     }
 
     pub(crate) fn parse<A: DeserializeOwned>(&self) -> Result<A, Failure> {
@@ -116,16 +107,53 @@ impl Input {
     }
 }
 
-fn unknown<'a>(kind: &str, given: &str, known: impl Iterator<Item = &'a str>) -> Failure {
-    let given: String = given.chars().take(40).collect();
-    let likeness = |name: &str| {
-        strsim::normalized_damerau_levenshtein(&given.to_lowercase(), name)
-            + f64::from(u8::from(name.contains(&given)))
-    };
+/// `value` as the type that `property` states. Models often quote a number, or leave the quotes
+/// off one, and either is as clear as the right form.
+fn conform(name: &str, value: Value, property: &Value, book: &Rulebook) -> Result<Value, Failure> {
+    let mistake = |wanted: &str| Failure::bad_arguments(format!("{name}: give {wanted}."));
+    match (property["type"].as_str(), value) {
+        (Some("integer"), value) => {
+            let least = property["minimum"].as_u64().unwrap_or(0);
+            let most = property["maximum"].as_u64().unwrap_or(u32::MAX.into());
+            let number = whole_number(&value).filter(|number| (least..=most).contains(number));
+            number
+                .map(Value::from)
+                .ok_or_else(|| mistake(&format!("a whole number from {least} to {most}")))
+        }
+        (Some("array"), Value::Array(items)) => {
+            items.into_iter().map(|item| conform(name, item, &property["items"], book)).collect()
+        }
+        (Some("array"), _) => Err(mistake("a list of names, in square brackets")),
+        (_, Value::Number(number)) => conform(name, number.to_string().into(), property, book),
+        (_, Value::String(word)) => match property["enum"].as_array() {
+            Some(allowed) if !allowed.iter().any(|known| *known == word) => {
+                let known = allowed.iter().filter_map(Value::as_str);
+                Err(unknown(&format!("value for {name}"), &word, known, book))
+            }
+            _ => Ok(word.into()),
+        },
+        _ => Err(mistake("text, in quotes")),
+    }
+}
+
+/// Reads `4`, `4.0` and `"4"` alike.
+fn whole_number(value: &Value) -> Option<u64> {
+    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+    text.strip_suffix(".0").unwrap_or(&text).parse().ok()
+}
+
+fn unknown<'a>(
+    kind: &str,
+    given: &str,
+    known: impl Iterator<Item = &'a str>,
+    book: &Rulebook,
+) -> Failure {
+    let given: String = given.chars().take(LONGEST_QUOTE).collect();
     let known: Vec<_> = known.collect();
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
+    let suggestion = suggest(&given, &known, book)
+        .map_or_else(String::new, |name| format!(" Did you mean \"{name}\"?"));
     Failure::bad_arguments(format!(
-        "Unknown {kind} \"{given}\". Did you mean \"{nearest}\"? Known: {}.",
+        "Unknown {kind} \"{given}\".{suggestion} Known: {}.",
         known.join(", ")
     ))
 }

@@ -2,16 +2,17 @@
 
 use attest::request::HOUSEHOLD_SIZE;
 use screening::{
-    case::Flag,
+    case::{Flag, check_screening_date},
     findings::{Findings, ReleaseState},
     screener::{Store, Transport},
 };
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::{
     Surface,
     arguments::{CaseDetails, Doubt, LONGEST_NOTE},
-    reply::Failure,
+    reply::{Code, Failure},
 };
 
 /// More would bury the ones that matter.
@@ -41,6 +42,10 @@ impl<T: Transport, S: Store> Surface<T, S> {
     }
 
     pub(crate) async fn set_details(&self, details: CaseDetails) -> Result<Value, Failure> {
+        if let Some(date) = details.screening_date {
+            check_screening_date(date, self.today())
+                .map_err(|error| Failure::bad_arguments(format!("screening_date: {error}")))?;
+        }
         let was_requested = self.screener.findings().ledger().sightings().next().is_some();
         let changed = self.screener.edit(|case| {
             let mut terms = case.terms.clone();
@@ -60,7 +65,7 @@ impl<T: Transport, S: Store> Surface<T, S> {
             Ok(self.describe_case())
         } else {
             Err(Failure::new(
-                "terms_fixed",
+                Code::TermsFixed,
                 "The size and date are fixed, because a request exists. Use flag_uncertain to ask the caseworker to correct them.",
             ))
         }
@@ -88,7 +93,7 @@ impl<T: Transport, S: Store> Surface<T, S> {
             Ok(json!({"program": program, "note": note, "flagged_by": "assistant"}))
         } else {
             Err(Failure::new(
-                "too_many_flags",
+                Code::TooManyFlags,
                 format!("The case already has {MOST_FLAGS} flags. Use request_review."),
             ))
         }
@@ -103,24 +108,35 @@ impl<T: Transport, S: Store> Surface<T, S> {
             .await?;
         self.stand_down();
         Ok(
-            json!({"submitted": false, "stage": "in_review", "message": "The caseworker will review the case. No application was submitted."}),
+            json!({"submitted": false, "stage": Stage::InReview, "message": "The caseworker will review the case. No application was submitted."}),
         )
     }
 }
 
-fn stage(findings: &Findings) -> &'static str {
+/// How far a case has come.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    New,
+    AwaitingRelease,
+    Ready,
+    Screened,
+    InReview,
+}
+
+fn stage(findings: &Findings) -> Stage {
     let case = findings.case();
     let any = |state| case.requests.keys().any(|agency| findings.release(agency) == state);
     if case.in_review {
-        "in_review"
+        Stage::InReview
     } else if case.requests.is_empty() {
-        "new"
+        Stage::New
     } else if any(ReleaseState::Awaiting) {
-        "awaiting_release"
+        Stage::AwaitingRelease
     } else if findings.ledger().crossings().is_empty() {
-        "ready"
+        Stage::Ready
     } else {
-        "screened"
+        Stage::Screened
     }
 }
 

@@ -6,14 +6,19 @@
 
 mod approval;
 mod arguments;
+mod cancellation;
 mod case;
+mod case_switch;
 mod catalogue;
 mod ledger;
+mod output;
 mod reply;
 mod results;
+mod suggestion;
 mod surface;
 
 pub use approval::{Proposal, Verdict};
+pub use cancellation::Cancellation;
 pub use catalogue::Facade;
 pub use reply::{LONGEST_REPLY, access_off};
 pub use surface::{Activity, Change, Surface};

@@ -5,6 +5,7 @@ use screening::{
     rules::Rulebook,
     screener::{EditError, StoreError},
 };
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// In characters.
@@ -51,24 +52,44 @@ const ALLOWED_KEYS: &[&str] = &[
     "warning",
 ];
 
+/// Why a call failed.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Code {
+    AccessOff,
+    BadArguments,
+    Cancelled,
+    NotChosen,
+    NotSaved,
+    TermsFixed,
+    TooLong,
+    TooManyFlags,
+    Unavailable,
+    WrongCase,
+}
+
 /// A failure is a reply too, because browsers lose the message of anything thrown.
 #[derive(Debug)]
 pub(crate) struct Failure {
-    code: &'static str,
+    code: Code,
     message: String,
 }
 
 impl Failure {
-    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
 
     pub(crate) fn bad_arguments(message: String) -> Self {
-        Self::new("bad_arguments", message)
+        Self::new(Code::BadArguments, message)
     }
 
     pub(crate) fn access_off() -> Self {
-        Self::new("access_off", "Assistant access to this case is off.")
+        Self::new(Code::AccessOff, "Assistant access to this case is off.")
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(Code::Cancelled, "The call was cancelled, so nothing more was done.")
     }
 
     pub(crate) fn to_value(&self) -> Value {
@@ -80,7 +101,7 @@ impl From<StoreError> for Failure {
     fn from(_: StoreError) -> Self {
         // The store's own words are for the caseworker.
         Self::new(
-            "not_saved",
+            Code::NotSaved,
             "The case could not be saved, so nothing more was done. Tell the caseworker.",
         )
     }
@@ -123,7 +144,7 @@ pub(crate) fn release(mut reply: Value, book: &Rulebook) -> String {
         }
         if !longest_sentence(&mut reply).is_some_and(|sentence| shorten(sentence, excess)) {
             return Failure::new(
-                "too_long",
+                Code::TooLong,
                 "The reply does not fit. The caseworker can read the result on the page.",
             )
             .to_value()

@@ -6,14 +6,18 @@ use std::{
 };
 
 use attest::{calendar::Timestamp, short::Map};
-use facades::{Change, Facade, Surface, Verdict};
+use facades::{Cancellation, Change, Facade, Surface};
 use transport::Session;
 use web::{
     EventListener,
-    webmcp::{Definition, Handler, ModelContext, Registration},
+    webmcp::{Definition, Details, Handler, ModelContext, Registration},
 };
 
 use crate::{bench::OpenCase, storage::Drawer};
+
+/// Where the tab keeps which case its assistant last had. Session storage outlasts a lock and a
+/// reload, as an assistant's connection to the tab does.
+const LAST_CASE_KEY: &str = "attestry-assistant-case";
 
 /// Lasts from when the caseworker switches assistant access on until [`Self::end`].
 pub(crate) struct Access {
@@ -22,6 +26,8 @@ pub(crate) struct Access {
     pub agreed: Timestamp,
     /// A name without a registration is on its way, or was refused by the browser.
     registrations: RefCell<Map<String, Option<Registration>>>,
+    /// The tool of each call that is under way.
+    running: RefCell<Vec<String>>,
     called: Cell<bool>,
     changed: Box<dyn Fn(Change)>,
     /// Called through a pointer, all the tools' code stays out of the first download.
@@ -37,10 +43,14 @@ impl Access {
             (Some(case), Change::Activity) => case.change_soon(),
             (None, _) => {}
         };
+        let surface = Surface::new(case.screener.clone(), &mut web::rng(), changed.clone())
+            .with_calendar(web::today)
+            .with_switch_guard(last_case().as_deref(), save_last_case);
         Rc::new(Self {
-            surface: Rc::new(Surface::new(case.screener.clone(), &mut web::rng(), changed.clone())),
+            surface: Rc::new(surface),
             agreed: web::now(),
             registrations: RefCell::default(),
+            running: RefCell::default(),
             called: Cell::new(false),
             changed: Box::new(changed),
             update: Self::register_facades,
@@ -70,7 +80,10 @@ impl Access {
         let Some(context) = ModelContext::get() else { return };
         let (facades, mut registrations) =
             (self.surface.facades(), self.registrations.borrow_mut());
-        registrations.retain(|name, _| facades.iter().any(|facade| facade.name == *name));
+        registrations.retain(|name, _| {
+            facades.iter().any(|facade| facade.name == *name)
+                || self.running.borrow().contains(name)
+        });
         for facade in facades {
             if !registrations.contains_key(&facade.name) {
                 registrations.insert(facade.name.clone(), None);
@@ -80,9 +93,13 @@ impl Access {
     }
 
     async fn register(self: Rc<Self>, context: ModelContext, facade: Facade) {
+        let mut details = Details::new(&facade.title, facade.output_schema);
+        details.consequential = facade.consequential;
+        details.untrusted_content = facade.untrusted_content;
         let Facade { name, description, input_schema, read_only, .. } = facade;
         let definition = Definition { name: name.clone(), description, input_schema, read_only };
-        let registration = context.register(&definition, &[], self.handler(name.clone())).await;
+        let handler = self.handler(name.clone());
+        let registration = context.register_with(&definition, &details, &[], handler).await;
         if let Some(slot) = self.registrations.borrow_mut().get_mut(&name) {
             *slot = slot.take().or(registration);
         }
@@ -95,16 +112,50 @@ impl Access {
             let (access, tool) = (access.upgrade(), tool.clone());
             Box::pin(async move {
                 let Some(access) = access else { return facades::access_off() };
-                access.called.set(true);
-                // An assistant that stops waiting must not leave its dialog open.
-                let surface = access.surface.clone();
-                let _gives_up = signal.filter(|_| tool == "request_release").map(|signal| {
-                    EventListener::once(&signal, "abort", move |_| {
-                        surface.settle(Verdict::Cancelled);
-                    })
+                let call = Cancellation::default();
+                let _on_abort = signal.map(|signal| {
+                    let (surface, call) = (access.surface.clone(), call.clone());
+                    if signal.aborted() {
+                        surface.cancel(&call);
+                    }
+                    EventListener::once(&signal, "abort", move |_| surface.cancel(&call))
                 });
-                access.surface.call(&tool, &input).await
+                access.run(tool, &input, &call).await
             })
         })
+    }
+
+    /// A browser may fail a call whose tool is removed before the reply has left, as
+    /// `request_review` would remove itself. So a tool stays until a task after its last call.
+    async fn run(self: Rc<Self>, tool: String, input: &str, call: &Cancellation) -> String {
+        self.called.set(true);
+        self.running.borrow_mut().push(tool.clone());
+        let output = self.surface.call_until(&tool, input, call).await;
+        web::spawn(async move {
+            web::Sleep::new(0).await;
+            let position = self.running.borrow().iter().position(|running| *running == tool);
+            if let Some(position) = position {
+                self.running.borrow_mut().swap_remove(position);
+            }
+            if !self.surface.facades().iter().any(|facade| facade.name == tool) {
+                self.update();
+                (self.changed)(Change::Activity);
+            }
+        });
+        output
+    }
+}
+
+/// Where the browser keeps nothing for the tab, any case may follow another, so none is a first.
+fn last_case() -> Option<String> {
+    let storage = web::window().session_storage().ok().flatten();
+    let stored = storage.and_then(|storage| storage.get_item(LAST_CASE_KEY).ok());
+    stored.unwrap_or_else(|| Some(String::new()))
+}
+
+fn save_last_case(note: &str) {
+    if let Ok(Some(storage)) = web::window().session_storage() {
+        // This fails only when the tab's storage is full, and the site keeps little else there.
+        storage.set_item(LAST_CASE_KEY, note).ok();
     }
 }

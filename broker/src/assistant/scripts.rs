@@ -12,7 +12,8 @@ struct Script {
     calls: Vec<(String, &'static str)>,
 }
 
-fn scripts(pack: &Pack) -> [Script; 4] {
+/// `chosen` are the household's programs.
+fn scripts(pack: &Pack, chosen: &[String]) -> [Script; 4] {
     let script = |question: &str, tool: &str, input| Script {
         question: question.to_owned(),
         calls: vec![(tool.to_owned(), input)],
@@ -20,11 +21,15 @@ fn scripts(pack: &Pack) -> [Script; 4] {
     let (titles, checks): (Vec<_>, Vec<_>) = pack
         .programs
         .iter()
+        .filter(|program| chosen.contains(&program.name))
         .take(2)
         .map(|program| (program.title.en.as_str(), (format!("check_{}", program.name), "{}")))
         .unzip();
-    let with_a_limit =
-        script("Would it pass with a limit that I choose?", &checks[0].0, r#"{"amount":35000}"#);
+    let with_a_limit = script(
+        "Would it pass with a limit that I choose?",
+        &format!("check_{}", pack.programs[0].name),
+        r#"{"amount":35000}"#,
+    );
     [
         Script { question: format!("What about {}?", titles.join(" and ")), calls: checks },
         script("What may this household qualify for?", "screen_household", "{}"),
@@ -40,13 +45,14 @@ pub(super) fn Scripts() -> Html {
     else {
         return Html::default();
     };
+    let chosen = case.findings().case().programs.clone();
     let button = |Script { question, calls }| {
         let (task, surface) = (task.clone(), access.surface.clone());
         let onclick = move |_| {
             let (surface, calls) = (surface.clone(), Vec::clone(&calls));
             task.run(async move {
                 for (tool, input) in calls {
-                    surface.call(&tool, input).await;
+                    surface.call_from_page(&tool, input).await;
                 }
                 Ok(String::new())
             });
@@ -57,7 +63,7 @@ pub(super) fn Scripts() -> Html {
         <section class="card" aria-labelledby="scripted">
             <h2 id="scripted">{"Scripted questions"}</h2>
             <p class="hint">{"No model is involved. Each button calls the real tools that an assistant would choose, and their replies appear below."}</p>
-            <div class="actions">{for scripts(&case.book.pack).map(button)}</div>
+            <div class="actions">{for scripts(&case.book.pack, &chosen).map(button)}</div>
         </section>
     }
 }

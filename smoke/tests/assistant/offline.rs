@@ -1,13 +1,19 @@
 //! A case and its tools with no browser.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{
+    collections::BTreeMap,
+    pin::{Pin, pin},
+    rc::Rc,
+    task::{Context, Poll, Waker},
+};
 
 use attest::{
-    calendar::Timestamp,
+    calendar::{Day, Timestamp},
     keys::{KeySet, SigningKey},
     release::{Decision, ReleaseFile},
     request::Request,
 };
+use attestry::households::{Folder, Household, Households};
 use facades::Surface;
 use futures_executor::block_on;
 use rand::{SeedableRng, rngs::StdRng};
@@ -19,6 +25,39 @@ use screening::{
     screener::Screener,
 };
 use serde_json::Value;
+use site::{Project, Rules};
+
+use crate::CASE;
+
+pub(crate) struct Samples {
+    rules: Rules,
+    pub book: Rc<Rulebook>,
+    pub households: Households,
+}
+
+impl Samples {
+    pub(crate) fn of(scenario: &str) -> Self {
+        let project = Project::named(scenario).unwrap();
+        let (rules, folder) = (project.rules().unwrap(), Folder::of(&project).unwrap());
+        let households =
+            Households::read(&folder, &rules, |agency| folder.extract(agency).map(Some)).unwrap();
+        Self { book: rules.book(rules.pack()), rules, households }
+    }
+
+    pub(crate) fn open(&self, household: &Household, change: impl FnOnce(&mut Case)) -> Offline {
+        let mut case = household.requested(&self.book, now()).unwrap().case;
+        change(&mut case);
+        Offline::new(&self.book, &case, |request| {
+            household.decision(request, &self.rules, now().day()).unwrap()
+        })
+    }
+}
+
+/// [`CASE`] with all its releases granted.
+pub(crate) fn case(change: impl FnOnce(&mut Case)) -> Offline {
+    let samples = Samples::of("massachusetts");
+    samples.open(&samples.households.find(CASE).unwrap(), change)
+}
 
 pub(crate) struct Offline {
     pub screener: Rc<Screener<LocalFrames, Unstored>>,
@@ -30,6 +69,19 @@ pub(crate) struct Offline {
 
 pub(crate) fn now() -> Timestamp {
     "2026-12-25T09:30:00Z".parse().unwrap()
+}
+
+/// A day after the pack was due for review, when replies carry a warning.
+pub(crate) fn overdue() -> Day {
+    "2027-06-01".parse().unwrap()
+}
+
+/// A call's reply, unless it is waiting.
+pub(crate) fn poll(call: Pin<&mut impl Future<Output = String>>) -> Option<Value> {
+    match call.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(reply) => Some(serde_json::from_str(&reply).unwrap()),
+        Poll::Pending => None,
+    }
 }
 
 impl Offline {
@@ -54,6 +106,11 @@ impl Offline {
         offline
     }
 
+    /// The same case for a caseworker whose calendar says `today`.
+    pub(crate) fn on(self, today: fn() -> Day) -> Self {
+        Self { surface: self.surface.with_calendar(today), ..self }
+    }
+
     pub(crate) fn decide(&mut self, agency: &str, decision: &Decision) {
         let request = self.screener.findings().case().requests[agency].ticket.request.clone();
         let file = ReleaseFile::seal(
@@ -71,6 +128,14 @@ impl Offline {
 
     pub(crate) fn call(&self, tool: &str, input: &str) -> Value {
         serde_json::from_str(&block_on(self.surface.call(tool, input))).unwrap()
+    }
+
+    /// Makes a call that waits for the caseworker, lets `meanwhile` end the wait, and gives the reply.
+    pub(crate) fn call_while(&self, tool: &str, input: &str, meanwhile: impl FnOnce()) -> Value {
+        let mut call = pin!(self.surface.call(tool, input));
+        assert!(poll(call.as_mut()).is_none(), "{tool} did not wait");
+        meanwhile();
+        poll(call).expect("the wait has ended")
     }
 
     /// Every reply that reading and screening can give.

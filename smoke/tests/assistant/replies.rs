@@ -1,47 +1,13 @@
 //! The tools' definitions and replies, over the sample households.
 
-use std::rc::Rc;
-
 use attest::{release::Decision, text::Language, tool};
-use attestry::households::{Folder, Household, Households};
 use facades::{Facade, LONGEST_REPLY};
-use screening::{case::Case, rules::Rulebook};
 use serde_json::{Value, json};
-use site::{Project, Rules};
 
 use crate::{
     CASE,
-    offline::{Offline, now},
+    offline::{Offline, Samples, case, overdue},
 };
-
-struct Samples {
-    rules: Rules,
-    book: Rc<Rulebook>,
-    households: Households,
-}
-
-impl Samples {
-    fn of(scenario: &str) -> Self {
-        let project = Project::named(scenario).unwrap();
-        let (rules, folder) = (project.rules().unwrap(), Folder::of(&project).unwrap());
-        let households =
-            Households::read(&folder, &rules, |agency| folder.extract(agency).map(Some)).unwrap();
-        Self { book: rules.book(rules.pack()), rules, households }
-    }
-
-    fn open(&self, household: &Household, change: impl FnOnce(&mut Case)) -> Offline {
-        let mut case = household.requested(&self.book, now()).unwrap().case;
-        change(&mut case);
-        Offline::new(&self.book, &case, |request| {
-            household.decision(request, &self.rules, now().day()).unwrap()
-        })
-    }
-}
-
-fn case(change: impl FnOnce(&mut Case)) -> Offline {
-    let samples = Samples::of("massachusetts");
-    samples.open(&samples.households.find(CASE).unwrap(), change)
-}
 
 fn length(text: &Value) -> usize {
     text.as_str().unwrap().chars().count()
@@ -84,7 +50,7 @@ fn every_reply_fits_uncut_in_both_languages_and_after_a_withdrawal() {
     let mut longest = 0;
     for index in 0..samples.households.count() {
         let household = samples.households.get(index).unwrap();
-        let mut offline = samples.open(&household, |_| ());
+        let mut offline = samples.open(&household, |_| ()).on(overdue);
         for (round, language) in
             [Language::En, Language::Es, Language::ALL[index % 2]].into_iter().enumerate()
         {
@@ -170,6 +136,84 @@ fn bad_input_is_a_reply_that_names_the_cause() {
         );
     }
     assert_eq!(offline.screener.findings().ledger().crossings().len(), 0);
+}
+
+#[test]
+fn a_number_is_read_with_or_without_quotes_and_a_wrong_type_is_named_plainly() {
+    let offline = case(|case| case.requests.clear());
+    for (size, read) in [(json!("4"), 4), (json!(" 5 "), 5), (json!(6.0), 6), (json!(null), 6)] {
+        let input = json!({"household_size": size}).to_string();
+        assert_eq!(offline.call("set_case_details", &input)["household_size"], read, "{input}");
+    }
+    for size in
+        [json!("four"), json!("2.5"), json!(2.5), json!(-1), json!(1e12), json!([3]), json!("")]
+    {
+        let reply = offline.call("set_case_details", &json!({"household_size": size}).to_string());
+        let message = reply["message"].as_str().unwrap();
+        assert!(message.starts_with("household_size: give a whole number from 1 to "), "{reply}");
+    }
+    for (tool, input, message) in [
+        (
+            "request_release",
+            r#"{"agency":"health","programs":"snap"}"#,
+            "programs: give a list of names, in square brackets.",
+        ),
+        ("flag_uncertain", r#"{"program":"snap","note":true}"#, "note: give text, in quotes."),
+    ] {
+        assert_eq!(offline.call(tool, input)["message"], message);
+    }
+
+    let screened = case(|_| ());
+    screened.call("screen_household", "{}");
+    let first = screened.call("get_disclosure_ledger", "{}")["entries"][0]["number"].clone();
+    let rest = screened.call("get_disclosure_ledger", &json!({"cursor": first}).to_string());
+    assert!(rest["entries"][0]["number"].as_u64() > first.as_u64(), "{rest}");
+}
+
+#[test]
+fn a_name_is_suggested_only_where_one_clearly_fits() {
+    let offline = case(|_| ());
+    let suggestion = |tool: &str, input: Value| {
+        let reply = offline.call(tool, &input.to_string());
+        let message = reply["message"].as_str().unwrap();
+        assert!(message.contains("Known: "), "{reply}");
+        message
+            .split_once("Did you mean \"")
+            .map(|(_, rest)| rest.split('"').next().unwrap().to_owned())
+    };
+    for (given, meant) in [
+        ("food", Some("snap")),
+        ("SNAP", Some("snap")),
+        ("food assistance", Some("snap")),
+        ("child_care", Some("childcare")),
+        ("internet", Some("lifeline")),
+        ("calefacción", Some("heating")),
+        ("arears", Some("arrears")),
+        ("assistance", None),
+        ("medicaid", None),
+        ("rent", None),
+        ("a", None),
+        ("", None),
+    ] {
+        let input = json!({"program": given, "note": "Unsure."});
+        assert_eq!(suggestion("flag_uncertain", input).as_deref(), meant, "{given}");
+    }
+    assert_eq!(suggestion("check_snap", json!({"amount": 1})), None);
+    assert_eq!(suggestion("request_release", json!({"agency": "heating"})), None);
+    assert_eq!(suggestion("set_case_details", json!({"size": 1})).unwrap(), "household_size");
+    assert_eq!(suggestion("set_case_details", json!({"language": "Spanish"})).unwrap(), "es");
+}
+
+#[test]
+fn today_is_the_day_on_the_caseworkers_calendar() {
+    let last_day = case(|case| case.requests.clear()).on(|| "2026-12-31".parse().unwrap());
+    let day_after = case(|_| ()).on(|| "2027-01-01".parse().unwrap());
+    for tool in ["check_snap", "screen_household"] {
+        assert_eq!(last_day.call(tool, "{}").get("warning"), None);
+        assert!(day_after.call(tool, "{}")["warning"].is_string());
+    }
+    let reply = last_day.call("set_case_details", r#"{"screening_date":"2062-12-25"}"#);
+    assert!(reply["message"].as_str().unwrap().starts_with("screening_date: "), "{reply}");
 }
 
 #[test]

@@ -6,9 +6,7 @@ use smoke::{
     workbench::Workbench,
 };
 
-use crate::CASE;
-
-const AGREED: &str = "The household has agreed";
+use crate::{AGREED, CASE, approval::wait_until_ready};
 
 #[tokio::test]
 async fn tools_exist_only_while_access_is_on_and_names_are_masked_meanwhile() -> Result<()> {
@@ -102,9 +100,7 @@ async fn a_release_waits_for_the_caseworker_and_review_contracts_the_surface() -
             .start("request_release", json!({"agency": "revenue", "programs": ["heating"]}))
             .await
     };
-    let reply = async |call| {
-        Ok::<Value, anyhow::Error>(serde_json::from_str(&assistant.finish(call).await?)?)
-    };
+    let reply = async |call| assistant.reply(call).await;
     let dialog = page.within("dialog", "asks for a release from Revenue");
     let (first, second) = (ask().await?, ask().await?);
     assert!(dialog.wait_for_text("at most $103,049?").await?.contains("Heating assistance"));
@@ -112,13 +108,15 @@ async fn a_release_waits_for_the_caseworker_and_review_contracts_the_surface() -
         assistant.call("request_release", json!({"agency": "health"})).await?["status"],
         "busy"
     );
-    assert_eq!(page.eval("return [document.querySelectorAll('dialog').length, document.activeElement.textContent]", &[]).await?, json!([1, "Refuse"]));
+    assert_eq!(page.all("dialog", "").await?.len(), 1);
+    wait_until_ready(page).await?;
     page.check_accessibility().await?;
     page.screenshot("assistant-approval").await?;
     dialog.press("Refuse").await?;
     assert_eq!([&reply(first).await?["status"], &reply(second).await?["status"]], ["refused"; 2]);
 
     let escaped = ask().await?;
+    wait_until_ready(page).await?;
     dialog.find("button", "Refuse").await?.send_keys(Key::Escape).await?;
     assert_eq!(reply(escaped).await?["status"], "cancelled");
     let abandoned = ask().await?;
