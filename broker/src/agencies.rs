@@ -1,7 +1,7 @@
 //! What the workbench can see of the agencies: their tools by origin, and the boundary probe.
 
 use attest::text::{Language::En, counted};
-use transport::{OriginTools, Probe, Route};
+use transport::{OriginTools, ProbeReport, Route};
 use ui::{Notice, Tone, use_task};
 use yew::prelude::*;
 
@@ -78,16 +78,22 @@ fn Boundary() -> Html {
     }
 }
 
-fn finding(probe: &Probe) -> Html {
+fn finding(ProbeReport { probe, listing_only, .. }: &ProbeReport) -> Html {
     let (tone, title) = match (probe.held(), probe.tested_the_browser()) {
         (false, _) => (Tone::Bad, "The boundary did not hold"),
+        (true, true) if *listing_only => (Tone::Warning, "Tested by listing only"),
         (true, true) => (Tone::Good, "The boundary held"),
         (true, false) => (Tone::Warning, "The browser's own boundary was not tested"),
     };
     let could = |could| if could { "could" } else { "could not" };
+    let call = if *listing_only {
+        ". This browser would not let the page try the call, so that was not tested.".to_owned()
+    } else {
+        format!(", and {} be called.", could(probe.called))
+    };
     html! {
         <Notice {tone} {title}>
-            <p><code>{&probe.tool}</code>{format!(" {} be listed, and {} be called.", could(probe.listed), could(probe.called))}</p>
+            <p><code>{&probe.tool}</code>{format!(" {} be listed{call}", could(probe.listed))}</p>
             if probe.held() && !probe.tested_the_browser() {
                 <p>{"Only the frame's own refusal was tested, because the tool was not registered with WebMCP."}</p>
             }

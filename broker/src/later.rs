@@ -8,7 +8,7 @@ use std::rc::Rc;
 use attest::request::CaseId;
 use casework::check::CheckReport;
 use facades::Proposal;
-use transport::Probe;
+use transport::ProbeReport;
 use ui::later::{Drawing, Job, Later, NotLoaded};
 use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
@@ -73,8 +73,8 @@ pub(crate) fn check_all(bench: Rc<Bench>, extent: Extent) -> Result<Job<CheckRep
 }
 
 #[wasm_split(later, fallible)]
-pub(crate) fn probe(case: Rc<OpenCase>) -> Result<Job<Option<Probe>>, NotLoaded> {
-    Ok(Box::pin(async move { Ok(transport::probe(&case.screener).await?) }))
+pub(crate) fn probe(case: Rc<OpenCase>) -> Result<Job<Option<ProbeReport>>, NotLoaded> {
+    Ok(Box::pin(async move { Ok(transport::probe_report(&case.screener).await?) }))
 }
 
 #[wasm_split(later, fallible)]

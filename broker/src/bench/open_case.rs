@@ -51,7 +51,7 @@ impl PartialEq for OpenCase {
 }
 
 impl OpenCase {
-    pub(super) fn start(
+    pub(crate) fn start(
         bench: &Rc<Bench>,
         drawer: Drawer,
         ledger: Ledger,
@@ -97,7 +97,7 @@ impl OpenCase {
         Ok(open)
     }
 
-    pub(super) fn close(&self) {
+    pub(crate) fn close(&self) {
         self.following.take();
         self.end_assistant_access();
         self.claim.take();

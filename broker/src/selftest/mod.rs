@@ -3,35 +3,31 @@
 //! With a case in the address it runs on that case. Otherwise the demonstration makes one for the
 //! purpose, and a real site runs the checks that need none.
 
+mod address;
 mod answers;
 mod rehearsal;
 mod report;
 mod tools;
 
-use std::{error::Error, rc::Rc};
+use std::rc::Rc;
 
+use futures_util::future::{AbortHandle, abortable};
 use transport::Agencies;
 use ui::{Page, Shell};
 use yew::prelude::*;
 
-use self::report::{Check, Finding, Report};
-use crate::{
-    bench::{Bench, OpenCase, use_bench},
-    route::Route,
+pub(crate) use self::address::{is_about_a_case, is_wanted};
+use self::{
+    address::use_subject,
+    rehearsal::Rehearsal,
+    report::{Check, Finding, Report},
 };
-
-pub(crate) fn is_wanted() -> bool {
-    let query = web::window().location().search().unwrap_or_default();
-    query.trim_start_matches('?').split('&').any(|pair| pair == "selftest=1")
-}
-
-pub(crate) fn is_about_a_case(route: &Route) -> bool {
-    matches!(route, Route::Case(..) | Route::Sample(_))
-}
+use crate::bench::{Bench, OpenCase, use_bench};
 
 /// The checks that need no case, and so no passphrase.
 #[component]
 pub(crate) fn Standalone() -> Html {
+    use_subject();
     let (frames, checks) = (use_node_ref(), use_state(|| None));
     use_effect_with(frames.clone(), {
         let checks = checks.setter();
@@ -46,6 +42,7 @@ pub(crate) fn Standalone() -> Html {
             <Page title="Self-test">
                 <Report checks={(*checks).clone()} />
                 <p>{"To run the other checks, open a case whose releases are granted, and follow \"Run the self-test\" beside it."}</p>
+                {way_out()}
                 <div ref={frames} hidden=true />
             </Page>
         </Shell>
@@ -56,37 +53,44 @@ pub(crate) fn Standalone() -> Html {
 #[component]
 pub(crate) fn SelfTest() -> Html {
     let (bench, checks) = (use_bench(), use_state(|| None));
-    let on_a_case = *use_memo((), |()| is_about_a_case(&Route::parse(&ui::route::current())));
-    let case = bench.open_case().filter(|_| on_a_case);
+    let subject = use_subject();
+    let on_a_case = subject.is_some();
+    let case = bench.open_case().filter(|case| Some(&case.id) == subject.as_ref());
     use_effect_with(case, {
         let checks = checks.setter();
         move |case| {
-            let case = case.clone();
             checks.set(None);
-            web::spawn(async move {
-                if let Some(case) = case {
+            let mut rehearsal = None;
+            if let Some(case) = case.clone() {
+                // This runs to its end, so that the case's ledger has the reply to every question.
+                web::spawn(async move {
                     checks.set(Some(run(&bench.agencies, Some(&case), false).await));
-                } else if !on_a_case {
-                    let failed = |error: Box<dyn Error>| {
-                        vec![Check {
-                            claim: "A case can be made for the test",
-                            finding: Finding::Failed(error.to_string()),
-                        }]
-                    };
-                    checks.set(Some(rehearse(&bench).await.unwrap_or_else(failed)));
-                }
-            });
+                });
+            } else if !on_a_case {
+                let (work, handle) =
+                    abortable(async move { checks.set(Some(rehearse(&bench).await)) });
+                web::spawn(async { work.await.unwrap_or_default() });
+                rehearsal = Some(handle);
+            }
+            move || rehearsal.iter().for_each(AbortHandle::abort)
         }
     });
     let report = html!(<Report checks={(*checks).clone()} />);
-    if on_a_case { report } else { html!(<Page title="Self-test">{report}</Page>) }
+    if on_a_case { report } else { html!(<Page title="Self-test">{report}{way_out()}</Page>) }
 }
 
-async fn rehearse(bench: &Rc<Bench>) -> Result<Vec<Check>, Box<dyn Error>> {
-    let case = rehearsal::open(bench).await?;
-    let checks = run(&bench.agencies, Some(&case), true).await;
-    bench.delete(&case.id).await?;
-    Ok(checks)
+fn way_out() -> Html {
+    html!(<p><a href="#/">{"Go to your cases"}</a></p>)
+}
+
+async fn rehearse(bench: &Rc<Bench>) -> Vec<Check> {
+    match Rehearsal::open(bench).await {
+        Ok(rehearsal) => run(&bench.agencies, Some(&rehearsal.case), true).await,
+        Err(error) => vec![Check {
+            claim: "A case can be made for the test",
+            finding: Finding::Failed(error.to_string()),
+        }],
+    }
 }
 
 async fn run(agencies: &Agencies, case: Option<&Rc<OpenCase>>, may_withdraw: bool) -> Vec<Check> {

@@ -7,31 +7,40 @@ use attest::{encoding::from_json, text::counted, watch::FRESH_MS};
 use casework::{applicant::Applicant, folder::Folder};
 use screening::{
     findings::Reason,
+    ledger::Ledger,
     site::{REHEARSAL_PATH, Sample},
 };
 
 use super::report::Finding;
 use crate::{
-    bench::{Bench, OpenCase, Slot},
+    bench::{Bench, OpenCase},
     setup::setup,
+    storage::Drawer,
 };
 
-const STEP_MS: u32 = 50;
+/// It is only ever in memory, so nothing is left behind however the test ends. Dropping it closes it.
+pub(super) struct Rehearsal {
+    pub case: Rc<OpenCase>,
+}
 
-pub(super) async fn open(bench: &Rc<Bench>) -> Result<Rc<OpenCase>, Box<dyn Error>> {
-    let response =
-        web::fetch::put(REHEARSAL_PATH, &[]).await.ok_or("The demonstration has stopped.")?;
-    let Sample { case, name, birth_date } = from_json(&response.body)?;
-    let id = case.id.clone();
-    bench.add(Folder::new(Applicant::named(&name, birth_date), case, web::now())).await?;
-    bench.open_with(&id, OpenCase::begin_assistant_access);
-    loop {
-        match bench.slot() {
-            Slot::Opening(_) => web::Sleep::new(STEP_MS).await,
-            Slot::Open(case) if case.id == id => return Ok(case),
-            Slot::Failed(_, error) => return Err(error.into()),
-            Slot::Open(_) | Slot::Empty => return Err("The case was closed.".into()),
-        }
+impl Rehearsal {
+    pub(super) async fn open(bench: &Rc<Bench>) -> Result<Self, Box<dyn Error>> {
+        let response =
+            web::fetch::put(REHEARSAL_PATH, &[]).await.ok_or("The demonstration has stopped.")?;
+        let Sample { case, name, birth_date } = from_json(&response.body)?;
+        let ledger = Ledger::new(&case.id);
+        let folder = Folder::new(Applicant::named(&name, birth_date), case, web::now());
+        // The frames follow one case at a time.
+        bench.close_case();
+        let case = OpenCase::start(bench, Drawer::unstored(folder), ledger, None)?;
+        case.begin_assistant_access();
+        Ok(Self { case })
+    }
+}
+
+impl Drop for Rehearsal {
+    fn drop(&mut self) {
+        self.case.close();
     }
 }
 

@@ -10,6 +10,8 @@ use crate::labels::{status, table};
 pub(super) enum Finding {
     Passed(String),
     Failed(String),
+    /// A tool was not listed, but the attempt to call it proved nothing.
+    ListingOnly(String),
     /// The check could not run, which proves nothing.
     Skipped(&'static str),
 }
@@ -38,10 +40,13 @@ pub(super) fn Report(ReportProps { checks }: &ReportProps) -> Html {
     let count = |wanted: fn(&Finding) -> bool| {
         checks.iter().flatten().filter(|check| wanted(&check.finding)).count()
     };
-    let (passed, failed) = (
-        count(|it| matches!(it, Finding::Passed(_))),
-        count(|it| matches!(it, Finding::Failed(_))),
-    );
+    let passed = count(|it| matches!(it, Finding::Passed(_)));
+    let failed = count(|it| matches!(it, Finding::Failed(_)));
+    let skipped = count(|it| matches!(it, Finding::Skipped(_)));
+    let listing_only = match count(|it| matches!(it, Finding::ListingOnly(_))) {
+        0 => String::new(),
+        count => format!(", {count} listing only"),
+    };
     use_effect_with(
         checks.as_ref().map(|_| if failed == 0 { "pass" } else { "fail" }),
         |verdict| {
@@ -51,6 +56,7 @@ pub(super) fn Report(ReportProps { checks }: &ReportProps) -> Html {
                 None => root.remove_attribute("data-selftest"),
             }
             .expect("data-selftest is an attribute's name");
+            move || _ = root.remove_attribute("data-selftest")
         },
     );
     let Some(checks) = checks else { return html!(<Progress label="Running the self-test" />) };
@@ -58,6 +64,7 @@ pub(super) fn Report(ReportProps { checks }: &ReportProps) -> Html {
         let (tone, word, seen) = match finding {
             Finding::Passed(seen) => (Tone::Good, "passed", seen.as_str()),
             Finding::Failed(seen) => (Tone::Bad, "failed", seen.as_str()),
+            Finding::ListingOnly(seen) => (Tone::Warning, "listing only", seen.as_str()),
             Finding::Skipped(why) => (Tone::Neutral, "skipped", *why),
         };
         vec![html!({ *claim }), status(tone, word), html!({ seen })]
@@ -65,7 +72,7 @@ pub(super) fn Report(ReportProps { checks }: &ReportProps) -> Html {
     html! {
         <section class="card" aria-label="Self-test">
             <Notice tone={if failed == 0 { Tone::Good } else { Tone::Bad }}>
-                {format!("Self-test: {passed} passed, {failed} failed, {} skipped.", checks.len() - passed - failed)}
+                {format!("Self-test: {passed} passed, {failed} failed, {skipped} skipped{listing_only}.")}
             </Notice>
             {table("Checks", &["Check", "Result", "What was seen"], checks.iter().map(row).collect())}
         </section>

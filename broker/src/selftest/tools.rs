@@ -2,7 +2,7 @@
 
 use attest::{schema::Schema, text::counted};
 use facades::Facade;
-use transport::{Agencies, Probe};
+use transport::{Agencies, ProbeReport};
 
 use super::report::Finding;
 use crate::{bench::OpenCase, setup::setup};
@@ -54,26 +54,28 @@ pub(super) async fn sources(agencies: &Agencies) -> Finding {
 }
 
 pub(super) async fn control(agencies: &Agencies, case: Option<&OpenCase>) -> Finding {
-    let probe = match case {
-        Some(case) => transport::probe(&case.screener).await,
-        None => agencies.probe(async |_| Ok(())).await,
+    let report = match case {
+        Some(case) => transport::probe_report(&case.screener).await,
+        None => agencies.probe_report(async |_| Ok(())).await,
     };
-    match probe {
-        Err(error) => Finding::Failed(error.to_string()),
-        Ok(None) => Finding::Skipped("No agency with a control tool can be reached."),
-        Ok(Some(Probe { tool, listed: true, .. })) => {
-            Finding::Failed(format!("{tool} could be listed."))
-        }
-        Ok(Some(Probe { tool, called: true, .. })) => {
-            Finding::Failed(format!("{tool} could be called."))
-        }
-        Ok(Some(probe)) if probe.tested_the_browser() => Finding::Passed(format!(
-            "{} is registered, and the browser kept it out of reach.",
-            probe.tool
-        )),
-        Ok(Some(_)) => {
-            Finding::Skipped("Without WebMCP, the browser's own boundary was not tested.")
-        }
+    let ProbeReport { probe, listing_only, .. } = match report {
+        Ok(Some(report)) => report,
+        Ok(None) => return Finding::Skipped("No agency with a control tool can be reached."),
+        Err(error) => return Finding::Failed(error.to_string()),
+    };
+    let tool = &probe.tool;
+    if probe.listed {
+        Finding::Failed(format!("{tool} could be listed."))
+    } else if probe.called {
+        Finding::Failed(format!("{tool} could be called."))
+    } else if !probe.tested_the_browser() {
+        Finding::Skipped("Without WebMCP, the browser's own boundary was not tested.")
+    } else if listing_only {
+        Finding::ListingOnly(format!(
+            "{tool} is registered, and the browser did not list it. This browser would not let the page try the call, so that was not tested."
+        ))
+    } else {
+        Finding::Passed(format!("{tool} is registered, and the browser kept it out of reach."))
     }
 }
 

@@ -13,21 +13,21 @@ use crate::route::Route;
 /// Once anything else has written to the case or deleted it, every write here fails. So a ledger
 /// cannot fork, and a stale tab cannot undo a withdrawal.
 pub(crate) struct Drawer {
-    store: Store,
+    /// `None` for a case that exists only in memory.
+    stored: Option<(Store, Cell<Revision>)>,
     folder: RefCell<Folder>,
-    revision: Cell<Revision>,
     /// Held from reading the folder to storing its changed copy, so that no change is lost.
     changing: Mutex<()>,
 }
 
 impl Drawer {
     pub(super) fn new(store: Store, folder: Folder, revision: Revision) -> Self {
-        Self {
-            store,
-            folder: RefCell::new(folder),
-            revision: Cell::new(revision),
-            changing: Mutex::new(()),
-        }
+        Self { stored: Some((store, Cell::new(revision))), ..Self::unstored(folder) }
+    }
+
+    /// For a case that is never stored, and so is in no list or backup.
+    pub(crate) fn unstored(folder: Folder) -> Self {
+        Self { stored: None, folder: RefCell::new(folder), changing: Mutex::new(()) }
     }
 
     /// The folder as it was last stored. Do not hold this across an `await`.
@@ -76,7 +76,6 @@ impl Drawer {
         entries: &[Entry],
     ) -> Result<(), StoreError> {
         let mut batch = Batch::new();
-        batch.require(folder_key(&folder.case.id), Some(self.revision.get()));
         for entry in entries {
             batch.insert(entry_key(&folder.case.id, entry), entry);
             folder.note(entry);
@@ -84,7 +83,10 @@ impl Drawer {
         if !folder.is_listed_like(&self.folder()) {
             list(&folder, &mut batch);
         }
-        self.revision.set(write(&self.store, &folder, &batch).await?);
+        if let Some((store, revision)) = &self.stored {
+            batch.require(folder_key(&folder.case.id), Some(revision.get()));
+            revision.set(write(store, &folder, &batch).await?);
+        }
         self.folder.replace(folder);
         Ok(())
     }

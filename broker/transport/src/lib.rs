@@ -16,6 +16,6 @@ mod session;
 pub use agencies::{Agencies, OriginTools};
 pub use follow::{Following, follow};
 pub use listeners::Subscription;
-pub use probe::{Probe, probe};
+pub use probe::{Probe, ProbeReport, probe, probe_report};
 pub use route::{Listed, Route};
 pub use session::Session;

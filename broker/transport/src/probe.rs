@@ -1,17 +1,27 @@
 //! Tries to reach a tool that an agency registered without exposing it to the broker.
 
+use std::rc::Rc;
+
+use attest::{
+    encoding::random_bytes,
+    protocol::{Command, Response},
+};
 use screening::{
     ledger::Event,
     screener::{Screener, Store, StoreError},
 };
 use serde_json::json;
-use web::webmcp::Discovered;
+use web::webmcp::{Definition, Details, Discovered, Handler, ModelContext};
 
 use crate::{
     Agencies, Session,
     link::{Link, PATIENCE_MS},
-    route::Route,
+    route::{ByMessage, Calls, Route},
 };
+
+/// The exceptions by which a browser says that it looked for a tool, and that the caller may not
+/// have it. Any other, such as a `TypeError`, is about the call and says nothing of the boundary.
+const DENIALS: [&str; 4] = ["UnknownError", "NotFoundError", "NotAllowedError", "SecurityError"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Probe {
@@ -36,18 +46,51 @@ impl Probe {
     }
 }
 
+/// A [`Probe`], with how much its call proves.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProbeReport {
+    pub probe: Probe,
+    /// The call could not be made, or failed in a way that says nothing about the boundary.
+    pub listing_only: bool,
+}
+
+/// How the attempt to call the control tool ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attempt {
+    Answered,
+    Denied,
+    Inconclusive,
+}
+
 /// [`Agencies::probe`], written to the open case's ledger.
 pub async fn probe<S: Store>(screener: &Screener<Session, S>) -> Result<Option<Probe>, StoreError> {
-    screener.transport().agencies().probe(async |event| screener.log(event).await.map(drop)).await
+    Ok(probe_report(screener).await?.map(|report| report.probe))
+}
+
+/// [`Agencies::probe_report`], written to the open case's ledger.
+pub async fn probe_report<S: Store>(
+    screener: &Screener<Session, S>,
+) -> Result<Option<ProbeReport>, StoreError> {
+    let log = async |event| screener.log(event).await.map(drop);
+    screener.transport().agencies().probe_report(log).await
 }
 
 impl Agencies {
-    /// Probes the first agency that has a control tool, once `log` has taken the attempt. `None`
-    /// if no agency has one, or its frame is unreachable.
+    /// Like [`Self::probe_report`], without saying whether the call proved anything.
     pub async fn probe(
         &self,
         log: impl AsyncFnOnce(Event) -> Result<(), StoreError>,
     ) -> Result<Option<Probe>, StoreError> {
+        Ok(self.probe_report(log).await?.map(|report| report.probe))
+    }
+
+    /// Probes the first agency that has a control tool, once `log` has taken the attempt. `None`
+    /// if no agency has one, its frame is unreachable, or the browser gives no listing.
+    pub async fn probe_report(
+        &self,
+        log: impl AsyncFnOnce(Event) -> Result<(), StoreError>,
+    ) -> Result<Option<ProbeReport>, StoreError> {
         let Some((link, tool)) =
             self.links.iter().find_map(|link| Some((link, link.schema.control_tool.clone()?)))
         else {
@@ -57,32 +100,83 @@ impl Agencies {
         else {
             return Ok(None);
         };
+        let agency = link.schema.agency.clone();
+        let event = Event::Probe { agency: agency.clone(), tool: tool.clone() };
 
-        let (agency, calls) = (link.schema.agency.clone(), self.calls(route).await);
-        let listed = calls.list(link).await.iter().any(|listed| listed.name == tool);
-        log(Event::Probe { agency: agency.clone(), tool: tool.clone() }).await?;
-        let output = match self.webmcp().await {
-            Some(context) if route == Route::WebMcp && !listed => {
-                call_unlisted(&context, link, &tool).await
+        let context = self.webmcp().await.filter(|_| route == Route::WebMcp);
+        let (listed, attempt) = if let Some(context) = context {
+            let listing = web::within(PATIENCE_MS, context.tools(&[&link.origin])).await;
+            let Some(tools) = listing.flatten() else { return Ok(None) };
+            let handle = tools.into_iter().find(|it| it.origin == link.origin && it.name == tool);
+            log(event).await?;
+            match handle {
+                Some(handle) => (true, call(&context, &handle).await),
+                None => (false, call_unlisted(&context, link, &tool).await),
             }
-            _ => calls.call(link, &tool, &json!({})).await,
+        } else {
+            let listed = ByMessage.list(link).await.iter().any(|listed| listed.name == tool);
+            log(event).await?;
+            (listed, call_by_message(link, &tool).await)
         };
-        Ok(Some(Probe {
+        let probe = Probe {
             agency,
             tool,
             route,
             registered: description.control_registered,
             listed,
-            called: output.is_some(),
-        }))
+            called: attempt == Attempt::Answered,
+        };
+        Ok(Some(ProbeReport { probe, listing_only: attempt == Attempt::Inconclusive }))
     }
 }
 
-async fn call_unlisted(
-    context: &web::webmcp::ModelContext,
-    link: &Link,
-    tool: &str,
-) -> Option<String> {
-    let forged = Discovered::forged(&link.window()?, &link.origin, tool);
-    web::within(PATIENCE_MS, context.execute(&forged, &json!({}))).await?
+async fn call(context: &ModelContext, handle: &Discovered) -> Attempt {
+    match web::within(PATIENCE_MS, context.try_execute(handle, &json!({}))).await {
+        Some(Ok(_)) => Attempt::Answered,
+        Some(Err(rejected)) if DENIALS.contains(&rejected.name.as_str()) => Attempt::Denied,
+        Some(Err(_)) | None => Attempt::Inconclusive,
+    }
+}
+
+/// An unlisted tool can be called only with a handle made by hand. A denial proves the boundary
+/// only if such a handle reaches a tool that this page may call, and the frame is still there.
+async fn call_unlisted(context: &ModelContext, link: &Link, tool: &str) -> Attempt {
+    let Some(window) = link.window() else { return Attempt::Inconclusive };
+    let attempt = call(context, &Discovered::forged(&window, &link.origin, tool)).await;
+    if attempt != Attempt::Denied {
+        return attempt;
+    }
+    if link.describe().await.is_some() && accepts_handmade_handles(context).await {
+        Attempt::Denied
+    } else {
+        Attempt::Inconclusive
+    }
+}
+
+/// Registers a tool on this page for a moment, and calls it with a handle made by hand.
+async fn accepts_handmade_handles(context: &ModelContext) -> bool {
+    let definition = Definition {
+        // Two probes may overlap, and a name can be registered only once.
+        name: format!("probe_{:08x}", u32::from_le_bytes(random_bytes(&mut web::rng()))),
+        description: "Part of the boundary probe. It does nothing.".to_owned(),
+        input_schema: json!({"type": "object"}),
+        read_only: true,
+    };
+    let mut details = Details::new("Boundary probe", json!({"type": "object", "maxProperties": 0}));
+    details.debugging = true;
+    let handler: Handler = Rc::new(|_, _| Box::pin(async { "{}".to_owned() }));
+    let Some(_registration) = context.register_with(&definition, &details, &[], handler).await
+    else {
+        return false;
+    };
+    let handle = Discovered::forged(&web::window(), &web::origin(), &definition.name);
+    call(context, &handle).await == Attempt::Answered
+}
+
+async fn call_by_message(link: &Link, tool: &str) -> Attempt {
+    match link.send(Command::Call { tool: tool.to_owned(), input: "{}".to_owned() }).await {
+        Some(Response::Output(_)) => Attempt::Answered,
+        Some(Response::Nothing) => Attempt::Denied,
+        _ => Attempt::Inconclusive,
+    }
 }

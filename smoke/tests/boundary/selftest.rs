@@ -4,7 +4,9 @@ use axum::{http::StatusCode, response::IntoResponse};
 use serde_json::json;
 use smoke::{
     Browser, Engine, Result, Sites,
+    assistant::{Assistant, CHROME_160},
     meddling::{TAMPER, WIRETAP},
+    workbench::Workbench,
 };
 
 const CHECKS: [&str; 9] = [
@@ -30,6 +32,9 @@ async fn run(sites: &Sites, browser: &Browser, address: &str) -> Result<(String,
         rows.len() == CHECKS.len()
             && rows.iter().zip(CHECKS).all(|([claim, ..], check)| claim.contains(check))
     );
+    if rows.iter().any(|[_, result, _]| result == "listing only") {
+        page.screenshot("selftest-listing-only").await?;
+    }
     page.close().await?;
     let others = rows
         .iter()
@@ -79,6 +84,111 @@ async fn without_webmcp_the_browsers_boundary_is_skipped() -> Result<()> {
         ("pass".into(), vec!["skipped: control tool".into(), "skipped: broker's own".into()])
     );
     Ok(())
+}
+
+#[tokio::test]
+async fn in_chrome_160_screening_works_and_the_boundary_is_tested_by_listing_only() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    sites.inject("broker", CHROME_160);
+    assert_eq!(
+        run(&sites, &browser, "/?selftest=1").await?,
+        ("pass".into(), vec!["listing only: control tool".into()])
+    );
+
+    let workbench = Workbench::sample(&browser, &sites.origin("broker"), crate::CASE).await?;
+    let (page, assistant) = (&workbench.page, Assistant(&workbench.page));
+    assert_eq!(assistant.call("check_heating", json!({})).await?["outcome"], "eligible");
+    page.eval("chrome160.expireHandles()", &[]).await?;
+    assert_eq!(
+        assistant.call("screen_household", json!({})).await?["outcomes"]["snap"],
+        "eligible"
+    );
+    assert_ne!(page.eval("return chrome160.staleCalls", &[]).await?, 0);
+    assert!(assistant.ledger().await?.iter().all(|entry| entry["status"] == "answered"));
+
+    page.press("Probe the boundary").await?;
+    let shown = page.within("region", "The boundary").wait_for_text("listing only").await?;
+    assert!(!shown.contains("could not be called"), "{shown}");
+    page.screenshot("probe-listing-only").await?;
+
+    assert_eq!(assistant.call("request_review", json!({})).await?["stage"], "in_review");
+    assistant.wait_for_tools(2).await.map(drop)
+}
+
+#[tokio::test]
+async fn a_rejection_that_is_not_about_the_boundary_does_not_count() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    let workbench = Workbench::sample(&browser, &sites.origin("broker"), crate::CASE).await?;
+    let (page, boundary) = (&workbench.page, workbench.page.within("region", "The boundary"));
+    page.eval(
+        "window.execute = document.modelContext.executeTool.bind(document.modelContext)",
+        &[],
+    )
+    .await?;
+    for rejects in [
+        // Every call fails in the very way that a hidden tool's does.
+        "throw new DOMException('', 'UnknownError')",
+        // Only calls to a frame fail, and for another reason.
+        "if (tool.origin !== origin) throw new DOMException('', 'InvalidStateError')",
+    ] {
+        for (before, finding) in [("", "could not be called"), (rejects, "listing only")] {
+            let script = format!(
+                "document.modelContext.executeTool = async (tool, input) => {{ {before}; return execute(tool, input); }}"
+            );
+            page.eval(&script, &[]).await?;
+            page.press("Probe the boundary").await?;
+            boundary.wait_for_text(finding).await?;
+        }
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn any_link_leaves_the_self_test_and_no_case_is_left_behind() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    // The test cannot finish, since its withdrawal is never published.
+    sites.intercept("broker", async |request, next| {
+        if request.uri().path().starts_with("/demo/rehearsal/") {
+            std::future::pending::<()>().await;
+        }
+        next.run(request).await
+    });
+    let withdrawals =
+        || sites.log().iter().filter(|line| line.contains("/demo/rehearsal/")).count();
+    let workbench = Workbench { page: browser.open("about:blank").await? };
+    let page = &workbench.page;
+    let has_left = async || {
+        page.wait_for_no("progressbar", "Running the self-test").await?;
+        page.wait_for_no("region", "Self-test").await?;
+        assert!(!page.url().await?.contains("selftest"));
+        anyhow::Ok(())
+    };
+    for (before, (address, link)) in
+        [("/?selftest=1", "Settings"), ("/?selftest=1#/", "Cases")].into_iter().enumerate()
+    {
+        page.goto(&sites.url("broker", address)).await?;
+        page.wait_for("the withdrawal", async || Ok((withdrawals() > before).then_some(())))
+            .await?;
+        // This is what a closed tab would leave.
+        assert!(page.storage().await?.iter().all(|(key, _)| !key.starts_with("case/")));
+        workbench.go(link).await?;
+        has_left().await?;
+        Assistant(page).wait_for_tools(0).await?;
+    }
+    page.find("list", "Invented households").await?;
+
+    page.goto(&sites.url("broker", "/?selftest=1#/sample/open-0098")).await?;
+    page.find("region", "Self-test").await?;
+    workbench.go("Cases").await?;
+    has_left().await?;
+    page.find("table", "Cases").await?;
+
+    sites.restore("broker");
+    sites.leave_demo("broker")?;
+    let page = browser.open(&sites.url("broker", "/?selftest=1")).await?;
+    page.find("region", "Self-test").await?;
+    page.follow("Go to your cases").await?;
+    page.find("field", "Passphrase").await.map(drop)
 }
 
 #[tokio::test]
