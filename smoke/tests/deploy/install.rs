@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use serde_json::Value;
 use smoke::{Result, repository};
 use tempfile::TempDir;
 
@@ -18,6 +19,9 @@ static INSTALLED: LazyLock<Result<PathBuf>> = LazyLock::new(|| match env::var_os
     Some(binary) => Ok(binary.into()),
     None => install_from_git(),
 });
+
+/// The folders of a target folder in which the install compiles: the command, then the pages.
+const PROFILES: [&str; 3] = ["debug", "pages/debug", "pages/wasm32-unknown-unknown/debug"];
 
 /// A folder, and a command that has no Rust toolchain on its `PATH`.
 pub(crate) struct Office {
@@ -52,6 +56,7 @@ fn install_from_git() -> Result<PathBuf> {
     if !git("status --porcelain")?.is_empty() {
         git("commit --quiet --no-verify --message Snapshot")?;
     }
+    let commit = git("rev-parse HEAD")?.trim().to_owned();
 
     let install = |arguments: &str, offline: bool| {
         let mut cargo = Command::new(env!("CARGO"));
@@ -62,22 +67,55 @@ fn install_from_git() -> Result<PathBuf> {
     // An offline cargo will not fetch even a local repository, and an online one would go to the
     // registry. Asking for a package that is not there fetches it and stops.
     let _ = install("only-fetch", false);
-    if !folder.join("target").exists() {
-        borrow_dependencies(&folder.join("target"))?;
+    let target = folder.join("target");
+    if !target.exists() {
+        borrow_dependencies(&target)?;
+    }
+    // It names the commit that our crates in `target` were all compiled from, if there is one.
+    let stamp = target.join("commit");
+    if fs::read_to_string(&stamp).ok().as_ref() != Some(&commit) {
+        fs::write(&stamp, "")?;
+        forget_own_crates(&target)?;
     }
     install("attestry --locked --debug --force --root . --target-dir target", true)?;
+    let installed = fs::read_to_string(folder.join(".crates.toml"))?;
+    ensure!(installed.contains(&commit), "cargo did not install {commit}, but:\n{installed}");
+    fs::write(stamp, commit)?;
     Ok(folder.join("bin/attestry"))
 }
 
-/// Starts a target folder with what is compiled already, which saves minutes. Attestry's own crates
-/// are compiled again all the same, because the checkout is newer.
+/// Starts a target folder with what is compiled already, which saves minutes.
 fn borrow_dependencies(target: &Path) -> Result<()> {
-    for profile in ["debug", "pages/debug", "pages/wasm32-unknown-unknown/debug"] {
+    for profile in PROFILES {
         let (from, to) = (repository("target").join(profile), target.join(profile));
         fs::create_dir_all(&to)?;
         if from.exists() {
             let parts = [".fingerprint", "build", "deps"].map(|part| from.join(part));
             output(Command::new("cp").arg("-pR").args(parts).arg(to))?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes cargo compile Attestry's own crates again, and no others. Left to itself it would not: it
+/// takes the files in its Git checkouts never to change, yet gives a crate the same fingerprint in
+/// the checkout of every commit. It would link old code, or fail on a mix of old and new.
+fn forget_own_crates(target: &Path) -> Result<()> {
+    let mut metadata = Command::new(env!("CARGO"));
+    metadata.args(["metadata", "--no-deps", "--offline", "--format-version=1"]);
+    let metadata: Value = serde_json::from_str(&output(metadata.current_dir(repository("")))?)?;
+    let packages = metadata["packages"].as_array().context("cargo listed no packages")?;
+    let is_ours = |name: &str| packages.iter().any(|package| package["name"] == name);
+
+    let folders = PROFILES.map(|profile| target.join(profile).join(".fingerprint"));
+    for folder in folders.iter().filter(|folder| folder.exists()) {
+        for entry in fs::read_dir(folder)? {
+            // It is named `<package>-<hash>`.
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.rsplit_once('-').is_some_and(|(package, _)| is_ours(package)) {
+                fs::remove_dir_all(entry.path())?;
+            }
         }
     }
     Ok(())
@@ -113,6 +151,12 @@ impl Office {
         let mut command = Command::new(&self.binary);
         command.args(arguments.split_whitespace()).current_dir(&self.folder).stdin(Stdio::null());
         command.env_clear().env("HOME", self.folder.path()).env("SSL_CERT_FILE", "site.crt");
+        // Under `faketime`, a command on the real clock would refuse the tests' certificate.
+        command.envs(
+            env::vars_os().filter(|(name, _)| {
+                name == "LD_PRELOAD" || name.to_string_lossy().contains("FAKE")
+            }),
+        );
         command
     }
 
