@@ -7,6 +7,7 @@ pub mod demo;
 mod doctor;
 pub mod host;
 pub mod households;
+mod publish;
 pub mod simulation;
 
 use std::time::SystemTime;

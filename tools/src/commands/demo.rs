@@ -6,7 +6,11 @@ use anyhow::{Context, Result};
 use site::{Project, built_in::SCENARIOS, manifest::BROKER};
 
 use super::host::listen;
-use crate::{chromium, demo::Demo};
+use crate::{
+    chromium,
+    demo::Demo,
+    host::server::{CLIENT_TIMEOUT, Server, start_log},
+};
 
 /// A browser keeps its data by origin, so the demo comes back to the same port when it can.
 const USUAL_PORT: u16 = 8787;
@@ -30,6 +34,7 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) async fn run(self) -> Result<()> {
+        start_log();
         let project = Project::named(&self.scenario)?;
         let state = self.state.or_else(usual_state);
         let state = state.context("There is no home folder. Name a folder with --state.")?;
@@ -46,6 +51,7 @@ impl Options {
         }
         let url = format!("{}/", demo.config().party(BROKER)?.origin()?);
         let router = demo.router()?;
+        let server = Server::new(listener, CLIENT_TIMEOUT)?;
         println!("ready: {url}");
         eprintln!("Every household here is invented. Press Ctrl+C to stop.");
         let profile = std::path::absolute(state.join("chromium"))?;
@@ -54,7 +60,8 @@ impl Options {
                 eprintln!("warning: {error:#}");
             }
         });
-        Ok(axum::serve(listener, router).await?)
+        server.run(router).await;
+        Ok(())
     }
 }
 

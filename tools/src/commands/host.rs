@@ -3,12 +3,17 @@
 use std::{
     net::{IpAddr, SocketAddr},
     path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
 use tokio::net::TcpListener;
+use tracing::{info, warn};
 
-use crate::host::Host;
+use crate::host::{
+    Host,
+    server::{CLIENT_TIMEOUT, Server, start_log},
+};
 
 /// Where a proxy that adds TLS finds the host.
 const BEHIND_PROXY: u16 = 8080;
@@ -23,24 +28,33 @@ pub(super) struct Options {
     /// The address to listen on. The host speaks plain HTTP, so put a proxy with TLS in front
     #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
     address: IpAddr,
+    /// Close a connection that is idle, or stalls in its request or its response, for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = CLIENT_TIMEOUT.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
 }
 
 impl Options {
     pub(super) async fn run(self) -> Result<()> {
-        let host = Host::open(&self.site_dir)?;
+        start_log();
+        let timeout = Duration::from_secs(self.timeout);
+        let host = Host::open(&self.site_dir)?.with_upload_timeout(timeout);
         let origin = &host.manifest().origin;
         let usual = if origin.is_https() { BEHIND_PROXY } else { origin.port() };
         let listener = listen((self.address, self.port.unwrap_or(usual)).into()).await?;
         if !host.manifest().is_broker() && host.keys()?.keys.is_empty() {
-            eprintln!(
+            warn!(
                 "No keys are published, so every release will be refused. Set up the desk, then \
                  run `attestry publish {} --keys jwks.json`.",
                 self.site_dir.display()
             );
         }
-        eprintln!("Serving {} for {origin}. Press Ctrl+C to stop.", host.manifest().site);
-        println!("ready: http://{}/", listener.local_addr()?);
-        Ok(axum::serve(listener, host.router()).await?)
+        let address = listener.local_addr()?;
+        let server = Server::new(listener, timeout)?;
+        info!("Serving {} for {origin} on {address}. Press Ctrl+C to stop.", host.manifest().site);
+        println!("ready: http://{address}/");
+        server.run(host.router()).await;
+        Ok(())
     }
 }
 

@@ -1,42 +1,57 @@
 //! `attestry publish`: a clerk's one step on a host that takes no uploads.
+//!
+//! Any file may be somebody's withdrawal, so no failure stops the steps after it. Each is
+//! reported, and the command fails at the end.
 
 use std::{
-    fs::{self, File},
-    io::Read,
-    path::{Path, PathBuf},
-    process::Command,
+    cmp::Reverse,
+    fmt::Display,
+    io::{self, Write},
+    path::PathBuf,
 };
 
 use anyhow::{Context, Result, ensure};
 use attest::{
-    keys::KeySet,
-    release::{self, ReleaseFile},
+    keys::{KeySet, SignatureError},
+    release::{self, ReleaseError},
     text::counted,
 };
 use site::{folder, manifest::Manifest};
-use zip::ZipArchive;
 
-use crate::host::{
-    Host,
-    releases::{Releases, Stored},
+use crate::{
+    host::{
+        Host,
+        releases::{Batch, KEPT_DAYS, Outcome, Releases, Stored},
+    },
+    now,
+    publish::{
+        saved::{Problem, Saved, Search},
+        vercel,
+    },
 };
 
-/// A file that should be a release, with the name to call it by.
-type Saved = (String, Result<ReleaseFile>);
+const OUTRANKED: &str = "replaced by a later file. If this was a withdrawal and the desk still shows \
+                         it as waiting, the desk has a new file to save";
+const TIED: &str = "another decision on the same request is published, and neither is later than \
+                    the other. Open the desk that saved this file: if this was a withdrawal, it \
+                    still shows it as waiting, and has a new file to save. Then delete this copy";
 
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// An agency's folder from `attestry build`, such as dist/revenue
     site_dir: PathBuf,
     /// The zip archives or release files that the desk saved, or folders to look for them in
-    #[arg(required_unless_present_any = ["keys", "vercel"])]
+    #[arg(required_unless_present_any = ["keys", "vercel", "prune"])]
     releases: Vec<PathBuf>,
     /// Also publish the public keys that the desk saved
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
-    /// Then run `vercel deploy --prod` in the folder that holds the releases
+    /// Then deploy the folder that holds the releases to Vercel, and promote the deployment
     #[arg(long)]
     vercel: bool,
+    /// Remove expired releases, as publishing releases or deploying them always does
+    #[arg(long)]
+    prune: bool,
 }
 
 impl Options {
@@ -46,103 +61,111 @@ impl Options {
             !manifest.is_broker(),
             "The broker has no releases or keys. Name an agency's site."
         );
-        if let Some(file) = &self.keys {
-            let set = folder::add_keys(&self.site_dir, file)?;
-            println!("keys: {}", counted(set.keys.len(), "trusted key"));
-        }
-        let (keys, releases) =
-            (Host::open(&self.site_dir)?.keys()?, Releases::open(&self.site_dir)?);
-        let mut refused = 0;
-        for (name, file) in self.saved_files(&keys)? {
-            match file.and_then(|file| publish(&file, &releases, &keys)) {
-                Ok(outcome) => println!("{name}: {outcome}"),
-                Err(error) => {
-                    eprintln!("{name}: refused: {error:#}");
-                    refused += 1;
-                }
-            }
-        }
-        // One bad file must not hold back somebody else's withdrawal.
-        if self.vercel {
-            self.deploy(&manifest)?;
-        }
-        ensure!(refused == 0, "{} could not be published.", counted(refused, "file"));
+        let steps = [self.publish_keys(), self.publish_releases(&manifest), self.deploy(&manifest)];
+        let failures: Vec<_> =
+            steps.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect();
+        ensure!(failures.is_empty(), "{}", failures.join("\nerror: "));
         Ok(())
     }
 
-    /// Oldest first. In a folder, whatever is not a release is passed over.
-    fn saved_files(&self, keys: &KeySet) -> Result<Vec<Saved>> {
-        let mut files = Vec::new();
-        for path in &self.releases {
-            let cannot_read = || format!("cannot read {}", path.display());
-            if path.is_dir() {
-                for entry in fs::read_dir(path).with_context(cannot_read)? {
-                    let found = read(&entry?.path()).unwrap_or_default();
-                    files.extend(found.into_iter().filter(|(_, file)| file.is_ok()));
-                }
-            } else {
-                files.extend(read(path).with_context(cannot_read)?);
+    fn publish_keys(&self) -> Result<()> {
+        if let Some(file) = &self.keys {
+            let set = folder::add_keys(&self.site_dir, file)?;
+            report("keys", counted(set.keys.len(), "trusted key"));
+        }
+        Ok(())
+    }
+
+    fn publish_releases(&self, manifest: &Manifest) -> Result<()> {
+        if self.releases.is_empty() && !self.vercel && !self.prune {
+            return Ok(());
+        }
+        let mut search = Search::for_agency(&manifest.site);
+        self.releases.iter().for_each(|path| search.add(path));
+        let found_nothing = !self.releases.is_empty() && search.count() == 0;
+        let Search { mut saved, mut problems, warnings, .. } = search;
+        for warning in warnings {
+            warn(format_args!("warning: {warning}"));
+        }
+
+        let releases = Releases::open(&self.site_dir)?;
+        let keys = Host::open(&self.site_dir)?.keys()?;
+        let mut batch = releases.batch(now()).context("cannot lock the releases")?;
+        let pruned = batch.prune(&keys);
+        // Highest rank first, so that a grant is never live for a moment ahead of its withdrawal,
+        // and is not reported as published.
+        saved.sort_by_cached_key(|Saved { file, .. }| {
+            Reverse(file.verify(&file.locator(), &keys).ok().map(|signed| signed.rank()))
+        });
+        for saved in saved {
+            match publish(&saved, &batch, &keys) {
+                Ok(outcome) => report(&saved.name, outcome),
+                Err(cause) => problems.push(Problem { name: saved.name, cause }),
             }
         }
-        files.sort_by_cached_key(|(_, file)| rank(file.as_ref().ok()?, keys));
-        Ok(files)
+        for Problem { name, cause } in &problems {
+            warn(format_args!("{name}: refused: {cause}."));
+        }
+
+        let pruned = pruned.context("cannot remove the expired releases")?;
+        if pruned > 0 || self.prune {
+            let releases = counted(pruned, "expired release");
+            report("pruned", format_args!("{releases}, over {KEPT_DAYS} days old"));
+        }
+        ensure!(
+            !found_nothing,
+            "No releases were found, so nothing was published. At the desk, save the files under \
+             Publishing. Then name the zip archive, or the folder that it was saved in."
+        );
+        ensure!(problems.is_empty(), "{} could not be published.", counted(problems.len(), "file"));
+        Ok(())
     }
 
     fn deploy(&self, manifest: &Manifest) -> Result<()> {
+        if !self.vercel {
+            return Ok(());
+        }
         let apart = manifest.releases_origin.is_some();
-        let folder = self.site_dir.join(if apart { release::FOLDER } else { "" });
-        ensure!(
-            folder.join(".vercel").exists(),
-            "{} is not linked to a Vercel project. Run `vercel link` in it, once.",
-            folder.display()
-        );
-        let vercel = which::which("vercel").context("The vercel command is not installed")?;
-        let status = Command::new(vercel)
-            .args(["deploy", "--prod", "--yes"])
-            .current_dir(folder)
-            .status()?;
-        ensure!(status.success(), "Vercel did not deploy, so nothing new is live. Run this again.");
+        vercel::deploy(&self.site_dir.join(if apart { release::FOLDER } else { "" }))?;
+        report("vercel", "deployed, and now the production deployment");
         if apart && self.keys.is_some() {
-            eprintln!(
-                "The keys are part of the site and not of its releases. Deploy the site too."
-            );
+            warn("The keys are part of the site and not of its releases. Deploy the site too.");
         }
         Ok(())
     }
 }
 
-/// A release file, or each file of a zip archive.
-fn read(path: &Path) -> Result<Vec<Saved>> {
-    let (name, file) = (path.display(), File::open(path)?);
-    if path.extension().is_none_or(|extension| extension != "zip") {
-        return Ok(vec![(name.to_string(), release_in(file))]);
+/// Says what became of the file, or why it needs the clerk's attention.
+fn publish(saved: &Saved, batch: &Batch, keys: &KeySet) -> Result<&'static str, String> {
+    let outcome = batch.publish(&saved.file, keys);
+    match outcome.map_err(|error| format!("the site's folder did not take it: {error}"))? {
+        Outcome::Stored(Stored::Now) => Ok("published"),
+        Outcome::Stored(Stored::Already) => Ok("published already"),
+        // A downloads folder keeps the grant long after its withdrawal has gone out.
+        Outcome::Outranked => Ok(OUTRANKED),
+        Outcome::Pruned => Ok("left out, since its release was removed as expired"),
+        Outcome::Tied => Err(TIED.to_owned()),
+        Outcome::Invalid(error) => Err(format!("{error}. {}", remedy(error))),
     }
-    let mut archive = ZipArchive::new(file)?;
-    let entries = (0..archive.len()).map(|index| {
-        let entry = archive.by_index(index).map_err(anyhow::Error::from);
-        (format!("{name}, file {}", index + 1), entry.and_then(release_in))
-    });
-    Ok(entries.collect())
 }
 
-fn release_in(source: impl Read) -> Result<ReleaseFile> {
-    let mut bytes = Vec::new();
-    source.take(release::SIZE as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(ReleaseFile::from_bytes(bytes)?)
-}
-
-fn rank(file: &ReleaseFile, keys: &KeySet) -> Option<(u32, u64)> {
-    Some(file.verify(&file.locator(), keys).ok()?.rank())
-}
-
-fn publish(file: &ReleaseFile, releases: &Releases, keys: &KeySet) -> Result<&'static str> {
-    let own = file.verify(&file.locator(), keys)?.rank();
-    // A downloads folder keeps the grant long after its withdrawal has gone out.
-    if releases.current(&file.locator())?.is_some_and(|current| rank(&current, keys) > Some(own)) {
-        return Ok("replaced by a later file");
+fn remedy(error: ReleaseError) -> &'static str {
+    match error {
+        ReleaseError::Signature(SignatureError::UnknownKey) => {
+            "If the desk has a new key, add --keys jwks.json. If the file is another agency's, move it away"
+        }
+        ReleaseError::Signature(SignatureError::CompromisedKey) => {
+            "At that desk, merge the backup that has the new key. Then save the files again, and delete this copy"
+        }
+        _ => "Save the files again at the desk, and delete this copy",
     }
-    Ok(match releases.store(&file.locator(), file.as_bytes().to_vec(), keys)?? {
-        Stored::Now => "published",
-        Stored::Already => "published already",
-    })
+}
+
+/// Unlike `println!`, this goes on if the reader has gone, since files may be left to publish.
+fn report(subject: &str, outcome: impl Display) {
+    let _ = writeln!(io::stdout(), "{subject}: {outcome}");
+}
+
+fn warn(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -1,5 +1,6 @@
 //! Checks deployed sites against `attestry.toml`, and says how to fix what differs.
 
+mod origin_trial;
 mod responses;
 
 use std::collections::BTreeMap;
@@ -48,6 +49,7 @@ pub(crate) async fn examine(
     for name in names {
         let wanted = Site::assemble(&project.config, &rules, name, None)?.manifest;
         let mut report = Report::default();
+        origin_trial::examine(&wanted, now(), &mut report);
         if let Err(error) = examine_site(&wanted, &rules, &mut report).await {
             report.fault(
                 format!("{error:#}"),

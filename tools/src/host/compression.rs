@@ -1,28 +1,47 @@
-//! Sends a file compressed, to a client that accepts that.
+//! Compresses a file, for a client that accepts that.
 
 use std::io::{self, Write};
 
 use axum::{
     body::Bytes,
     http::{HeaderMap, header},
-    response::{IntoResponse, Response},
 };
 use flate2::{Compression, write::GzEncoder};
 use site::pages;
 
-/// Brotli is too slow to run for a request, so it is only for the files that this command embeds.
-pub(super) fn respond(file: Bytes, request: &HeaderMap) -> io::Result<Response> {
-    let vary = [(header::VARY, "Accept-Encoding")];
-    let (coding, body) = match pages::find(&file) {
-        Some(asset) if accepts(request, "br") => ("br", Bytes::from_static(asset.brotli)),
-        _ if accepts(request, "gzip") => {
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-            encoder.write_all(&file)?;
-            ("gzip", encoder.finish()?.into())
+#[derive(Clone, Copy)]
+pub(super) enum Coding {
+    /// Brotli is too slow to run for a request, so it is only for the files that this command
+    /// embeds, which were compressed in advance.
+    Brotli(&'static [u8]),
+    Gzip,
+}
+
+impl Coding {
+    pub(super) fn choose(file: &[u8], request: &HeaderMap) -> Option<Self> {
+        match pages::find(file) {
+            Some(asset) if accepts(request, "br") => Some(Self::Brotli(asset.brotli)),
+            _ => accepts(request, "gzip").then_some(Self::Gzip),
         }
-        _ => return Ok((vary, file).into_response()),
-    };
-    Ok((vary, [(header::CONTENT_ENCODING, coding)], body).into_response())
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Brotli(_) => "br",
+            Self::Gzip => "gzip",
+        }
+    }
+
+    pub(super) fn encode(self, file: &[u8]) -> io::Result<Bytes> {
+        match self {
+            Self::Brotli(compressed) => Ok(Bytes::from_static(compressed)),
+            Self::Gzip => {
+                let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+                encoder.write_all(file)?;
+                Ok(encoder.finish()?.into())
+            }
+        }
+    }
 }
 
 fn accepts(request: &HeaderMap, coding: &str) -> bool {

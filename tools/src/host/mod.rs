@@ -1,10 +1,13 @@
 //! Serves one site with its headers, and takes the releases that its desk publishes.
 
 mod compression;
+mod conditional;
 pub mod releases;
+pub mod server;
 
 use std::{
     borrow::Cow,
+    fmt::Display,
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
@@ -18,28 +21,31 @@ use attest::{
 };
 use axum::{
     Router,
-    body::{Body, Bytes, to_bytes},
+    body::{Body, Bytes},
     extract::{Request, State},
     http::{HeaderMap, HeaderValue, Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use http_body_util::{BodyExt, LengthLimitError, Limited};
 use site::{
     Site,
     headers::{Route, file_of},
-    manifest::Manifest,
+    manifest::{self, Manifest},
 };
 use tokio::task::spawn_blocking;
+use tracing::{error, warn};
 
 use self::releases::{Refusal, Releases};
 
-/// How long an upload of one release may take.
-const UPLOAD_TIME: Duration = Duration::from_secs(30);
+/// Answers 200 while the site's files and releases can be read, and otherwise 503.
+pub const HEALTH_PATH: &str = "/healthz";
 
 pub struct Host {
     manifest: Manifest,
     files: Files,
     /// The broker has none.
     releases: Option<Releases>,
+    upload_timeout: Duration,
 }
 
 enum Files {
@@ -61,8 +67,17 @@ impl Host {
     }
 
     fn new(manifest: Manifest, files: Files, folder: &Path) -> Result<Self> {
-        let releases = (!manifest.is_broker()).then(|| Releases::open(folder)).transpose()?;
-        Ok(Self { manifest, files, releases })
+        let releases = (!manifest.is_broker()).then(|| Releases::at(folder)).transpose()?;
+        if let Some(Err(error)) = releases.as_ref().map(Releases::prepare_to_write) {
+            warn!("Cannot write to the releases folder, so uploads will be refused: {error}");
+        }
+        Ok(Self { manifest, files, releases, upload_timeout: server::CLIENT_TIMEOUT })
+    }
+
+    /// Sets how long the body of an upload may take to arrive.
+    #[must_use]
+    pub fn with_upload_timeout(self, upload_timeout: Duration) -> Self {
+        Self { upload_timeout, ..self }
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -75,37 +90,55 @@ impl Host {
 
     /// The agency's published keys. A site whose desk is not set up has none.
     pub fn keys(&self) -> Result<KeySet> {
-        let json = self.files.read(&file_of(keys::PATH))?;
+        let json = self.files.read(&file_of(keys::PATH)).context("cannot read the site's keys")?;
         json.map_or_else(|| Ok(KeySet::default()), |json| serde_json::from_slice(&json))
             .with_context(|| format!("the site's {} is not a key set", keys::PATH))
     }
 
     fn get(&self, route: Route, path: &str, request: &HeaderMap) -> Result<Response> {
         let found = match (&self.releases, route) {
-            // It is encrypted, so it would not shrink.
             (Some(releases), Route::Release) => {
-                releases.read(&locator(path)?)?.map(IntoResponse::into_response)
+                releases.read(&locator(path)?).context("cannot read a release")?.map(Bytes::from)
             }
-            _ => (self.files.read(&file_of(path))?)
-                .map(|file| compression::respond(file, request))
-                .transpose()?,
+            _ => self.files.read(&file_of(path)).context("cannot read a file of the site")?,
         };
-        Ok(found.map_or_else(not_found, |file| {
-            ([(header::CONTENT_TYPE, route.content_type())], file).into_response()
-        }))
+        let Some(file) = found else { return Ok(not_found()) };
+        Ok(conditional::respond(route, file, request)?)
     }
 
     fn put(&self, path: &str, body: Vec<u8>) -> Result<Response> {
+        use io::ErrorKind::{PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
         let releases = self.releases.as_ref().context("only an agency has releases")?;
-        let Err(refusal) = releases.store(&locator(path)?, body, &self.keys()?)? else {
-            return Ok(StatusCode::NO_CONTENT.into_response());
-        };
-        let status = match refusal {
-            Refusal::Stale => StatusCode::CONFLICT,
-            Refusal::Invalid(release::ReleaseError::Signature(_)) => StatusCode::FORBIDDEN,
-            Refusal::Invalid(_) => StatusCode::BAD_REQUEST,
-        };
-        Ok((status, format!("The file was refused: {refusal}.\n")).into_response())
+        Ok(match releases.store(&locator(path)?, body, &self.keys()?) {
+            Ok(Ok(_)) => StatusCode::NO_CONTENT.into_response(),
+            Ok(Err(refusal)) => {
+                let status = match refusal {
+                    Refusal::Stale => StatusCode::CONFLICT,
+                    Refusal::Invalid(release::ReleaseError::Signature(_)) => StatusCode::FORBIDDEN,
+                    Refusal::Invalid(_) => StatusCode::BAD_REQUEST,
+                };
+                refuse_upload(status, refusal)
+            }
+            Err(error) if matches!(error.kind(), ReadOnlyFilesystem | PermissionDenied) => {
+                let reason = "the host's releases folder is read-only. Tell whoever runs the site";
+                refuse_upload(StatusCode::SERVICE_UNAVAILABLE, reason)
+            }
+            Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded) => {
+                let reason = "the host's disk is full. Tell whoever runs the site";
+                refuse_upload(StatusCode::INSUFFICIENT_STORAGE, reason)
+            }
+            Err(error) => return Err(error).context("cannot store an upload"),
+        })
+    }
+
+    fn check_health(&self) -> Result<()> {
+        let manifest = self.files.read(&file_of(manifest::PATH));
+        manifest.context("cannot read the site's folder")?.context("the site's files are gone")?;
+        if let Some(releases) = &self.releases {
+            releases.check_readable().context("cannot read the releases folder")?;
+            self.keys()?;
+        }
+        Ok(())
     }
 }
 
@@ -141,18 +174,47 @@ fn not_found() -> Response {
     (StatusCode::NOT_FOUND, "Not found.\n").into_response()
 }
 
+/// Tells the client and the log why. The reason must name no locator.
+fn refuse_upload(status: StatusCode, reason: impl Display) -> Response {
+    warn!("Refused an upload with {}: {reason}.", status.as_u16());
+    (status, format!("The file was refused: {reason}.\n")).into_response()
+}
+
+fn method_not_allowed(allowed: &'static str) -> Response {
+    (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, allowed)]).into_response()
+}
+
+async fn health(host: Arc<Host>, method: Method) -> Response {
+    if !matches!(method, Method::GET | Method::HEAD) {
+        return method_not_allowed("GET, HEAD");
+    }
+    let checked = spawn_blocking(move || host.check_health()).await;
+    match checked.unwrap_or_else(|panic| Err(panic.into())) {
+        Ok(()) => "ok\n".into_response(),
+        Err(error) => {
+            error!("The health check failed: {error:#}");
+            let message = "The host cannot read its files. Its log says why.\n";
+            (StatusCode::SERVICE_UNAVAILABLE, message).into_response()
+        }
+    }
+}
+
 async fn respond(State(host): State<Arc<Host>>, request: Request) -> Response {
     let route = host.manifest.route(request.uri().path());
     let mut response = match route {
         Some(route) => handle(host.clone(), route, request).await.unwrap_or_else(|error| {
-            eprintln!("error: {error:#}");
+            error!("Answered a request with 500: {error:#}");
             let message = "The host could not read or write its files. Its log says why.\n";
             (StatusCode::INTERNAL_SERVER_ERROR, message).into_response()
         }),
+        None if request.uri().path() == HEALTH_PATH => {
+            health(host.clone(), request.into_parts().0.method).await
+        }
         None => not_found(),
     };
     // That a file is missing must not be remembered for ever.
-    let route = route.filter(|route| response.status().is_success() || !route.is_hashed());
+    let is_found = response.status().is_success() || response.status() == StatusCode::NOT_MODIFIED;
+    let route = route.filter(|route| is_found || !route.is_hashed());
     add_headers(&mut response, &host.manifest, route);
     response
 }
@@ -171,24 +233,25 @@ async fn handle(host: Arc<Host>, route: Route, request: Request) -> Result<Respo
             let headers = request.into_parts().0.headers;
             spawn_blocking(move || host.get(route, &path, &headers)).await?
         }
-        Method::PUT if route == Route::Release => match upload(request.into_body()).await {
-            Ok(body) => spawn_blocking(move || host.put(&path, body)).await?,
-            Err(refusal) => Ok(refusal.into_response()),
-        },
-        _ => {
-            let allowed = if route == Route::Release { "GET, HEAD, PUT" } else { "GET, HEAD" };
-            Ok((StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, allowed)]).into_response())
+        Method::PUT if route == Route::Release => {
+            match receive(request.into_body(), host.upload_timeout).await {
+                Ok(body) => spawn_blocking(move || host.put(&path, body)).await?,
+                Err((status, reason)) => Ok(refuse_upload(status, reason)),
+            }
         }
+        _ if route == Route::Release => Ok(method_not_allowed("GET, HEAD, PUT")),
+        _ => Ok(method_not_allowed("GET, HEAD")),
     }
 }
 
-async fn upload(body: Body) -> Result<Vec<u8>, (StatusCode, &'static str)> {
-    match tokio::time::timeout(UPLOAD_TIME, to_bytes(body, release::SIZE)).await {
-        Ok(Ok(bytes)) => Ok(bytes.into()),
-        Ok(Err(_)) => Err((
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "The file was refused: it is larger than any release.\n",
-        )),
-        Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "The upload did not finish.\n")),
+async fn receive(body: Body, within: Duration) -> Result<Vec<u8>, (StatusCode, &'static str)> {
+    let limited = Limited::new(body, release::SIZE).collect();
+    match tokio::time::timeout(within, limited).await {
+        Ok(Ok(collected)) => Ok(collected.to_bytes().into()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => {
+            Err((StatusCode::PAYLOAD_TOO_LARGE, "it is larger than any release"))
+        }
+        Ok(Err(_)) => Err((StatusCode::BAD_REQUEST, "the upload broke off")),
+        Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "the upload did not finish in time")),
     }
 }

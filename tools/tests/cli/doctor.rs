@@ -3,13 +3,15 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use attestry::host::Host;
+use attestry::{host::Host, now};
 use axum::{
     extract::Request,
     http::{Method, StatusCode},
     middleware::{Next, from_fn},
     response::Response,
 };
+use base64ct::{Base64, Encoding};
+use serde_json::{Value, json};
 
 use crate::{
     office::{Office, mentions},
@@ -139,4 +141,66 @@ async fn a_moved_site_is_found_from_both_sides() {
         &office.exits(1, "doctor").out,
         &["cannot reach", "built with broker at http://broker."],
     );
+}
+
+/// An origin-trial token with these claims, and a signature of zeros.
+fn token(claims: &Value) -> String {
+    let json = claims.to_string();
+    let length = u32::try_from(json.len()).unwrap().to_be_bytes();
+    Base64::encode_string(&[&[3][..], &[0; 64], &length, json.as_bytes()].concat())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_origin_trial_token_is_checked_for_its_origin_feature_and_expiry() {
+    let office = Office::new();
+    let _deployment = Deployment::of(&office);
+    let config = office.read("attestry.toml");
+    let origin = office.json("dist/broker/.well-known/attestry.json")["origin"].clone();
+    let origin = origin.as_str().unwrap();
+    let parent = origin.replace("broker.", "");
+    let in_days = |days| now().plus_days(days);
+    let token_with = |changes: Value| {
+        let mut claims =
+            json!({ "origin": origin, "feature": "WebMCP", "expiry": in_days(60).unix() });
+        claims.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        token(&claims)
+    };
+    // The host keeps the headers that it started with, so only the findings on tokens are read.
+    let findings = |tokens: &[String]| {
+        let listed = format!("origin_trial_tokens = {}", json!(tokens));
+        office.write("attestry.toml", config.replacen("origin_trial_tokens = []", &listed, 1));
+        let report = office.exits(1, "doctor --site broker").out;
+        let is_on_a_token = |line: &&str| {
+            !line.contains("fix:") && !line.contains("built with") && line.contains("trial token")
+        };
+        report.lines().filter(is_on_a_token).map(str::trim).collect::<Vec<_>>().join("\n")
+    };
+
+    let good = token_with(json!({}));
+    assert_eq!(findings(std::slice::from_ref(&good)), "");
+    assert_eq!(findings(&[token_with(json!({ "origin": parent, "isSubdomain": true }))]), "");
+
+    let (past, soon) = (in_days(-1), in_days(10));
+    let expired = token_with(json!({ "expiry": past.unix() }));
+    let lookalike = origin.replace("broker", "ker");
+    for (token, flaw) in [
+        (token_with(json!({ "origin": parent })), "is for the origin http://localhost"),
+        (token_with(json!({ "origin": lookalike, "isSubdomain": true })), "is for the origin"),
+        (token_with(json!({ "origin": "http://broker.localhost:1" })), "is for the origin"),
+        (token_with(json!({ "origin": origin.replace("http", "https") })), "is for the origin"),
+        (token_with(json!({ "feature": "WebGPU" })), "is for the feature WebGPU"),
+        (token_with(json!({ "isThirdParty": true })), "is a third-party token"),
+        (expired.clone(), &format!("expired on {}", past.day())),
+        (good[..120].to_owned(), "cannot be read"),
+        ("QQ==".to_owned(), "cannot be read"),
+    ] {
+        mentions(&findings(&[token]), &[&format!("fault: Origin-trial token 1 {flaw}")]);
+    }
+
+    let ending = token_with(json!({ "expiry": soon.unix() }));
+    let warning =
+        format!("note: Its origin-trial token expires on {}, within 10 days.", soon.day());
+    assert_eq!(findings(std::slice::from_ref(&ending)), warning);
+    let spare = format!("note: Origin-trial token 1 expired on {}.", past.day());
+    assert_eq!(findings(&[expired, ending, good]), spare);
 }

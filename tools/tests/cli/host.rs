@@ -14,22 +14,28 @@ use crate::{
     releases::{is_published, new_key, publish_key, request, revenue, seal, stored_at},
 };
 
-const HOST: &str = "host dist/revenue --port 0";
+pub(crate) const HOST: &str = "host dist/revenue --port 0";
 
-fn url(host: &Serving, file: &ReleaseFile) -> String {
+pub(crate) fn url(host: &Serving, file: &ReleaseFile) -> String {
     host.origin.clone() + &release::path(&file.locator())
 }
 
 /// The status, or 0 if the host never answered.
-async fn put(client: &Client, url: String, bytes: &[u8]) -> u16 {
+pub(crate) async fn put(client: &Client, url: String, bytes: &[u8]) -> u16 {
     let sent = client.put(url).body(bytes.to_vec()).send().await;
     sent.map_or(0, |response| response.status().as_u16())
 }
 
 /// The whole response to a path that no client library would leave as it is.
 fn raw_get(host: &Serving, path: &str) -> String {
+    raw_get_with(host, path, "")
+}
+
+/// `headers` are whole lines.
+fn raw_get_with(host: &Serving, path: &str, headers: &str) -> String {
     let mut stream = TcpStream::connect(host.origin.trim_start_matches("http://")).unwrap();
-    write!(stream, "GET {path} HTTP/1.1\r\nHost: revenue\r\nConnection: close\r\n\r\n").unwrap();
+    write!(stream, "GET {path} HTTP/1.1\r\nHost: revenue\r\nConnection: close\r\n{headers}\r\n")
+        .unwrap();
     let mut response = Vec::new();
     stream.read_to_end(&mut response).unwrap();
     String::from_utf8_lossy(&response).into_owned()
@@ -226,6 +232,75 @@ async fn a_file_is_compressed_only_as_the_client_accepts_and_a_release_never() {
         assert_eq!(header("content-encoding"), coding, "{path} for {accepted}");
         assert_eq!(header("vary").is_none(), path.starts_with("/releases/"));
     }
+}
+
+#[tokio::test]
+async fn polling_an_unchanged_release_costs_only_headers_and_never_hides_a_withdrawal() {
+    let ((office, key), client, asked) = (revenue(), http(), request());
+    let grant = seal(&asked, None, &key);
+    office.write(&stored_at(&grant), grant.as_bytes());
+    let (host, path) = (office.serve(HOST), release::path(&grant.locator()));
+    let tag = format!("\"{}\"", grant.hash());
+    let etag = format!("etag: {tag}\r\n");
+
+    let whole = raw_get(&host, &path);
+    mentions(&whole, &["200 OK", &etag]);
+    assert!(!whole.contains("last-modified"));
+    for condition in [
+        format!("If-None-Match: {tag}\r\n"),
+        format!("If-None-Match: {tag}\r\nRange: bytes=0-111\r\nAccept-Encoding: gzip\r\n"),
+        format!("If-None-Match: \"other\", W/{tag}\r\n"),
+    ] {
+        let unchanged = raw_get_with(&host, &path, &condition);
+        mentions(&unchanged, &["304 Not Modified", &etag, "cache-control: no-store"]);
+        assert!(unchanged.ends_with("\r\n\r\n") && unchanged.len() < 500, "{unchanged}");
+    }
+    let by_date = "If-Modified-Since: Fri, 31 Dec 9999 23:59:59 GMT\r\n";
+    mentions(&raw_get_with(&host, &path, by_date), &["200 OK"]);
+
+    // The withdrawal has the grant's size and is given its date.
+    let withdrawal = seal(&asked, Some(&grant), &key);
+    let stored = office.path(&stored_at(&grant));
+    let date = fs::metadata(&stored).unwrap().modified().unwrap();
+    fs::write(&stored, withdrawal.as_bytes()).unwrap();
+    fs::File::options().write(true).open(&stored).unwrap().set_modified(date).unwrap();
+    let poll =
+        async || client.get(url(&host, &grant)).header("if-none-match", &tag).send().await.unwrap();
+    assert_eq!(poll().await.bytes().await.unwrap(), withdrawal.as_bytes());
+    fs::remove_file(stored).unwrap();
+    assert_eq!(poll().await.status(), 404);
+}
+
+#[tokio::test]
+async fn keys_pages_and_code_can_be_read_conditionally_and_keep_their_headers() {
+    let ((office, _), client) = (revenue(), http());
+    let page = office.read("dist/revenue/index.html");
+    let style = page.split('"').find(|part| part.starts_with("/assets/") && part.contains(".css"));
+    let host = office.serve(HOST);
+    let get = async |path: &str, coding: &str, tag: &str| {
+        let get = client.get(host.origin.clone() + path).header("accept-encoding", coding);
+        get.header("if-none-match", tag).send().await.unwrap()
+    };
+
+    for path in ["/", "/frame/", style.unwrap(), attest::keys::PATH] {
+        for coding in ["identity", "gzip"] {
+            let whole = get(path, coding, "\"other\"").await;
+            let tag = whole.headers()["etag"].to_str().unwrap();
+            assert_eq!(tag.starts_with("W/"), coding == "gzip", "{path}");
+            let unchanged = get(path, coding, tag).await;
+            assert_eq!(unchanged.status(), 304, "{path}");
+            for (name, value) in whole.headers() {
+                let of_body = ["content-type", "content-length", "content-encoding", "date"];
+                if !of_body.contains(&name.as_str()) {
+                    assert_eq!(unchanged.headers().get(name), Some(value), "{path} {name}");
+                }
+            }
+        }
+    }
+    let old_keys = get(attest::keys::PATH, "gzip", "\"other\"").await;
+    publish_key(&office, "revenue", &new_key(2));
+    let tag = old_keys.headers()["etag"].to_str().unwrap();
+    assert_eq!(get(attest::keys::PATH, "gzip", tag).await.status(), 200);
 }
 
 #[test]

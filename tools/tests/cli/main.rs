@@ -9,7 +9,11 @@ mod dependencies;
 mod doctor;
 mod host;
 mod office;
+#[cfg(unix)]
+mod operating;
 mod publish;
 mod releases;
 mod simulate;
+#[cfg(unix)]
+mod vercel;
 mod verify;

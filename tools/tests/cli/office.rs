@@ -1,7 +1,7 @@
 //! An empty folder to run the command in.
 
 use std::{
-    fs,
+    env, fs,
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -18,7 +18,7 @@ pub(crate) struct Printed {
 
 /// A command that serves until it is dropped, when it is killed outright.
 pub(crate) struct Serving {
-    process: Child,
+    pub(crate) process: Child,
     /// What it printed after `ready: `, without the last slash.
     pub(crate) origin: String,
 }
@@ -86,9 +86,20 @@ impl Office {
     /// The command with the words of `arguments`. Its `PATH` is this folder's `bin`, so it has no
     /// Rust toolchain to fall back on.
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_attestry"));
+        self.command_of(env!("CARGO_BIN_EXE_attestry").as_ref(), arguments)
+    }
+
+    /// Another program, in the command's surroundings.
+    pub(crate) fn command_of(&self, program: &Path, arguments: &str) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
         command.env_clear().env("HOME", self.0.path()).env("PATH", self.path("bin"));
+        // If the tests run under `faketime`, the command must have the same clock as they do.
+        command.envs(
+            env::vars_os().filter(|(name, _)| {
+                name == "LD_PRELOAD" || name.to_string_lossy().contains("FAKE")
+            }),
+        );
         command
     }
 
@@ -133,9 +144,15 @@ impl Office {
 
     #[track_caller]
     pub(crate) fn serve(&self, arguments: &str) -> Serving {
-        let mut command = self.command(arguments);
-        let process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let (mut serving, mut line) = (Serving { process, origin: String::new() }, String::new());
+        Serving::start(self.command(arguments).stderr(Stdio::null()))
+    }
+}
+
+impl Serving {
+    #[track_caller]
+    pub(crate) fn start(command: &mut Command) -> Self {
+        let process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let (mut serving, mut line) = (Self { process, origin: String::new() }, String::new());
         BufReader::new(serving.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address = line.strip_prefix("ready: ").expect("the command starts");
         address.trim_end_matches(['/', '\n']).clone_into(&mut serving.origin);

@@ -3,7 +3,7 @@
 use attest::{
     encoding::to_json,
     keys::{KeySet, SigningKey},
-    release::{Decision, ReleaseFile},
+    release::{Decision, Link, ReleaseFile},
     request::{CaseId, PackId, Request, RequestSecret, Scope, Terms},
 };
 use attestry::now;
@@ -49,6 +49,19 @@ pub(crate) fn seal(
     key: &SigningKey,
 ) -> ReleaseFile {
     ReleaseFile::seal(request, &Decision::Withdrawn, after, key, now(), &mut rand::rng()).unwrap()
+}
+
+/// A file as a desk signs it while `unpublished` waits: later than that one, but naming the file
+/// that the desk last saw on the host as its predecessor.
+pub(crate) fn seal_past(
+    request: &Request,
+    on_host: &ReleaseFile,
+    unpublished: &ReleaseFile,
+    key: &SigningKey,
+) -> ReleaseFile {
+    let link = Some(Link { after: unpublished.sequence(), replaces: on_host.hash() });
+    ReleaseFile::seal_after(request, &Decision::Withdrawn, link, key, now(), &mut rand::rng())
+        .unwrap()
 }
 
 /// Where Revenue's site keeps the file.
