@@ -45,6 +45,8 @@ if ! cargo_will_do; then
         curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs |
             RUSTUP_INIT_SKIP_PATH_CHECK=yes sh -s -- -y --profile minimal --no-modify-path
     fi
+    # The shell remembers where it found the old cargo.
+    hash -r
     if ! cargo_will_do; then
         echo "Rust $needed or later could not be installed. See the errors above." >&2
         exit 1
