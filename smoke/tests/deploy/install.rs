@@ -1,7 +1,9 @@
 //! The two ways to get the command, and an office outside the checkout to use it in.
 
 use std::{
-    env, fs,
+    env,
+    ffi::OsStr,
+    fs,
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -40,13 +42,21 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     Ok(out.into_owned())
 }
 
+/// A build tool, without the library that `faketime` preloads. rustc hangs under it, and it would
+/// falsify the file times that the others go by.
+fn on_real_clock(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("LD_PRELOAD");
+    command
+}
+
 /// Installs a commit of the files as they are now, whether or not they are committed here.
 fn install_from_git() -> Result<PathBuf> {
     let folder = repository("target/install");
     let snapshot = folder.join("attestry.git");
     output(Command::new("git").args(["init", "--quiet", "--bare"]).arg(&snapshot))?;
     let git = |arguments: &str| {
-        let mut git = Command::new("git");
+        let mut git = on_real_clock("git");
         git.current_dir(repository("")).env("GIT_DIR", &snapshot).env("GIT_WORK_TREE", ".");
         git.env_remove("GIT_INDEX_FILE");
         let settings = ["user.name=Test", "user.email=test@example.org", "commit.gpgsign=false"];
@@ -59,7 +69,7 @@ fn install_from_git() -> Result<PathBuf> {
     let commit = git("rev-parse HEAD")?.trim().to_owned();
 
     let install = |arguments: &str, offline: bool| {
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = on_real_clock(env!("CARGO"));
         cargo.env("CARGO_NET_OFFLINE", offline.to_string()).env("ATTESTRY_QUICK_PAGES", "1");
         cargo.arg("install").args(arguments.split(' ')).current_dir(&folder);
         output(cargo.arg("--git").arg(format!("file://{}", snapshot.display())))
@@ -91,7 +101,7 @@ fn borrow_dependencies(target: &Path) -> Result<()> {
         fs::create_dir_all(&to)?;
         if from.exists() {
             let parts = [".fingerprint", "build", "deps"].map(|part| from.join(part));
-            output(Command::new("cp").arg("-pR").args(parts).arg(to))?;
+            output(on_real_clock("cp").arg("-pR").args(parts).arg(to))?;
         }
     }
     Ok(())
@@ -101,7 +111,7 @@ fn borrow_dependencies(target: &Path) -> Result<()> {
 /// takes the files in its Git checkouts never to change, yet gives a crate the same fingerprint in
 /// the checkout of every commit. It would link old code, or fail on a mix of old and new.
 fn forget_own_crates(target: &Path) -> Result<()> {
-    let mut metadata = Command::new(env!("CARGO"));
+    let mut metadata = on_real_clock(env!("CARGO"));
     metadata.args(["metadata", "--no-deps", "--offline", "--format-version=1"]);
     let metadata: Value = serde_json::from_str(&output(metadata.current_dir(repository("")))?)?;
     let packages = metadata["packages"].as_array().context("cargo listed no packages")?;
@@ -131,7 +141,7 @@ impl Office {
     /// With the command from a release archive.
     pub(crate) fn unpacked() -> Result<Self> {
         let mut office = Self::installed()?;
-        let mut pack = Command::new(repository("tools/archive.sh"));
+        let mut pack = on_real_clock(repository("tools/archive.sh"));
         let archive = output(pack.env("ATTESTRY", &office.binary).arg(office.path("downloads")))?;
         let unpack = ["--strip-components=1", "-xzf", archive.trim()];
         output(Command::new("tar").args(unpack).current_dir(&office.folder))?;

@@ -8,6 +8,8 @@ fn depends_on(page: &str, dependency: &str) -> bool {
     let output = Command::new(env!("CARGO"))
         .args(["tree", "--frozen", "--all-features", "--prefix=none", "--edges=normal,build"])
         .args(["--target=wasm32-unknown-unknown", "--package", page])
+        // rustc hangs under the library that `faketime` preloads.
+        .env_remove("LD_PRELOAD")
         .current_dir(repository(""))
         .output()
         .unwrap();
