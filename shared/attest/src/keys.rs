@@ -4,7 +4,7 @@ use std::fmt;
 
 use ed25519_dalek::{Signature, Signer, VerifyingKey};
 use rand_core::CryptoRng;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use crate::encoding::{self, Hash, random_bytes, to_base64};
 
@@ -133,10 +133,24 @@ impl From<PublicKey> for Jwk {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KeySet {
     /// The current key, and the retired ones whose signatures still count.
+    #[serde(deserialize_with = "signing_keys_among")]
     pub keys: Vec<PublicKey>,
     /// Listed by id alone, so that a verifier that knows nothing of this member refuses them too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub compromised: Vec<KeyId>,
+}
+
+/// Passes over the keys that a site publishes for other purposes, as RFC 7517, section 5, asks.
+/// An agency's signing key is an Ed25519 key with a `generation`, and a damaged one is an error.
+fn signing_keys_among<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PublicKey>, D::Error> {
+    let mut keys = Vec::<serde_json::Value>::deserialize(from)?;
+    keys.retain(is_signing_key);
+    keys.iter().map(|key| PublicKey::deserialize(key).map_err(Error::custom)).collect()
+}
+
+/// Whether a member of a JWK Set is meant as an agency's signing key.
+pub fn is_signing_key(jwk: &serde_json::Value) -> bool {
+    jwk["kty"] == "OKP" && jwk["crv"] == "Ed25519" && jwk.get("generation").is_some()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 //! The profile is small: Ed25519, SHA-256, top-level claims only, no key binding. A claim's name
 //! is the question and its value is the answer.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -119,7 +119,13 @@ impl Reference {
         let (jwt, disclosure) = self.parts().ok_or(TokenError::Malformed)?;
         let jwt = Jwt::read(jwt).ok_or(TokenError::Malformed)?;
         keys.verify(jwt.key, jwt.signed.as_bytes(), &jwt.signature)?;
-        disclose(decode(jwt.payload).ok_or(TokenError::Malformed)?, jwt.key, disclosure)
+        let claims: Claims = decode(jwt.payload).ok_or(TokenError::Malformed)?;
+        // RFC 9901, section 7.1, rejects a token in which a digest is repeated.
+        let mut digests = BTreeSet::new();
+        if !claims.digests.iter().all(|digest| digests.insert(digest)) {
+            return Err(TokenError::Malformed);
+        }
+        disclose(claims, jwt.key, disclosure)
     }
 
     /// Like [`Self::verify`]. If the JWT is byte for byte that of `sibling`, which gave `proved`,
@@ -196,4 +202,27 @@ fn encode(value: &impl Serialize) -> String {
 
 fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
     from_json(&from_base64(text)?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_signed_token_that_repeats_a_digest_is_rejected() {
+        let key: SigningKey =
+            from_json(include_bytes!("../tests/samples/1/signing-key.json")).unwrap();
+        let sample = Reference(include_str!("../tests/samples/1/ref.txt").trim().to_owned());
+        let (jwt, disclosure) = sample.parts().unwrap();
+        let (header, _) = jwt.split_once('.').unwrap();
+        let verify_signed = |claims: &Claims| {
+            let signed = format!("{header}.{}", encode(claims));
+            let signature = to_base64(&key.sign(signed.as_bytes()));
+            Reference(format!("{signed}.{signature}~{disclosure}~")).verify(&KeySet::of(&key))
+        };
+        let mut claims = sample.verify(&KeySet::of(&key)).unwrap().claims;
+        assert!(verify_signed(&claims).is_ok());
+        claims.digests.push(claims.digests[0].clone());
+        assert_eq!(verify_signed(&claims), Err(TokenError::Malformed));
+    }
 }

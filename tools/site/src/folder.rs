@@ -10,6 +10,7 @@ use attest::{
     release,
 };
 use screening::site::Publishing;
+use serde_json::Value;
 
 use crate::{
     Project, Site, durable,
@@ -93,10 +94,15 @@ fn write_served(project: &Project, name: &str, folder: &Path) -> Result<Manifest
 }
 
 /// Publishes the keys in `file` beside those that the site has. A key that either of them marks
-/// compromised stays so.
+/// compromised stays so, and the site's keys of other types stay as they are.
 pub fn add_keys(folder: &Path, file: &Path) -> Result<KeySet> {
     let path = folder.join(file_of(keys::PATH));
     let mut set = read_keys(file)?;
+    ensure!(
+        !set.keys.is_empty() || other_keys(file)?.is_empty(),
+        "{} is not a jwks.json as a desk saves it: it has no signing key.",
+        file.display()
+    );
     let published = if path.exists() { read_keys(&path)? } else { KeySet::default() };
     for key in published.keys {
         if !set.keys.contains(&key) {
@@ -107,8 +113,26 @@ pub fn add_keys(folder: &Path, file: &Path) -> Result<KeySet> {
     set.compromised.sort_unstable();
     set.compromised.dedup();
     set.keys.retain(|key| !set.compromised.contains(&key.id()));
-    durable::replace(&path, to_json(&set).as_bytes())?;
+    let others = other_keys(&path)?;
+    let json = if others.is_empty() {
+        to_json(&set)
+    } else {
+        let mut json = serde_json::to_value(&set)?;
+        json["keys"].as_array_mut().context("a key set has a list of keys")?.extend(others);
+        to_json(&json)
+    };
+    durable::replace(&path, json.as_bytes())?;
     Ok(set)
+}
+
+/// The keys that a site publishes for other purposes than releases.
+fn other_keys(path: &Path) -> Result<Vec<Value>> {
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    let published: Value = serde_json::from_slice(&fs::read(path)?)?;
+    let all = published["keys"].as_array().into_iter().flatten();
+    Ok(all.filter(|key| !keys::is_signing_key(key)).cloned().collect())
 }
 
 /// Reads a JWK Set. Only the public members of each key survive.

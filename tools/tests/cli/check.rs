@@ -1,4 +1,9 @@
-use crate::office::{Office, mentions, repository};
+use serde_json::json;
+
+use crate::{
+    office::{Office, mentions, repository},
+    releases::{new_key, publish_key, revenue},
+};
 
 #[test]
 fn a_packs_mistakes_are_reported_by_file_and_line() {
@@ -58,4 +63,19 @@ fn the_manuals_schema_and_pack_are_sound() {
         office.write(name, text);
     }
     mentions(&office.run("check-pack pack.toml --schema schema.toml").out, &["1 example passed"]);
+}
+
+#[test]
+fn a_sites_keys_for_other_purposes_stay_when_a_signing_key_is_added() {
+    let ((office, _), published) = (revenue(), "dist/revenue/.well-known/jwks.json");
+    let login_key = json!({"kty": "RSA", "kid": "login", "n": "0vx7", "e": "AQAB"});
+    let mut set = office.json(published);
+    set["keys"].as_array_mut().unwrap().push(login_key.clone());
+    office.write(published, set.to_string());
+    publish_key(&office, "revenue", &new_key(2));
+    let keys = office.json(published)["keys"].as_array().unwrap().clone();
+    assert_eq!((keys.len(), keys.contains(&login_key)), (3, true));
+
+    office.write("login.json", json!({"keys": [login_key]}).to_string());
+    mentions(&office.refuses("publish dist/revenue --keys login.json"), &["no signing key"]);
 }
