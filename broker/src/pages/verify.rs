@@ -121,11 +121,9 @@ fn report(Proved { receipt, answers, .. }: &Proved) -> Html {
 }
 
 fn outcomes(receipt: &Receipt, book: &Rulebook) -> Html {
-    let rows = book.pack.programs.iter().filter_map(|program| {
-        Some(vec![
-            html!({ &program.title.en }),
-            labels::outcome(*receipt.outcomes.get(&program.name)?),
-        ])
+    let rows = book.pack.programs.iter().map(|program| {
+        let outcome = receipt.outcomes.get(&program.name).map(|outcome| labels::outcome(*outcome));
+        vec![html!({ &program.title.en }), outcome.unwrap_or(html!({ "Not in this receipt" }))]
     });
     table("Outcomes", &["Program", "Outcome"], rows.collect())
 }

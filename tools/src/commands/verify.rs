@@ -116,5 +116,8 @@ fn print(proved: &Proved) -> io::Result<()> {
     for (program, outcome) in proved.receipt.iter().flat_map(|receipt| &receipt.outcomes) {
         writeln!(out, "{program}: {outcome}")?;
     }
+    if !proved.left_out.is_empty() {
+        writeln!(out, "not in this receipt: {}", proved.left_out.join(", "))?;
+    }
     writeln!(out, "{CAVEAT}")
 }

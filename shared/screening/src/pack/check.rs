@@ -13,7 +13,7 @@ use attest::{
 
 use super::{
     Example, FORMAT, Figure, MOST_QUESTIONS, MOST_QUESTIONS_PER_AGENCY, Pack, Program, Requirement,
-    Term, figures,
+    Term, figures, release_size,
 };
 use crate::{logic::Answers, rules::Rulebook};
 
@@ -21,6 +21,8 @@ use crate::{logic::Answers, rules::Rulebook};
 const LONGEST_PROGRAM_NAME: usize = LONGEST_NAME - "check_".len();
 /// An assistant is told every outcome in one short reply.
 const MOST_PROGRAMS: usize = 16;
+/// Of each of terms, sources, figures, limits and examples. Names are looked up one by one.
+const MOST_OF_A_KIND: usize = 500;
 /// Evaluation is exact, and its cost grows quickly with the number of ways to meet a program.
 const MOST_WAYS: usize = 2000;
 
@@ -43,25 +45,50 @@ impl Checker<'_> {
     fn run(&mut self) {
         let (pack, top) = (self.pack, Place::default());
         self.heading(&top);
+        if !self.is_within_counts(&top) {
+            return;
+        }
         self.names(&top);
         top.each("terms", &pack.terms).for_each(|(place, term)| self.term(&place, term));
         top.each("figures", &pack.figures).for_each(|(place, figure)| self.figure(&place, figure));
-        if pack.questions.len() > MOST_QUESTIONS {
-            return self.problems.add(
-                top.key("questions"),
-                format!("A pack can have at most {MOST_QUESTIONS} questions."),
-            );
-        }
         self.limits(&top);
         self.questions(&top);
         top.each("programs", &pack.programs)
             .for_each(|(place, program)| self.program(&place, program));
         if self.problems.0.is_empty() {
+            self.release_sizes(&top);
             for (place, example) in top.each("examples", &pack.examples) {
                 self.example(example).unwrap_or_else(|why| {
                     self.problems
                         .add(place, format!("The example \"{}\" fails: {why}", example.name));
                 });
+            }
+        }
+    }
+
+    fn is_within_counts(&mut self, top: &Place) -> bool {
+        let pack = self.pack;
+        let counts = [
+            ("questions", pack.questions.len(), MOST_QUESTIONS),
+            ("terms", pack.terms.len(), MOST_OF_A_KIND),
+            ("sources", pack.sources.len(), MOST_OF_A_KIND),
+            ("figures", pack.figures.len(), MOST_OF_A_KIND),
+            ("limits", pack.limits.len(), MOST_OF_A_KIND),
+            ("examples", pack.examples.len(), MOST_OF_A_KIND),
+        ];
+        let mut is_within = pack.programs.len() <= MOST_PROGRAMS;
+        for (key, _, most) in counts.into_iter().filter(|(_, count, most)| count > most) {
+            self.problems.add(top.key(key), format!("A pack can have at most {most} {key}."));
+            is_within = false;
+        }
+        is_within
+    }
+
+    fn release_sizes(&mut self, top: &Place) {
+        let trials = self.trial_terms();
+        for Schema { agency, .. } in self.schemas {
+            if !release_size::always_fits(self.pack, agency, &trials) {
+                self.problems.add(top.key("questions"), format!("The answers of {agency} do not fit in one release file of 8,192 bytes. Ask it fewer questions, or shorten the names of its predicates and their arguments."));
             }
         }
     }
@@ -236,9 +263,14 @@ impl Checker<'_> {
             requirements().map(|(place, requirement)| (place, requirement.name.as_str())),
             40,
         );
+        let problems_before = self.problems.0.len();
         requirements().for_each(|(place, requirement)| self.requirement(&place, requirement));
-        if self.pack.program_test(program).is_ok_and(|test| test.ways() > MOST_WAYS) {
-            self.problems.add(place.clone(), format!("There are over {MOST_WAYS} ways to meet or fail this program. Simplify its formulas, or split it."));
+        match self.pack.program_test(program) {
+            Ok(test) if test.ways() > MOST_WAYS => self.problems.add(place.clone(), format!("There are over {MOST_WAYS} ways to meet or fail this program. Simplify its formulas, or split it.")),
+            Err(fault) if self.problems.0.len() == problems_before => {
+                self.problems.add(place.clone(), format!("In this program's formulas, {fault}."));
+            }
+            _ => {}
         }
     }
 

@@ -1,5 +1,7 @@
 //! Works out a question's arguments from the figures in force on the screening date.
 
+use std::cell::Cell;
+
 use attest::{
     expression::{Expression, Fault, Node, Scope},
     question::{Argument, Question},
@@ -9,13 +11,22 @@ use attest::{
 
 use super::{Limit, Pack};
 
+/// Limits that each use the one before it twice take twice as long with every line.
+const MOST_USES: usize = 1000;
+const DEEPEST: usize = 32;
+const TOO_INVOLVED: Fault = Fault::Misuse(
+    "working it out uses limits more than 1,000 times, or more than 32 inside each other. Use \
+     fewer limits within limits",
+);
+
 pub(super) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Question, Fault> {
     let Node::Call(predicate, arguments) = ask.root() else {
         return Err(Fault::Misuse(
             "a question is a predicate with its arguments, such as child_under(5)",
         ));
     };
-    let scope = Figures { pack, terms, inside: None };
+    let uses = Cell::new(0);
+    let scope = Figures { pack, terms, uses: &uses, inside: None };
     let argument = |node: &Node| {
         match node.evaluate(&scope)? {
             Value::Word(word) => Some(Argument::Word(word)),
@@ -33,10 +44,11 @@ pub(super) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Quest
 }
 
 pub(super) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<u8, Fault> {
-    let percent = match prior.evaluate(&Figures { pack, terms, inside: None })? {
-        Value::Number(number) => number.whole().and_then(|whole| whole.try_into().ok()),
-        _ => None,
-    };
+    let percent =
+        match prior.evaluate(&Figures { pack, terms, uses: &Cell::new(0), inside: None })? {
+            Value::Number(number) => number.whole().and_then(|whole| whole.try_into().ok()),
+            _ => None,
+        };
     percent
         .filter(|percent| (1..=99).contains(percent))
         .ok_or(Fault::Misuse("a prior must be a whole percentage from 1 to 99"))
@@ -44,13 +56,15 @@ pub(super) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<
 
 /// Evaluates one limit with each parameter at 1, to find its mistakes.
 pub(super) fn try_out(pack: &Pack, terms: &Terms, limit: &Limit) -> Result<Value, Fault> {
-    Figures { pack, terms, inside: None }
+    Figures { pack, terms, uses: &Cell::new(0), inside: None }
         .call(&limit.name, &vec![Value::Number(1.into()); limit.parameters.len()])
 }
 
 struct Figures<'a> {
     pack: &'a Pack,
     terms: &'a Terms,
+    /// How many times a limit has been worked out so far.
+    uses: &'a Cell<usize>,
     inside: Option<Call<'a>>,
 }
 
@@ -94,8 +108,13 @@ impl Scope for Figures<'_> {
             .find(fits)
             .ok_or_else(|| Fault::UnknownCall(name.to_owned()))?;
         let caller = self.inside.as_ref();
-        if std::iter::successors(caller, |call| call.caller).any(|call| call.limit.name == name) {
+        let callers = || std::iter::successors(caller, |call| call.caller);
+        if callers().any(|call| call.limit.name == name) {
             return Err(Fault::Cycle(name.to_owned()));
+        }
+        self.uses.set(self.uses.get() + 1);
+        if self.uses.get() > MOST_USES || callers().count() >= DEEPEST {
+            return Err(TOO_INVOLVED);
         }
         limit
             .expression

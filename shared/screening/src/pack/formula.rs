@@ -8,6 +8,14 @@ use attest::{
 use super::{Pack, Program, Requirement};
 use crate::logic::{Formula, Test};
 
+/// A formula that names a program has that program's formula written into it, so a few lines can
+/// multiply into millions of parts.
+const MOST_PARTS: usize = 5000;
+const TOO_LONG: Fault = Fault::Misuse(
+    "there are over 5,000 parts once the programs that it names are written out. Name each \
+     program once, as in \"snap and (a or b)\"",
+);
+
 /// Which way doubt falls.
 #[derive(Clone, Copy, PartialEq)]
 enum Reading {
@@ -19,13 +27,12 @@ enum Reading {
 
 impl Pack {
     pub(crate) fn requirement_test(&self, requirement: &Requirement) -> Result<Test, Fault> {
-        let read =
-            |reading| Lowering { pack: self, inside: Vec::new() }.requirement(requirement, reading);
+        let read = |reading| Lowering::of(self).requirement(requirement, reading);
         Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
     }
 
     pub(crate) fn program_test(&self, program: &Program) -> Result<Test, Fault> {
-        let read = |reading| Lowering { pack: self, inside: Vec::new() }.program(program, reading);
+        let read = |reading| Lowering::of(self).program(program, reading);
         Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
     }
 
@@ -51,9 +58,15 @@ struct Lowering<'a> {
     pack: &'a Pack,
     /// The programs being expanded, outermost first.
     inside: Vec<&'a str>,
+    /// How many names and operators have been written out so far.
+    parts: usize,
 }
 
 impl<'a> Lowering<'a> {
+    fn of(pack: &'a Pack) -> Self {
+        Self { pack, inside: Vec::new(), parts: 0 }
+    }
+
     fn program(&mut self, program: &'a Program, reading: Reading) -> Result<Formula, Fault> {
         if self.inside.contains(&program.name.as_str()) {
             return Err(Fault::Cycle(program.name.clone()));
@@ -79,6 +92,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn node(&mut self, node: &Node, reading: Reading) -> Result<Formula, Fault> {
+        self.parts += 1;
+        if self.parts > MOST_PARTS {
+            return Err(TOO_LONG);
+        }
         match node {
             Node::Name(name) => self.name(name, reading),
             // "Not X" is proved only when X is ruled out, and the other way round.

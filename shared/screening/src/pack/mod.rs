@@ -6,6 +6,7 @@
 mod check;
 mod figures;
 mod formula;
+mod release_size;
 
 use attest::{
     calendar::Day,

@@ -17,13 +17,17 @@ use serde::Deserialize;
 use super::{FORMAT, Receipt};
 use crate::{
     logic::{Answers, Outcome},
-    pack::PackError,
+    pack::{MOST_QUESTIONS, Pack, PackError},
     rules::{Rulebook, Rules},
 };
 
 /// What every verifier must say beside a pass.
 pub const CAVEAT: &str = "This shows what was attested at the time. It cannot show a later \
-    withdrawal, and only the signed forms tie a case to people.";
+    withdrawal, and only the signed forms tie a case to people. Whoever made it may have left out \
+    other answers and outcomes.";
+
+/// A receipt with a ref for every question that a pack can have is under half of this.
+const LONGEST_BYTES: usize = 1_000_000;
 
 /// Something that claims to be proof, and has not been checked.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,6 +44,8 @@ pub struct Proved {
     pub receipt: Option<Receipt>,
     /// One for each ref, in order.
     pub answers: Vec<Attestation>,
+    /// The names of the pack's programs for which a receipt gives no outcome.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -89,6 +95,9 @@ impl Evidence {
         struct Versioned {
             format: u32,
         }
+        if text.len() > LONGEST_BYTES {
+            return Err(Failure::Damaged("it is over 1 MB, and no receipt is that long".into()));
+        }
         let text = text.trim_start_matches('\u{feff}').trim();
         if !text.starts_with('{') {
             let reference = Reference(text.trim_matches('"').split_whitespace().collect());
@@ -115,16 +124,23 @@ impl Evidence {
         books: &[Rc<Rulebook>],
         keys: &BTreeMap<String, KeySet>,
     ) -> Result<Proved, Failure> {
+        let count = self.references().len();
+        if count > MOST_QUESTIONS {
+            return Err(Failure::Damaged(format!(
+                "it has {count} refs, and no rule pack asks more than {MOST_QUESTIONS} questions"
+            )));
+        }
         let signed = self.references().iter().enumerate().map(|(index, reference)| {
             check_signature(reference, keys)
                 .map_err(|flaw| Failure::Reference { number: index + 1, flaw })
         });
         let answers = signed.collect::<Result<Vec<_>, _>>()?;
         match self {
-            Self::Reference(_) => Ok(Proved { receipt: None, answers }),
+            Self::Reference(_) => Ok(Proved { receipt: None, answers, left_out: Vec::new() }),
             Self::Receipt(receipt) => {
-                receipt.check(books, &answers)?;
-                Ok(Proved { receipt: Some(receipt), answers })
+                let mut left_out = receipt.check(books, &answers)?.program_names();
+                left_out.retain(|program| !receipt.outcomes.contains_key(program));
+                Ok(Proved { receipt: Some(receipt), answers, left_out })
             }
         }
     }
@@ -146,17 +162,28 @@ fn check_signature(
 }
 
 impl Receipt {
-    fn check(&self, books: &[Rc<Rulebook>], answers: &[Attestation]) -> Result<(), Failure> {
+    /// Gives the pack under which it holds.
+    fn check<'a>(
+        &self,
+        books: &'a [Rc<Rulebook>],
+        answers: &[Attestation],
+    ) -> Result<&'a Pack, Failure> {
         let id = PackId::new(&self.pack.name, &self.pack.hash);
         let book = books.iter().find(|book| book.id == id && book.pack.hash() == self.pack.hash);
-        let rules = book.ok_or(Failure::UnknownPack(id))?.rules(&self.terms)?;
+        let book = book.ok_or(Failure::UnknownPack(id))?;
+        let rules = book.rules(&self.terms)?;
         let mut known = Answers::NONE;
         for (index, answer) in answers.iter().enumerate() {
+            let number = index + 1;
             let admitted = self.admit(&rules, answer, &answers[..index]);
-            known =
-                known | admitted.map_err(|flaw| Failure::Reference { number: index + 1, flaw })?;
+            let admitted = admitted.map_err(|flaw| Failure::Reference { number, flaw })?;
+            if known.answered() & admitted.answered() != 0 {
+                return Err(Failure::Damaged(format!("ref {number} repeats an earlier answer")));
+            }
+            known = known | admitted;
         }
-        self.check_outcomes(&rules, rules.logic().absorb(Answers::NONE, known))
+        self.check_outcomes(&rules, rules.logic().absorb(Answers::NONE, known))?;
+        Ok(&book.pack)
     }
 
     /// The answer as the rules know it, if it belongs in this receipt.

@@ -8,6 +8,7 @@ mod household;
 mod ledger;
 mod office;
 mod pack;
+mod pack_limits;
 mod planner;
 mod receipt;
 mod results;

@@ -174,3 +174,20 @@ fn a_receipt_of_format_1_still_verifies() {
         evidence.verify(&[Rulebook::new(pack, schemas())], &keys()).unwrap().receipt.unwrap();
     assert_eq!(receipt.outcomes["snap"], Outcome::Eligible);
 }
+
+#[test]
+fn a_repeated_ref_and_more_refs_than_a_pack_has_questions_are_refused() {
+    let repeat =
+        |times| failure_after(|receipt| receipt.refs.extend(vec![receipt.refs[0].clone(); times]));
+    assert!(repeat(1).to_string().contains("repeats an earlier answer"), "{}", repeat(1));
+    assert!(repeat(64).to_string().contains("more than 64 questions"));
+    assert!(repeat(5000).to_string().contains("over 1 MB"));
+}
+
+#[test]
+fn a_receipt_with_an_outcome_taken_out_verifies_and_names_it() {
+    let mut receipt = receipt(&screened(1));
+    assert_eq!(verify(&receipt.to_json()).unwrap().left_out, [""; 0]);
+    receipt.outcomes.remove("lifeline");
+    assert_eq!(verify(&receipt.to_json()).unwrap().left_out, ["lifeline"]);
+}
