@@ -2,15 +2,23 @@
 
 #![cfg(target_arch = "wasm32")]
 
+use rxing::{
+    BinaryBitmap, DecodeHints, Luma8LuminanceSource, common::HybridBinarizer,
+    multi::MultipleBarcodeReader, qrcode::cpp_port::QrReader,
+};
 use wasm_bindgen::prelude::*;
 
 /// The text of every QR code in a picture of RGBA pixels.
 #[wasm_bindgen]
-pub fn codes(pixels: &[u8], width: usize) -> Vec<String> {
-    let (pixels, _) = pixels.as_chunks::<4>();
-    let height = pixels.len().checked_div(width).unwrap_or(0);
+pub fn codes(pixels: &[u8], width: u32) -> Vec<String> {
     // Green is most of a pixel's brightness.
-    let green = |x: usize, y: usize| pixels[y * width + x][1];
-    let mut picture = rqrr::PreparedImage::prepare_from_greyscale(width, height, green);
-    picture.detect_grids().iter().filter_map(|grid| Some(grid.decode().ok()?.1)).collect()
+    let green: Vec<u8> = pixels.as_chunks::<4>().0.iter().map(|pixel| pixel[1]).collect();
+    let height = u32::try_from(green.len()).ok().and_then(|all| all.checked_div(width));
+    let Ok(picture) = Luma8LuminanceSource::new(green, width, height.unwrap_or(0)) else {
+        return Vec::new();
+    };
+    let mut picture = BinaryBitmap::new(HybridBinarizer::new(picture));
+    let hints = DecodeHints { TryHarder: Some(true), ..DecodeHints::default() };
+    let found = QrReader.decode_multiple_with_hints(&mut picture, &hints).unwrap_or_default();
+    found.iter().map(|code| code.getText().to_owned()).collect()
 }
