@@ -3,7 +3,11 @@
 use attest::encoding::{from_json, to_json};
 use serde::{Deserialize, Serialize};
 
-use crate::{extract::Mapping, keyring::Keyring, register::Release};
+use crate::{
+    extract::Mapping,
+    keyring::Keyring,
+    register::{RecordWithdrawals, Release},
+};
 
 const FORMAT: u32 = 1;
 
@@ -58,5 +62,37 @@ impl Backup {
             return Err(BackupError::OtherAgency(backup.agency));
         }
         Ok(backup)
+    }
+}
+
+/// A [`Backup`], and beside its members the withdrawals of whole records. A desk that predates
+/// those reads the rest and passes over them.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FullBackup {
+    /// The keys, the releases and the column mapping.
+    #[serde(flatten)]
+    pub backup: Backup,
+    /// They apply to the releases of whichever desk merges them.
+    pub record_withdrawals: RecordWithdrawals,
+}
+
+impl FullBackup {
+    /// JSON, still to be encrypted.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        to_json(self).into_bytes()
+    }
+
+    /// Reads a backup of `agency`'s desk, with or without withdrawals of whole records.
+    pub fn from_bytes(bytes: &[u8], agency: &str) -> Result<Self, BackupError> {
+        #[derive(Deserialize)]
+        struct Further {
+            #[serde(default)]
+            record_withdrawals: RecordWithdrawals,
+        }
+        let backup = Backup::from_bytes(bytes, agency)?;
+        let Further { record_withdrawals } =
+            from_json(bytes).map_err(|error| BackupError::Unreadable(error.to_string()))?;
+        Ok(Self { backup, record_withdrawals })
     }
 }

@@ -18,6 +18,16 @@ pub struct Keyring {
     compromised: Set<KeyId>,
 }
 
+/// How a desk's keys have fallen behind the site's. Merging a colleague's backup mends either.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StaleKeys {
+    /// Every key here has been marked compromised, so the desk cannot sign.
+    Compromised,
+    /// A colleague has rotated the key, and the desk still signs with the old one.
+    Rotated,
+}
+
 impl Keyring {
     pub fn of(key: SigningKey) -> Self {
         Self { keys: vec![key], ..Self::default() }
@@ -69,6 +79,15 @@ impl Keyring {
         let trusted = self.key_set(served);
         let usable = self.keys.iter().filter(|key| trusted.trusted(key.public().id()).is_ok());
         usable.max_by_key(|key| served.trusted(key.public().id()).is_ok())
+    }
+
+    /// What is wrong with these keys, if the site shows that a colleague has changed them.
+    pub fn staleness(&self, served: &KeySet) -> Option<StaleKeys> {
+        if self.signer(served).is_none() {
+            return (!self.is_empty()).then_some(StaleKeys::Compromised);
+        }
+        let newest = self.key_set(served).keys.pop()?;
+        self.public_keys().all(|key| *key != newest).then_some(StaleKeys::Rotated)
     }
 
     pub fn merge(&mut self, other: &Self) {

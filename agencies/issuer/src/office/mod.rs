@@ -1,26 +1,30 @@
 //! A desk at work: it stores a decision first, then publishes it, then reads it back.
 
+mod merge;
 mod publish;
+mod withdraw;
 
-use std::cell::{Ref, RefCell};
+use std::{
+    cell::{Ref, RefCell},
+    collections::BTreeMap,
+};
 
 use attest::{
     calendar::Timestamp,
     encoding::Hash,
-    keys::{KeyId, KeySet},
-    release::ReleaseError,
+    keys::{KeyId, KeySet, SigningKey},
+    release::{Decision, ReleaseError},
     request::Request,
-    short::Map,
 };
 use rand_core::CryptoRng;
 use screening::site::Publishing;
 
+pub use merge::Merged;
 pub use publish::Round;
 
 use crate::{
-    backup::Backup,
     keyring::Keyring,
-    register::{Act, Publication, PublishError, Register, Release},
+    register::{Act, Publication, PublishError, RecordWithdrawals, Register, Release, Signer},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -66,6 +70,14 @@ pub trait Outside {
     -> Result<Vec<Release>, OfficeError>;
     /// Merges `keyring` into the stored one, and returns the result.
     async fn keep_keys(&self, keyring: &Keyring) -> Result<Keyring, OfficeError>;
+    /// Merges `withdrawals` into the stored ones, and returns the result. Without a store of its
+    /// own for them, an office remembers them only while it is open.
+    async fn keep_withdrawals(
+        &self,
+        withdrawals: &RecordWithdrawals,
+    ) -> Result<RecordWithdrawals, OfficeError> {
+        Ok(withdrawals.clone())
+    }
     /// Something that staff can see is different.
     fn changed(&self);
 }
@@ -77,8 +89,11 @@ pub struct Office<O> {
     register: RefCell<Register>,
     /// The site's key set, once it has been read.
     served: RefCell<Option<KeySet>>,
-    /// Why each release that is still queued could not be published.
-    failures: RefCell<Map<Hash, OfficeError>>,
+    /// Why each release could not be published, or compared with the host, at the last try.
+    failures: RefCell<BTreeMap<Hash, OfficeError>>,
+    /// What the host held for requests that were not in the register when it was last asked, so
+    /// that a merge cannot bring in an older account of it.
+    seen_unregistered: RefCell<BTreeMap<Hash, Option<Hash>>>,
 }
 
 impl<O: Outside> Office<O> {
@@ -90,6 +105,7 @@ impl<O: Outside> Office<O> {
             register: register.into(),
             served: RefCell::default(),
             failures: RefCell::default(),
+            seen_unregistered: RefCell::default(),
         }
     }
 
@@ -115,13 +131,24 @@ impl<O: Outside> Office<O> {
         self.keyring().key_set(&self.served().unwrap_or_default())
     }
 
+    /// The keys under which a file is live: the site's, less those that this desk has disowned.
+    /// Until the site has answered, the desk's own.
+    pub fn live_keys(&self) -> KeySet {
+        let mut keys = self.key_set();
+        if let Some(served) = &*self.served.borrow() {
+            keys.keys.retain(|key| served.keys.contains(key));
+        }
+        keys
+    }
+
+    /// Why the last try to publish a release, or to compare it with the host, failed.
     pub fn failure(&self, locator: &Hash) -> Option<OfficeError> {
         self.failures.borrow().get(locator).cloned()
     }
 
     /// The unexpired releases whose standing decision the host does not serve.
     pub fn unsettled(&self) -> Vec<(Hash, Publication)> {
-        let (trusted, now) = (self.key_set(), self.outside.now());
+        let (trusted, now) = (self.live_keys(), self.outside.now());
         let register = self.register();
         let current = register.iter().filter(|(_, release)| !release.has_expired(now));
         current
@@ -131,15 +158,36 @@ impl<O: Outside> Office<O> {
     }
 
     /// Signs and stores a decision. It is then prepared, and [`Self::publish`] makes it live.
+    /// A withdrawal that cannot be signed is stored all the same, and signed when it can be.
     pub async fn decide(&self, request: &Request, act: Act) -> Result<(), OfficeError> {
-        let served = self.served().unwrap_or_default();
-        let key = self.keyring().signer(&served).cloned().ok_or(OfficeError::NoKey)?;
-        let decide = |_: &Hash, earlier| {
-            let (now, rng) = (self.outside.now(), &mut self.outside.rng());
-            Ok(Some(Release::decide(earlier, request, act.clone(), &key, now, rng)?))
+        let decide = |_: &Hash, earlier: Option<Release>| {
+            let mut release = earlier.unwrap_or_else(|| Release::blank(request));
+            self.add_decision(&mut release, act.clone())?;
+            Ok(Some(release))
         };
         self.failures.borrow_mut().remove(&request.locator());
         self.change(&[request.locator()], &decide).await
+    }
+
+    fn add_decision(&self, release: &mut Release, act: Act) -> Result<(), OfficeError> {
+        let (now, rng) = (self.outside.now(), &mut self.outside.rng());
+        let over = act.over;
+        let is_withdrawal = act.decision == Decision::Withdrawn;
+        release.record(act, now, rng);
+        release.note_known_withdrawals(self.register().withdrawals());
+        let signed = self
+            .signing_key()
+            .and_then(|key| Ok(release.prepare(over, self.signer(&key), now, rng)?));
+        if is_withdrawal { Ok(()) } else { signed }
+    }
+
+    fn signing_key(&self) -> Result<SigningKey, OfficeError> {
+        let served = self.served().unwrap_or_default();
+        self.keyring().signer(&served).cloned().ok_or(OfficeError::NoKey)
+    }
+
+    fn signer<'a>(&self, key: &'a SigningKey) -> Signer<'a> {
+        Signer { key, publishing: self.publishing }
     }
 
     /// Makes the first key, or a newer one.
@@ -161,29 +209,6 @@ impl<O: Outside> Office<O> {
         self.keyring.borrow_mut().merge(&kept);
         self.outside.changed();
         Ok(())
-    }
-
-    /// Takes in a colleague's releases, and says how many decisions were new.
-    pub async fn merge_releases(&self, releases: Vec<Release>) -> Result<usize, OfficeError> {
-        let (theirs, before) = (Register::from_iter(releases), self.register().entries());
-        let differs =
-            |(locator, release): &(&Hash, &Release)| self.register().get(locator) != Some(release);
-        let locators: Vec<_> = theirs.iter().filter(differs).map(|(locator, _)| *locator).collect();
-        let merge = |locator: &Hash, ours: Option<Release>| {
-            Ok(theirs.get(locator).map(|theirs| {
-                let mut merged = ours.unwrap_or_else(|| theirs.clone());
-                merged.merge(theirs);
-                merged
-            }))
-        };
-        self.change(&locators, &merge).await?;
-        Ok(self.register().entries() - before)
-    }
-
-    /// Takes in a backup, and says how many decisions were new.
-    pub async fn restore(&self, backup: Backup) -> Result<usize, OfficeError> {
-        self.merge_keys(&backup.keyring).await?;
-        self.merge_releases(backup.releases).await
     }
 
     /// Reads releases again that another tab has changed.

@@ -11,7 +11,7 @@ use attest::{
 use screening::site::Publishing;
 
 use super::{Office, OfficeError, Outside};
-use crate::register::{Keys, Publication, Release};
+use crate::register::{Publication, Release};
 
 /// Each attempt after the first follows a collision with a colleague.
 const ATTEMPTS: usize = 4;
@@ -19,11 +19,18 @@ const ATTEMPTS: usize = 4;
 /// Which unexpired releases a round compares with the host.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Round {
-    /// Those that are prepared.
+    /// Those that are prepared, and those whose last try failed.
     Queue,
     /// Also every withdrawal, in case the host was rolled back, and all that is not live.
     Withdrawals,
     Everything,
+}
+
+/// What one look at the host showed.
+struct Look {
+    held: Option<ReleaseFile>,
+    /// The file that the host should be sent, if any, or why it cannot be made.
+    outgoing: Result<Option<ReleaseFile>, OfficeError>,
 }
 
 impl<O: Outside> Office<O> {
@@ -40,8 +47,8 @@ impl<O: Outside> Office<O> {
     /// The host's file for a request, if it is one that the register does not account for.
     pub async fn colleagues_file(&self, request: &Request) -> Result<Option<Link>, OfficeError> {
         let locator = request.locator();
-        let Some(file) = self.held(&locator).await? else { return Ok(None) };
-        self.reload(&[locator]).await?;
+        let served = self.read_served_keys().await?;
+        let Some(file) = self.look(&locator, &served).await?.held else { return Ok(None) };
         let known = self.register().get(&locator).is_some_and(|release| release.knows(file.hash()));
         Ok((!known).then(|| Release::link_over(&file, request, &self.key_set())))
     }
@@ -49,12 +56,23 @@ impl<O: Outside> Office<O> {
     /// Compares one release with the host, and sends its file if that is due. If that fails, the
     /// release stays queued, and [`Self::failure`] says why.
     pub async fn publish(&self, locator: &Hash) {
+        self.publish_each(&[*locator]).await;
+    }
+
+    /// Like [`Self::publish`] for several releases, such as those that a search has found.
+    pub async fn publish_each(&self, locators: &[Hash]) {
         let served = self.read_served_keys().await;
-        self.publish_under(locator, served.as_ref()).await;
+        for locator in locators {
+            self.publish_under(locator, served.as_ref()).await;
+        }
     }
 
     /// Publishes or rechecks many releases, withdrawals first.
     pub async fn publish_round(&self, round: Round) {
+        if round != Round::Queue {
+            // If storage fails, they are still due at the next round.
+            self.apply_record_withdrawals().await.ok();
+        }
         let due = self.due(round);
         let keys_wait = !self.served().is_some_and(|served| self.keyring().is_served(&served));
         if round != Round::Queue || !due.is_empty() || keys_wait {
@@ -67,15 +85,16 @@ impl<O: Outside> Office<O> {
     }
 
     fn due(&self, round: Round) -> Vec<Hash> {
-        let (trusted, now) = (self.key_set(), self.outside.now());
+        let (trusted, now) = (self.live_keys(), self.outside.now());
         let is_due = |release: &Release| match (round, release.publication(&trusted)) {
             (Round::Everything, _) | (_, Publication::Prepared) => true,
             (Round::Withdrawals, Publication::Live) => release.standing().is_withdrawal(),
             (round, _) => round == Round::Withdrawals,
         };
         let register = self.register();
-        let due =
-            register.iter().filter(|(_, release)| !release.has_expired(now) && is_due(release));
+        let due = register.iter().filter(|(locator, release)| {
+            !release.has_expired(now) && (is_due(release) || self.failure(locator).is_some())
+        });
         let (first, rest): (Vec<_>, Vec<_>) =
             due.partition(|(_, release)| release.standing().is_withdrawal());
         first.into_iter().chain(rest).map(|(locator, _)| *locator).collect()
@@ -99,7 +118,7 @@ impl<O: Outside> Office<O> {
 
     async fn settle(&self, locator: &Hash, served: &KeySet) -> Result<(), OfficeError> {
         for _ in 0..ATTEMPTS {
-            let Some(file) = self.reconcile(locator, served).await? else { return Ok(()) };
+            let Some(file) = self.look(locator, served).await?.outgoing? else { return Ok(()) };
             if served.trusted(file.key()).is_err() {
                 return Err(OfficeError::KeyNotServed);
             }
@@ -111,32 +130,45 @@ impl<O: Outside> Office<O> {
         Err(OfficeError::NotServed)
     }
 
-    /// Stores what the host holds, and any file sealed in reply, before that file can leave.
-    async fn reconcile(
-        &self,
-        locator: &Hash,
-        served: &KeySet,
-    ) -> Result<Option<ReleaseFile>, OfficeError> {
+    /// Stores what the host holds, and any file sealed in reply, before that file can leave. Every
+    /// read of a release goes through here, so the register never contradicts the last one.
+    async fn look(&self, locator: &Hash, served: &KeySet) -> Result<Look, OfficeError> {
         let asked_about = self.register().get(locator).cloned();
         let held = self.held(locator).await?;
         let trusted = self.keyring().key_set(served);
-        let signer = self.keyring().signer(served).cloned().ok_or(OfficeError::NoKey)?;
-        let (keys, outgoing) =
-            (Keys { signer: &signer, trusted: &trusted, served }, Cell::new(None));
+        let outgoing = Cell::new(Ok(None));
         let overtaken = Cell::new(false);
-        let reconcile = |_: &Hash, stored: Option<Release>| {
+        let observe = |_: &Hash, stored: Option<Release>| {
             overtaken.set(stored != asked_about);
             let Some(mut release) = stored.filter(|_| !overtaken.get()) else { return Ok(None) };
-            let (now, rng) = (self.outside.now(), &mut self.outside.rng());
-            outgoing.set(release.reconcile(held.as_ref(), keys, now, rng)?);
+            if release.observe(held.as_ref(), &trusted, served) == Publication::Prepared {
+                outgoing.set(self.file_to_send(&mut release, held.as_ref(), &trusted).map(Some));
+            }
             Ok(Some(release))
         };
-        self.change(&[*locator], &reconcile).await?;
+        self.change(&[*locator], &observe).await?;
         // The release moved on while the host was being asked, so its reply may be out of date.
         if overtaken.get() {
-            return Box::pin(self.reconcile(locator, served)).await;
+            return Box::pin(self.look(locator, served)).await;
         }
-        Ok(outgoing.take())
+        if asked_about.is_none() {
+            let hash = held.as_ref().map(ReleaseFile::hash);
+            self.seen_unregistered.borrow_mut().insert(*locator, hash);
+        } else {
+            self.seen_unregistered.borrow_mut().remove(locator);
+        }
+        Ok(Look { held, outgoing: outgoing.into_inner() })
+    }
+
+    fn file_to_send(
+        &self,
+        release: &mut Release,
+        held: Option<&ReleaseFile>,
+        trusted: &KeySet,
+    ) -> Result<ReleaseFile, OfficeError> {
+        let key = self.signing_key()?;
+        let (now, rng) = (self.outside.now(), &mut self.outside.rng());
+        Ok(release.file_to_send(held, self.signer(&key), trusted, now, rng)?)
     }
 
     /// Some static hosts answer every unknown path with their home page, which is no release.
@@ -149,8 +181,10 @@ impl<O: Outside> Office<O> {
     pub fn prepared_files(&self) -> Vec<ReleaseFile> {
         let queued =
             self.unsettled().into_iter().filter(|(_, state)| *state == Publication::Prepared);
+        let trusted = self.key_set();
         queued
             .filter_map(|(locator, _)| self.register().get(&locator)?.prepared().cloned())
+            .filter(|file| trusted.trusted(file.key()).is_ok())
             .collect()
     }
 }

@@ -3,7 +3,7 @@
 use attest::{calendar::Timestamp, keys::KeySet};
 use screening::spreadsheet;
 
-use super::{Entry, Publication, Register, Release, Stage, Subject};
+use super::{Entry, Publication, RecordWithdrawal, Register, Release, Stage, Subject};
 
 const HEADER: [&str; 13] = [
     "time",
@@ -24,13 +24,13 @@ const HEADER: [&str; 13] = [
 impl Register {
     /// CSV that is safe to open in a spreadsheet, oldest decision first.
     pub fn to_csv(&self, trusted: &KeySet, now: Timestamp) -> String {
-        let mut entries: Vec<_> = self
-            .releases()
-            .flat_map(|release| release.history().iter().map(move |entry| (release, entry)))
-            .collect();
-        entries.sort_by_key(|(_, entry)| entry.at);
-        let rows = entries.into_iter().map(|(release, entry)| row(release, entry, trusted, now));
-        spreadsheet::to_csv(&HEADER, rows)
+        let decisions = self.releases().flat_map(|release| {
+            release.history().iter().map(|entry| (entry.at, row(release, entry, trusted, now)))
+        });
+        let withdrawals = self.withdrawals.iter().map(|it| (it.at, withdrawal_row(it)));
+        let mut rows: Vec<_> = withdrawals.chain(decisions).collect();
+        rows.sort_by_key(|(at, _)| *at);
+        spreadsheet::to_csv(&HEADER, rows.into_iter().map(|(_, row)| row))
     }
 }
 
@@ -61,4 +61,18 @@ fn row(release: &Release, entry: &Entry, trusted: &KeySet, now: Timestamp) -> [S
         state.to_owned(),
         request.locator().to_string(),
     ]
+}
+
+/// It belongs to no one request, so the columns about a request stay empty.
+fn withdrawal_row(withdrawal: &RecordWithdrawal) -> [String; 13] {
+    let Subject { record_id, name, birth_date } = &withdrawal.subject;
+    HEADER.map(|column| match column {
+        "time" => withdrawal.at.to_string(),
+        "clerk" => withdrawal.clerk.clone(),
+        "decision" => "Withdrew everything".to_owned(),
+        "record_id" => record_id.clone(),
+        "name" => name.clone(),
+        "birth_date" => birth_date.map(|day| day.to_string()).unwrap_or_default(),
+        _ => String::new(),
+    })
 }

@@ -13,13 +13,13 @@ use attest::{
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Entry, Release, release::Stamp};
+use super::{Act, Entry, Release, release::Stamp, signing::Signer};
 
 /// How the standing decision relates to the host.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Publication {
-    /// It is signed, and the host does not serve it yet.
+    /// It is recorded, and the host does not serve it yet.
     Prepared,
     /// The same bytes were read back from the host.
     Live,
@@ -99,14 +99,14 @@ impl Release {
         Held::of(file, request, keys).link()
     }
 
+    /// A file is live only while `trusted` has the key that signed it.
     pub fn publication(&self, trusted: &KeySet) -> Publication {
         let standing = self.standing();
         match self.finding.filter(|finding| finding.entry == standing.id) {
             Some(Finding { publication: Publication::Live, held: Some(file), .. }) => {
-                let disowned = standing
-                    .stamp(file)
-                    .is_some_and(|stamp| trusted.compromised.contains(&stamp.key));
-                if disowned { Publication::Prepared } else { Publication::Live }
+                let distrusted =
+                    standing.stamp(file).is_some_and(|stamp| trusted.trusted(stamp.key).is_err());
+                if distrusted { Publication::Prepared } else { Publication::Live }
             }
             Some(finding) => finding.publication,
             None => Publication::Prepared,
@@ -115,8 +115,16 @@ impl Release {
 
     /// Whether the host may serve answers for it, by this desk's doing or a colleague's.
     pub fn may_be_in_force(&self, trusted: &KeySet, now: Timestamp) -> bool {
-        let known = matches!(self.publication(trusted), Publication::Prepared | Publication::Live);
-        !self.has_expired(now) && (self.standing().grant().is_some() || !known)
+        let is_live = self.publication(trusted) == Publication::Live;
+        !self.has_expired(now) && (self.standing().grant().is_some() || !is_live)
+    }
+
+    /// True unless it has expired, or a withdrawal is live or on its way. A declined request can be
+    /// withdrawn too, since a colleague may have granted it unseen.
+    pub fn can_be_withdrawn(&self, trusted: &KeySet, now: Timestamp) -> bool {
+        let holds = matches!(self.publication(trusted), Publication::Prepared | Publication::Live);
+        let is_withdrawn = self.standing().is_withdrawal() && holds;
+        !self.has_expired(now) && !is_withdrawn
     }
 
     /// The standing decision's file, while it is not live.
@@ -132,41 +140,62 @@ impl Release {
         now: Timestamp,
         rng: &mut impl CryptoRng,
     ) -> Result<Option<ReleaseFile>, PublishError> {
-        let held = host.map(|file| Held::of(file, self.request(), keys.trusted));
-        // Which of two clerks' decisions stands can depend on what the host holds.
-        self.note(held.map(|held| held.hash), Publication::Prepared);
-        let publication = self.judge(held, host, keys);
-        self.note(held.map(|held| held.hash), publication);
-        if publication != Publication::Prepared {
+        if self.observe(host, keys.trusted, keys.served) != Publication::Prepared {
             return Ok(None);
         }
-        let generation = keys.signer.public().generation();
-        if held.and_then(|held| held.rank).is_some_and(|(theirs, _)| theirs > generation) {
-            return Err(PublishError::NewerKey);
-        }
-        match self.prepared().filter(|file| self.will_do(file, host, keys)) {
-            Some(file) => Ok(Some(file.clone())),
-            None => Ok(Some(self.seal(
-                self.standing_index(),
-                held.map(Held::link),
-                keys.signer,
-                now,
-                rng,
-            )?)),
+        self.file_to_send(host, Signer::for_upload(keys.signer), keys.trusted, now, rng).map(Some)
+    }
+
+    /// Notes what the host holds. It needs no signing key, so any desk can tell what is live.
+    pub(crate) fn observe(
+        &mut self,
+        host: Option<&ReleaseFile>,
+        trusted: &KeySet,
+        served: &KeySet,
+    ) -> Publication {
+        let held = host.map(ReleaseFile::hash);
+        // Which of two clerks' decisions stands can depend on what the host holds.
+        self.note(held, Publication::Prepared);
+        let publication = self.judge(host, trusted, served);
+        self.note(held, publication);
+        publication
+    }
+
+    /// Drops what a colleague found on the host, if this desk saw the file `held` there instead.
+    pub(crate) fn correct_finding(&mut self, held: Option<Hash>) {
+        if self.on_host() != held {
+            self.note(held, Publication::Prepared);
         }
     }
 
-    fn judge(&self, held: Option<Held>, host: Option<&ReleaseFile>, keys: Keys) -> Publication {
+    /// The standing decision in a file that can replace `host`, signed afresh if need be.
+    pub(crate) fn file_to_send(
+        &mut self,
+        host: Option<&ReleaseFile>,
+        signer: Signer,
+        trusted: &KeySet,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<ReleaseFile, PublishError> {
+        let held = host.map(|file| Held::of(file, self.request(), trusted));
+        let generation = signer.key.public().generation();
+        if held.and_then(|held| held.rank).is_some_and(|(theirs, _)| theirs > generation) {
+            return Err(PublishError::NewerKey);
+        }
+        match self.prepared().filter(|file| self.will_do(file, host, signer.key, trusted)) {
+            Some(file) => Ok(file.clone()),
+            None => Ok(self.seal(self.standing_index(), held.map(Held::link), signer, now, rng)?),
+        }
+    }
+
+    fn judge(&self, host: Option<&ReleaseFile>, trusted: &KeySet, served: &KeySet) -> Publication {
         let standing = self.standing();
-        let own = held.and_then(|held| standing.stamp(held.hash));
-        let counts = |key| keys.trusted.trusted(key).is_ok() && keys.served.trusted(key).is_ok();
+        let own = host.and_then(|file| standing.stamp(file.hash()));
+        let counts = |key| trusted.trusted(key).is_ok() && served.trusted(key).is_ok();
         if own.is_some_and(|stamp| counts(stamp.key) && self.outranks_rivals(stamp.sequence)) {
             return Publication::Live;
         }
-        let last = standing.files.last().map_or(0, |stamp| stamp.sequence);
-        let unknown = held.filter(|held| !self.knows(held.hash));
-        let later = unknown.and_then(|held| held.rank).is_some_and(|(_, sequence)| sequence > last);
-        if standing.was_live() && later {
+        if host.is_some_and(|file| self.is_superseded_by(file, trusted)) {
             return Publication::Superseded;
         }
         if standing.is_withdrawal() {
@@ -183,6 +212,25 @@ impl Release {
         }
     }
 
+    /// Whether `file` is a colleague's, from after the standing decision was live.
+    fn is_superseded_by(&self, file: &ReleaseFile, trusted: &KeySet) -> bool {
+        let standing = self.standing();
+        let live = standing.files.iter().rfind(|stamp| stamp.was_live);
+        let is_later = live.is_some_and(|live| file.sequence() > live.sequence);
+        if !is_later || self.knows(file.hash()) {
+            return false;
+        }
+        if !standing.is_withdrawal() {
+            // Its key may have been marked compromised since. That is no sign of a rollback.
+            return true;
+        }
+        // A withdrawal gives way only to a clerk who may have seen it. A file that names an earlier
+        // decision as its predecessor shows that its clerk had not.
+        let mut decisions = self.entries.iter().filter(|entry| !entry.is_withdrawal());
+        let passed_it_by = decisions.any(|entry| entry.stamp(file.replaces()).is_some());
+        !passed_it_by && file.verify(&self.request().locator(), trusted).is_ok()
+    }
+
     /// A frame that has seen a beaten grant forgets it only for a higher sequence number.
     fn outranks_rivals(&self, sequence: u64) -> bool {
         let grants = self.entries.iter().filter(|entry| !entry.is_withdrawal());
@@ -197,12 +245,18 @@ impl Release {
             || known.any(|other| other.stamp(file).is_some() || other.over == Some(file))
     }
 
-    fn will_do(&self, file: &ReleaseFile, host: Option<&ReleaseFile>, keys: Keys) -> bool {
+    fn will_do(
+        &self,
+        file: &ReleaseFile,
+        host: Option<&ReleaseFile>,
+        key: &SigningKey,
+        trusted: &KeySet,
+    ) -> bool {
         let takes_it = |host: &ReleaseFile| {
-            let signed = file.verify(&self.request().locator(), keys.trusted);
-            host == file || signed.is_ok_and(|signed| signed.may_replace(host, keys.trusted))
+            let signed = file.verify(&self.request().locator(), trusted);
+            host == file || signed.is_ok_and(|signed| signed.may_replace(host, trusted))
         };
-        file.key() == keys.signer.public().id()
+        file.key() == key.public().id()
             && self.outranks_rivals(file.sequence())
             && host.is_none_or(takes_it)
     }

@@ -1,5 +1,7 @@
 //! The history of one request. Entries are only ever added, so two desks' histories merge by union.
 
+use std::collections::BTreeSet;
+
 use attest::{
     calendar::{Day, Timestamp},
     encoding::{Hash, random_bytes},
@@ -11,12 +13,13 @@ use attest::{
 use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::publication::Finding;
+use super::{publication::Finding, signing::Signer};
 use crate::{backup::Format, extract::Row};
 
-/// Whose record a decision was made on: enough to find it when the household phones.
+/// Whom a decision was made about: enough to find it when the household phones.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subject {
+    /// Empty if no record was used, as when a request is declined unseen.
     pub record_id: String,
     pub name: String,
     pub birth_date: Option<Day>,
@@ -56,7 +59,11 @@ pub struct Entry {
     pub(super) follows: Set<Hash>,
     /// The hash of [`Act::over`].
     pub(super) over: Option<Hash>,
-    /// Each file that has carried this decision, by rising sequence number.
+    /// The household's [`super::RecordWithdrawal`]s that the clerk's desk knew of.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) known_withdrawals: BTreeSet<Hash>,
+    /// Each file that has carried this decision, by rising sequence number. A withdrawal has none
+    /// while its desk has no key that may sign.
     pub(super) files: Vec<Stamp>,
 }
 
@@ -128,10 +135,9 @@ impl Entry {
         self.decision == Decision::Withdrawn
     }
 
+    /// Letter case is ignored, since this only warns and a clerk may have typed the ID.
     pub(super) fn concerns(&self, record_id: &str) -> bool {
-        self.subject
-            .as_ref()
-            .is_some_and(|subject| subject.record_id.eq_ignore_ascii_case(record_id))
+        self.subject.as_ref().is_some_and(|it| it.record_id.eq_ignore_ascii_case(record_id))
     }
 
     pub(super) fn stamp(&self, file: Hash) -> Option<&Stamp> {
@@ -167,53 +173,37 @@ impl Release {
         now: Timestamp,
         rng: &mut impl CryptoRng,
     ) -> Result<Self, ReleaseError> {
+        let over = act.over;
         let mut release = earlier.unwrap_or_else(|| Self::blank(request));
-        let presumed = release.on_host().map(|replaces| Link { after: 0, replaces });
-        let host = act.over.or(presumed);
-        release.enter(Hash(random_bytes(rng)), act, now);
-        release.seal(release.entries.len() - 1, host, key, now, rng)?;
+        release.record(act, now, rng);
+        release.prepare(over, Signer::for_upload(key), now, rng)?;
         Ok(release)
     }
 
-    pub(super) fn blank(request: &Request) -> Self {
+    /// Adds `act` to the history, unsigned.
+    pub(crate) fn record(&mut self, act: Act, now: Timestamp, rng: &mut impl CryptoRng) {
+        self.enter(Hash(random_bytes(rng)), act, now);
+    }
+
+    /// A history with no entry yet. [`Self::record`] must follow.
+    pub(crate) fn blank(request: &Request) -> Self {
         let request = request.clone();
         Self { format: Format, request, entries: Vec::new(), prepared: None, finding: None }
     }
 
     pub(super) fn enter(&mut self, id: Hash, act: Act, at: Timestamp) {
         let Act { decision, subject, clerk, over } = act;
-        let follows = self.entries.iter().map(|entry| entry.id).collect();
-        let (over, files) = (over.map(|link| link.replaces), Vec::new());
-        self.entries.push(Entry { id, at, clerk, decision, subject, follows, over, files });
-    }
-
-    /// Prepares a file for an entry that replaces `host` and outranks every file so far.
-    pub(super) fn seal(
-        &mut self,
-        index: usize,
-        host: Option<Link>,
-        key: &SigningKey,
-        now: Timestamp,
-        rng: &mut impl CryptoRng,
-    ) -> Result<ReleaseFile, ReleaseError> {
-        let own = self.last_stamp().map(|last| Link { after: last.sequence, replaces: last.hash });
-        let link = match (host, own) {
-            (Some(host), Some(own)) => Some(Link { after: host.after.max(own.after), ..host }),
-            // A colleague's file that cannot be trusted gives no sequence number to go on from.
-            (Some(host @ Link { after: 0, .. }), None) => {
-                Some(Link { after: rng.next_u64() >> 16, ..host })
-            }
-            _ => host.or(own),
-        };
-        let entry = &mut self.entries[index];
-        let file = ReleaseFile::seal_after(&self.request, &entry.decision, link, key, now, rng)?;
-        entry.add(Stamp::of(&file));
-        self.prepared = Some(file.clone());
-        Ok(file)
-    }
-
-    fn last_stamp(&self) -> Option<&Stamp> {
-        self.entries.iter().flat_map(|entry| &entry.files).max_by_key(|stamp| stamp.sequence)
+        self.entries.push(Entry {
+            id,
+            at,
+            clerk,
+            decision,
+            subject,
+            follows: self.entries.iter().map(|entry| entry.id).collect(),
+            over: over.map(|link| link.replaces),
+            known_withdrawals: BTreeSet::new(),
+            files: Vec::new(),
+        });
     }
 
     /// The hash of the file that the host held when the desk last looked.
@@ -292,7 +282,10 @@ impl Release {
         let prepared = self.prepared.iter().chain(&other.prepared).filter(waiting);
         let prepared = prepared.max_by_key(|file| file.sequence()).cloned();
         let about_it = |finding: &Finding| finding.entry == standing.id;
-        let finding = self.finding.filter(about_it).or(other.finding.filter(about_it));
+        // A colleague's backup may be days old, so it never overrules what this desk has seen.
+        let agrees = |theirs: &Finding| self.finding.is_none_or(|ours| ours.held == theirs.held);
+        let finding =
+            self.finding.filter(about_it).or(other.finding.filter(about_it).filter(agrees));
         (self.prepared, self.finding) = (prepared, finding.or(self.finding));
     }
 }

@@ -10,6 +10,7 @@ use attest::{
 };
 use futures_executor::block_on;
 use issuer::{
+    keyring::StaleKeys,
     office::{OfficeError, Round},
     register::{Publication, PublishError},
 };
@@ -103,4 +104,49 @@ fn a_desk_without_the_newest_key_is_told_to_merge() {
     ben.merge(&ana);
     ben.round(Round::Queue);
     assert_eq!(host.says(&case), "withdrawn");
+}
+
+#[test]
+fn a_desk_whose_key_is_compromised_records_a_withdrawal_and_signs_it_after_merging() {
+    let ((host, ana), case) = (Clerk::first(Put), request());
+    ana.publish(&case.0, granted());
+    let ben = ana.colleague();
+    block_on(ana.0.mark_compromised(host.keys().keys[0].id())).unwrap();
+    host.serve_keys(&ana.0.key_set());
+    ana.round(Round::Queue);
+
+    ben.round(Round::Withdrawals);
+    assert_eq!(ben.0.keyring().staleness(&host.keys()), Some(StaleKeys::Compromised));
+    assert_eq!(ben.shows(&case.0), Publication::Superseded);
+    ben.publish(&case.0, Withdrawn);
+    assert_eq!((ben.shows(&case.0), host.says(&case)), (Publication::Prepared, "granted"));
+    assert_eq!(ben.0.failure(&case.0.locator()), Some(OfficeError::NoKey));
+
+    // Either desk can finish it: here the one that has the new key.
+    ana.merge(&ben);
+    ana.round(Round::Queue);
+    assert_eq!(host.says(&case), "withdrawn");
+}
+
+#[test]
+fn a_colleagues_file_under_a_compromised_key_is_not_taken_for_a_rollback() {
+    let ((host, ana), case) = (Clerk::first(Put), request());
+    ana.publish(&case.0, granted());
+    ana.colleague().publish(&case.0, Withdrawn);
+    block_on(ana.0.mark_compromised(host.keys().keys[0].id())).unwrap();
+    host.serve_keys(&ana.0.key_set());
+    ana.round(Round::Everything);
+    assert_eq!(ana.shows(&case.0), Publication::Superseded);
+}
+
+#[test]
+fn a_desk_that_still_signs_with_a_rotated_key_is_warned_until_it_merges() {
+    let (host, ana) = Clerk::first(Put);
+    let ben = ana.colleague();
+    block_on(ana.0.rotate_key()).unwrap();
+    assert_eq!(ana.0.keyring().staleness(&host.keys()), None);
+    host.serve_keys(&ana.0.key_set());
+    assert_eq!(ben.0.keyring().staleness(&host.keys()), Some(StaleKeys::Rotated));
+    ben.merge(&ana);
+    assert_eq!(ben.0.keyring().staleness(&host.keys()), None);
 }

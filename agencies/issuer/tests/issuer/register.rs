@@ -1,9 +1,10 @@
 //! Searching, exporting, backing up and merging the register.
 
-use attest::release::Decision::Withdrawn;
+use attest::release::Decision::{Declined, Withdrawn};
 use futures_executor::block_on;
 use issuer::{
-    backup::{Backup, BackupError},
+    backup::{Backup, BackupError, FullBackup},
+    extract::Mapping,
     register::{Act, Stage, Subject},
 };
 use screening::site::Publishing::Put;
@@ -25,6 +26,64 @@ fn a_household_is_found_by_name_record_birth_date_or_case() {
         assert_eq!(found, [wanted.locator()], "{query}");
     }
     assert_eq!([register.search("").len(), register.search("jose flynn").len()], [2, 0]);
+}
+
+#[test]
+fn a_birth_date_is_found_however_it_is_written() {
+    let ((_host, ana), (request, _)) = (Clerk::first(Put), request());
+    ana.prepare(&request, granted());
+    let register = ana.0.register();
+    for query in ["May 17, 1990", "5/17/1990", "obrien, May 17, 1990", "17 May 1990 jose"] {
+        assert_eq!(register.search(query).len(), 1, "{query}");
+    }
+    assert_eq!(register.search("obrien May 18, 1990").len(), 0);
+}
+
+#[test]
+fn a_decision_with_no_name_is_found_by_the_name_and_birth_date_on_its_form() {
+    let nameless = Subject { name: String::new(), birth_date: None, ..subject() };
+    for (decision, subject) in [(Declined, None), (granted(), Some(nameless))] {
+        let ((_host, ana), (request, _)) = (Clerk::first(Put), request());
+        ana.try_act(&request, Act { subject, ..act(decision) }).unwrap();
+        assert_eq!(ana.0.register().search("Jose O'Brien 5/17/1990").len(), 1);
+        assert_eq!(ana.0.register().search("Wei Flynn 5/17/1990").len(), 0);
+    }
+}
+
+#[test]
+fn a_corrected_release_no_longer_belongs_to_the_first_record() {
+    let ((_host, ana), (request, _)) = (Clerk::first(Put), request());
+    let wrong = Subject { record_id: "R-7".into(), name: "Wei Flynn".into(), birth_date: None };
+    ana.try_act(&request, Act { subject: Some(wrong.clone()), ..act(granted()) }).unwrap();
+    ana.publish(&request, granted());
+    for query in ["R-7", "flynn"] {
+        assert_eq!(ana.0.register().search(query).len(), 0, "{query}");
+    }
+    assert_eq!(ana.withdraw_record(wrong), 0);
+}
+
+#[test]
+fn a_withdrawal_of_a_whole_record_is_found_exported_and_backed_up() {
+    let (_host, ana) = Clerk::first(Put);
+    ana.withdraw_record(subject());
+    let register = ana.0.register();
+    assert_eq!(["jose", "flynn"].map(|query| register.search_withdrawals(query).len()), [1, 0]);
+    let csv = register.to_csv(&ana.0.key_set(), now());
+    assert!(csv.contains(r#""Ana","Withdrew everything","","R-0042""#), "{csv}");
+
+    let backup = ana.0.backup("revenue", Mapping::new());
+    assert_eq!(FullBackup::from_bytes(&backup.to_bytes(), "revenue").unwrap(), backup);
+    assert_eq!(Backup::from_bytes(&backup.to_bytes(), "revenue").unwrap(), backup.backup);
+}
+
+#[test]
+fn stored_withdrawals_of_whole_records_in_format_1_open() {
+    let stored = repository_file("agencies/issuer/tests/samples/record-withdrawals-1.json");
+    let ((_host, ana), (request, _)) = (Clerk::first(Put), request());
+    ana.prepare(&request, granted());
+    let covered = block_on(ana.0.merge_withdrawals(&serde_json::from_str(&stored).unwrap()));
+    assert_eq!(covered, Ok(vec![request.locator()]));
+    assert_eq!(ana.release(&request).standing().clerk, "Ben");
 }
 
 #[test]
@@ -70,7 +129,7 @@ fn a_backup_in_format_1_opens() {
     let sealed = repository_file("agencies/issuer/tests/samples/desk-backup-1.json");
     let bytes = vault::open_file("desk backup", sealed.as_bytes(), "a sample backup's passphrase");
     let (_host, ana) = Clerk::first(Put);
-    let backup = Backup::from_bytes(&bytes.unwrap(), "revenue").unwrap();
+    let backup = FullBackup::from_bytes(&bytes.unwrap(), "revenue").unwrap().backup;
     assert_eq!(backup.mapping["annual_gross_income"].as_deref(), Some("AGI"));
     assert_eq!(block_on(ana.0.restore(backup)), Ok(2));
     let register = ana.0.register();

@@ -17,11 +17,11 @@ use attest::{
 };
 use futures_executor::block_on;
 use issuer::{
-    backup::{Backup, Format},
+    backup::{Backup, FullBackup},
     extract::{Extract, Mapping},
     keyring::Keyring,
-    office::{Change, Office, OfficeError, Outside, Round},
-    register::{Act, Publication, Register, Release, Subject},
+    office::{Change, Merged, Office, OfficeError, Outside, Round},
+    register::{Act, Publication, RecordWithdrawals, Register, Release, Subject},
 };
 use rand_chacha::ChaCha8Rng;
 use rand_core::{CryptoRng, SeedableRng};
@@ -96,6 +96,8 @@ pub(crate) struct Host {
     pub forgetful: Cell<bool>,
     /// Arrives just ahead of the next upload.
     pub racing: RefCell<Option<ReleaseFile>>,
+    /// The one clock of every desk, unless a desk sets its own off.
+    pub seconds_passed: Cell<i64>,
 }
 
 impl Host {
@@ -116,6 +118,23 @@ impl Host {
         self.files.borrow_mut().insert(release::path(&file.locator()), file.as_bytes().into());
     }
 
+    /// What `attestry publish` does with saved files.
+    pub(crate) fn publish(&self, files: &[ReleaseFile]) {
+        let keys = self.keys();
+        for file in files {
+            let Ok(signed) = file.verify(&file.locator(), &keys) else { continue };
+            let held = self.files.borrow().get(&release::path(&file.locator())).cloned();
+            let held = held.and_then(|bytes| ReleaseFile::from_bytes(bytes).ok());
+            if held.is_none_or(|held| signed.outranks(&held, &keys)) {
+                self.deploy(file);
+            }
+        }
+    }
+
+    pub(crate) fn pass_a_minute(&self) {
+        self.seconds_passed.set(self.seconds_passed.get() + 60);
+    }
+
     /// What a frame would find.
     pub(crate) fn says(&self, (request, secret): &(Request, RequestSecret)) -> &'static str {
         let Some(file) = self.file(request) else { return "nothing" };
@@ -134,13 +153,16 @@ pub(crate) struct Memory {
     host: Rc<Host>,
     stored: RefCell<BTreeMap<Hash, String>>,
     keyring: RefCell<Keyring>,
+    withdrawals: RefCell<RecordWithdrawals>,
+    /// What the host held at each path when this desk last read it.
+    pub last_read: RefCell<BTreeMap<String, Option<Vec<u8>>>>,
     pub disk_full: Cell<bool>,
     pub days_passed: Cell<i32>,
 }
 
 impl Outside for Memory {
     fn now(&self) -> Timestamp {
-        now().plus_days(self.days_passed.get())
+        now().plus_days(self.days_passed.get()).plus_seconds(self.host.seconds_passed.get())
     }
 
     fn rng(&self) -> impl CryptoRng {
@@ -151,14 +173,17 @@ impl Outside for Memory {
         if self.host.down.get() {
             return Err(OfficeError::Unreachable("no reply".into()));
         }
-        Ok(self.host.files.borrow().get(path).cloned())
+        let file = self.host.files.borrow().get(path).cloned();
+        self.last_read.borrow_mut().insert(path.to_owned(), file.clone());
+        Ok(file)
     }
 
     async fn put(&self, path: &str, bytes: &[u8]) -> Result<(), OfficeError> {
         self.host.racing.take().iter().for_each(|file| self.host.deploy(file));
         let (file, keys) = (ReleaseFile::from_bytes(bytes.into())?, self.host.keys());
         let signed = file.verify(&file.locator(), &keys)?;
-        let current = self.get(path).await?.map(ReleaseFile::from_bytes).transpose()?;
+        let current = self.host.files.borrow().get(path).cloned();
+        let current = current.map(ReleaseFile::from_bytes).transpose()?;
         if !self.host.forgetful.get() && current.is_none_or(|it| signed.may_replace(&it, &keys)) {
             self.host.deploy(&file);
         }
@@ -189,15 +214,23 @@ impl Outside for Memory {
         Ok(self.keyring.borrow().clone())
     }
 
+    async fn keep_withdrawals(
+        &self,
+        withdrawals: &RecordWithdrawals,
+    ) -> Result<RecordWithdrawals, OfficeError> {
+        self.withdrawals.borrow_mut().merge(withdrawals);
+        Ok(self.withdrawals.borrow().clone())
+    }
+
     fn changed(&self) {}
 }
 
-pub(crate) struct Clerk(pub Office<Memory>);
+pub(crate) struct Clerk(pub Office<Memory>, Publishing);
 
 impl Clerk {
     pub(crate) fn at(host: &Rc<Host>, publishing: Publishing) -> Self {
         let memory = Memory { host: host.clone(), ..Memory::default() };
-        Self(Office::new(memory, publishing, Keyring::default(), Register::default()))
+        Self(Office::new(memory, publishing, Keyring::default(), Register::default()), publishing)
     }
 
     /// The agency's first desk, with its key published.
@@ -210,24 +243,27 @@ impl Clerk {
     }
 
     pub(crate) fn colleague(&self) -> Self {
-        let colleague = Self::at(&self.0.outside().host, Publishing::Put);
+        let colleague = Self::at(&self.0.outside().host, self.1);
         colleague.merge(self);
         colleague
     }
 
     pub(crate) fn backup(&self) -> Backup {
-        Backup {
-            format: Format,
-            agency: "revenue".into(),
-            keyring: self.0.keyring().clone(),
-            releases: self.0.register().releases().cloned().collect(),
-            mapping: Mapping::new(),
-        }
+        self.0.backup("revenue", Mapping::new()).backup
     }
 
     pub(crate) fn merge(&self, other: &Self) -> usize {
-        let backup = Backup::from_bytes(&other.backup().to_bytes(), "revenue").expect("a backup");
-        block_on(self.0.restore(backup)).expect("a merge")
+        self.merge_fully(other).new_decisions
+    }
+
+    pub(crate) fn merge_fully(&self, other: &Self) -> Merged {
+        let bytes = other.0.backup("revenue", Mapping::new()).to_bytes();
+        let backup = FullBackup::from_bytes(&bytes, "revenue").expect("a backup");
+        block_on(self.0.merge_backup(backup)).expect("a merge")
+    }
+
+    pub(crate) fn withdraw_record(&self, subject: Subject) -> usize {
+        block_on(self.0.withdraw_record(subject, "Ana".into())).expect("a withdrawal").len()
     }
 
     pub(crate) fn try_act(&self, request: &Request, act: Act) -> Result<(), OfficeError> {
@@ -252,7 +288,7 @@ impl Clerk {
     }
 
     pub(crate) fn shows(&self, request: &Request) -> Publication {
-        self.release(request).publication(&self.0.key_set())
+        self.release(request).publication(&self.0.live_keys())
     }
 }
 
