@@ -2,7 +2,7 @@
 
 use attest::text::counted_as;
 use gloo_events::{EventListener, EventListenerOptions};
-use issuer::register::Publication;
+use issuer::{keyring::StaleKeys, register::Publication};
 use ui::{Notice, Tone, route::use_route};
 use web_sys::Storage;
 use yew::prelude::*;
@@ -37,6 +37,12 @@ pub(crate) fn Alerts() -> Html {
     let [withdrawals, others] = [withdrawals, others].map(|releases| {
         releases.iter().filter(|(locator, _)| !desk.sending.borrow().contains(locator)).count()
     });
+    let replaced = unsettled
+        .iter()
+        .filter(|(locator, state)| *state == Publication::Superseded && is_withdrawal(locator))
+        .count();
+    let others = others.saturating_sub(replaced);
+    let stale_keys = desk.office.served().and_then(|keys| desk.office.keyring().staleness(&keys));
     let keys_wait =
         desk.office.served().is_some_and(|keys| !desk.office.keyring().is_served(&keys));
     html! {
@@ -49,6 +55,15 @@ pub(crate) fn Alerts() -> Html {
                     </p>
                 </Notice>
             }
+            if replaced > 0 {
+                <Notice tone={Tone::Bad} title={format!("{} been replaced by a colleague", counted_as(replaced, "withdrawal has", "withdrawals have"))}>
+                    <p>
+                        {"The broker may be getting answers again. Merge their backup, or withdraw again. "}
+                        <a href="#/publishing">{"See which"}</a>
+                    </p>
+                </Notice>
+            }
+            {for stale_keys.map(merge_for_keys)}
             if others > 0 && route != "publishing" {
                 <Notice tone={Tone::Warning}>
                     {format!("{} not live. ", counted_as(others, "decision is", "decisions are"))}
@@ -62,6 +77,27 @@ pub(crate) fn Alerts() -> Html {
                 </Notice>
             }
         </>
+    }
+}
+
+fn merge_for_keys(stale: StaleKeys) -> Html {
+    let (tone, title, effect) = if stale == StaleKeys::Compromised {
+        (
+            Tone::Bad,
+            "This desk's key has been marked compromised",
+            "You can record withdrawals, but nothing from this desk is published until it has the new key. ",
+        )
+    } else {
+        (
+            Tone::Warning,
+            "The site has a newer key than this desk",
+            "This desk still signs with the old key, and cannot replace what the new one has signed. ",
+        )
+    };
+    html! {
+        <Notice {tone} {title}>
+            <p>{effect}<a href="#/backup">{"Merge the latest backup"}</a>{" of the colleague who made it."}</p>
+        </Notice>
     }
 }
 

@@ -5,7 +5,7 @@ use issuer::{
     extract::read_date,
     register::{Publication, Release, Stage},
 };
-use ui::{Status, Tone};
+use ui::{Status, Task, Tone};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -16,6 +16,15 @@ use crate::desk::Desk;
 pub(crate) fn bind<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
     let state = state.setter();
     Callback::from(move |value| state.set(value))
+}
+
+/// Like [`bind`], and takes away `task`'s error, whose cause the change may have mended.
+pub(crate) fn bind_clearing<T: 'static>(state: &UseStateHandle<T>, task: &Task) -> Callback<T> {
+    let task = task.clone();
+    bind(state).reform(move |value| {
+        task.clear();
+        value
+    })
 }
 
 pub(crate) fn button(class: &'static str, label: &str, onclick: &Callback<()>) -> Html {
@@ -63,7 +72,9 @@ pub(crate) fn stage_tone(stage: Stage) -> Tone {
 /// What was decided and, unless it has expired, whether the host serves it.
 pub(crate) fn statuses(desk: &Desk, release: &Release) -> Html {
     let stage = release.stage(web::now());
-    let (tone, publication) = match release.publication(&desk.office.key_set()) {
+    let check_failed = desk.office.failure(&release.request().locator()).is_some();
+    let (tone, publication) = match release.publication(&desk.office.live_keys()) {
+        Publication::Live if check_failed => (Tone::Warning, "Not confirmed"),
         Publication::Live => (Tone::Info, "Live"),
         Publication::Prepared => (Tone::Waiting, "Prepared"),
         Publication::Collided => (Tone::Bad, "Not published"),

@@ -18,12 +18,16 @@ use crate::{
 const STOPPED: &str = "The demonstration does not answer. Check that it is still running.";
 
 /// Fetches the demonstration's settings, and erases what one with another key left at this address.
-pub(crate) async fn begin(browser: &Browser) -> Result<DemoDesk, Box<dyn Error>> {
-    let demo: DemoDesk = web::fetch::json(demo::DESK_PATH).await.ok_or(STOPPED)?;
-    if browser.keyring().await?.public_keys().any(|key| key != demo.key.public()) {
+/// If the demonstration has stopped, a desk that was opened before goes on with what it stored.
+pub(crate) async fn begin(browser: &Browser) -> Result<Option<DemoDesk>, Box<dyn Error>> {
+    let keyring = browser.keyring().await?;
+    let Some(demo) = web::fetch::json::<DemoDesk>(demo::DESK_PATH).await else {
+        return if keyring.is_empty() { Err(STOPPED.into()) } else { Ok(None) };
+    };
+    if keyring.public_keys().any(|key| key != demo.key.public()) {
         browser.erase().await?;
     }
-    Ok(demo)
+    Ok(Some(demo))
 }
 
 pub(crate) async fn prepare(state: &State, demo: DemoDesk) -> Result<(), Box<dyn Error>> {

@@ -128,14 +128,31 @@ impl Desk {
         let (locator, clerk) = (request.locator(), self.settings().clerk.clone());
         self.sending.borrow_mut().insert(locator);
         let stored = self.office.decide(request, Act { decision, subject, clerk, over }).await;
+        self.send(vec![locator]).await;
+        stored
+    }
+
+    /// Withdraws everything on a record, and says how many releases that is at this desk.
+    pub(crate) async fn withdraw_record(&self, subject: Subject) -> Result<usize, OfficeError> {
+        let clerk = self.settings().clerk.clone();
+        let locators = self.office.withdraw_record(subject, clerk).await?;
+        let count = locators.len();
+        self.sending.borrow_mut().extend(locators.iter().copied());
+        self.send(locators).await;
+        Ok(count)
+    }
+
+    /// Publishes releases in the background, and then takes them out of `sending`.
+    async fn send(&self, locators: Vec<Hash>) {
         frame::give_way().await;
         let desk = self.clone();
         web::spawn(async move {
-            desk.office.publish(&locator).await;
-            desk.sending.borrow_mut().remove(&locator);
+            desk.office.publish_each(&locators).await;
+            for locator in &locators {
+                desk.sending.borrow_mut().remove(locator);
+            }
             desk.refresh();
         });
-        stored
     }
 
     pub(crate) async fn withdraw(&self, request: &Request) -> Result<(), OfficeError> {

@@ -4,7 +4,6 @@
 
 use std::rc::Rc;
 
-use attest::request::Request;
 use screening::site::DeskSite;
 use ui::{
     files::File,
@@ -24,6 +23,7 @@ use crate::{
         request::{FinderProps, TypedRecord},
         settings::SettingsPage,
     },
+    paper::Paper,
 };
 
 #[derive(Clone, PartialEq)]
@@ -72,7 +72,7 @@ pub(crate) async fn download() {
 }
 
 #[wasm_split(later, fallible)]
-pub(crate) fn scan_photo(site: Rc<DeskSite>, photo: File) -> Result<Job<Request>, NotLoaded> {
+pub(crate) fn scan_photo(site: Rc<DeskSite>, photo: File) -> Result<Job<Paper>, NotLoaded> {
     Ok(Box::pin(async move { Ok(scanning::scan_photo(&site, &photo).await?) }))
 }
 
@@ -80,6 +80,6 @@ pub(crate) fn scan_photo(site: Rc<DeskSite>, photo: File) -> Result<Job<Request>
 pub(crate) fn scan_camera(
     site: Rc<DeskSite>,
     video: HtmlVideoElement,
-) -> Result<Job<Option<Request>>, NotLoaded> {
+) -> Result<Job<Option<Paper>>, NotLoaded> {
     Ok(Box::pin(async move { Ok(scanning::scan_camera(&site, &video).await?) }))
 }

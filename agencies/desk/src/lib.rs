@@ -9,8 +9,11 @@ mod browser;
 mod controls;
 mod demo;
 mod desk;
+mod host_check;
 mod later;
 mod pages;
+mod paper;
+mod person;
 mod session;
 mod wording;
 

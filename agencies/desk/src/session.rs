@@ -9,6 +9,7 @@ use std::{
 use issuer::{
     keyring::Keyring,
     office::{Office, Round},
+    register::RecordWithdrawals,
 };
 use screening::site::DeskSite;
 use ui::{Page, Progress, Shell, store::Store, use_task, use_unlocked};
@@ -98,7 +99,7 @@ async fn open(
     onchange: Callback<()>,
 ) -> Result<Rc<State>, Box<dyn Error>> {
     let browser = Browser::new(store, onchange);
-    let demo = if site.demo { Some(demo::begin(&browser).await?) } else { None };
+    let demo = if site.demo { demo::begin(&browser).await? } else { None };
     let (keyring, register, settings) = browser.load().await?;
     let state = Rc::new(State {
         office: Office::new(browser, site.publishing, keyring, register),
@@ -108,6 +109,7 @@ async fn open(
         sending: RefCell::default(),
         closed: false.into(),
     });
+    state.office.merge_withdrawals(&RecordWithdrawals::default()).await?;
     if let Some(demo) = demo {
         demo::prepare(&state, demo).await?;
     }
@@ -156,6 +158,7 @@ fn follow_other_tabs(state: &Rc<State>) -> Option<web::EventListener> {
         web::spawn(async move {
             state.office.reload(&locators).await.ok();
             state.office.merge_keys(&Keyring::default()).await.ok();
+            state.office.merge_withdrawals(&RecordWithdrawals::default()).await.ok();
             state.change_settings(&|_| ()).await.ok();
         });
     })

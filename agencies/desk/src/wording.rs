@@ -4,7 +4,7 @@ use attest::{
     calendar::{Day, Timestamp},
     text::counted_as,
 };
-use issuer::register::{Entry, Stage, Subject};
+use issuer::register::{Entry, RecordWithdrawal, Stage, Subject};
 use js_sys::{Array, Date, Function, Intl::DateTimeFormat, JSON};
 use screening::site::DeskSite;
 
@@ -37,9 +37,17 @@ fn written(format: &Function, iso: String) -> String {
     text.ok().and_then(|text| text.as_string()).unwrap_or(iso)
 }
 
-pub(crate) fn person(subject: &Subject) -> String {
-    let born = subject.birth_date.map(|born| format!(", born {}", day(born))).unwrap_or_default();
-    format!("{}{born} (record {})", subject.name, subject.record_id)
+/// "Ana Reyes, born Jun 23, 1987 (record R-42)", or as much of that as is known.
+pub(crate) fn person(Subject { record_id, name, birth_date }: &Subject) -> String {
+    let name = if name.is_empty() { "Name not recorded" } else { name };
+    let born = birth_date.map(|born| format!(", born {}", day(born))).unwrap_or_default();
+    let record =
+        if record_id.is_empty() { String::new() } else { format!(" (record {record_id})") };
+    format!("{name}{born}{record}")
+}
+
+pub(crate) fn withdrew_everything(RecordWithdrawal { at, clerk, .. }: &RecordWithdrawal) -> String {
+    format!("The household withdrew everything on {}. {clerk} recorded it.", time(*at))
 }
 
 /// "Granted 9 answers by Ana, Dec 25, 2026, 9:30 AM"

@@ -10,3 +10,4 @@ mod office;
 mod opening;
 mod publishing;
 mod secrecy;
+mod withdrawals;

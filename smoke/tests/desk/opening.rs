@@ -26,6 +26,24 @@ fn photograph(link: &str) -> Result<Vec<u8>> {
     Ok((0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y))).map(pixel).collect())
 }
 
+/// Grey pixels of the code as a scanner sees it on a whole page: sharp, tilted and small.
+#[expect(clippy::cast_possible_truncation, reason = "the picture is small")]
+fn scan(link: &str, degrees: f64) -> Result<Vec<u8>> {
+    const PIXELS_TO_A_MODULE: f64 = 2.8;
+    let code = QrCode::encode_text(link, QrCodeEcc::Medium)?;
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let is_light = |x: f64, y: f64| {
+        let module = |turned: f64| (turned / PIXELS_TO_A_MODULE).floor() as i32 + code.size() / 2;
+        !code.get_module(module(x * cos + y * sin), module(y * cos - x * sin))
+    };
+    let pixel = |(x, y): (i32, i32)| -> u8 {
+        let (x, y) = (f64::from(x - WIDTH / 2), f64::from(y - HEIGHT / 2));
+        let quarters = [(0.25, 0.25), (0.25, 0.75), (0.75, 0.25), (0.75, 0.75)];
+        quarters.iter().map(|(right, down)| 63 * u8::from(is_light(x + right, y + down))).sum()
+    };
+    Ok((0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y))).map(pixel).collect())
+}
+
 fn bitmap(grey: &[u8]) -> Vec<u8> {
     let header =
         [54 + WIDTH * HEIGHT * 3, 0, 54, 40, WIDTH, -HEIGHT, 24 << 16 | 1, 0, 0, 0, 0, 0, 0];
@@ -57,6 +75,12 @@ async fn a_photo_or_the_camera_opens_a_request() -> Result<()> {
     desk.page.wait_for_text("No request code was found").await?;
     desk.page.upload("Photo or scan", &files.save("form.bmp", bitmap(&seen(&in_photo)?))?).await?;
     desk.page.find("heading", in_photo.case_id.as_str()).await?;
+    for degrees in [12.0, -28.0, 44.0, 176.0] {
+        let notice = scan(&in_photo.withdrawal_link(&sites.origin("revenue")), degrees)?;
+        desk.go("Requests").await?;
+        desk.page.upload("Photo or scan", &files.save("notice.bmp", bitmap(&notice))?).await?;
+        desk.page.wait_for_text("This is a withdrawal notice").await?;
+    }
     desk.go("Requests").await?;
     desk.page.press("Use the camera").await?;
     desk.page.find("heading", on_camera.case_id.as_str()).await?;

@@ -59,7 +59,7 @@ impl Peer {
     /// A live file is the host's to give, and one that lost to a colleague's is nobody's.
     fn file(&self, locator: &Hash) -> Option<ReleaseFile> {
         let release = self.state.release(locator)?;
-        let waits = release.publication(&self.state.office.key_set()) == Publication::Prepared;
+        let waits = release.publication(&self.state.office.live_keys()) == Publication::Prepared;
         release.prepared().filter(|_| waits).cloned()
     }
 

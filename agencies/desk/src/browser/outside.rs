@@ -7,7 +7,7 @@ use attest::{
 use issuer::{
     keyring::Keyring,
     office::{Change, OfficeError, Outside},
-    register::{Register, Release},
+    register::{RecordWithdrawals, Register, Release},
 };
 use rand_core::CryptoRng;
 use serde::{Serialize, de::DeserializeOwned};
@@ -21,6 +21,7 @@ use crate::desk::Settings;
 
 const KEYS: &str = "keys";
 const SETTINGS: &str = "settings";
+const RECORD_WITHDRAWALS: &str = "record-withdrawals";
 const RELEASES: &str = "release/";
 
 pub(crate) struct Browser {
@@ -152,6 +153,14 @@ impl Outside for Browser {
 
     async fn keep_keys(&self, keyring: &Keyring) -> Result<Keyring, OfficeError> {
         self.change_record(KEYS, &|stored: &mut Keyring| stored.merge(keyring)).await
+    }
+
+    async fn keep_withdrawals(
+        &self,
+        withdrawals: &RecordWithdrawals,
+    ) -> Result<RecordWithdrawals, OfficeError> {
+        let merge = |stored: &mut RecordWithdrawals| stored.merge(withdrawals);
+        self.change_record(RECORD_WITHDRAWALS, &merge).await
     }
 
     fn changed(&self) {

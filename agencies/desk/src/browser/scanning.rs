@@ -1,6 +1,5 @@
 //! Finds a request's QR code in a photo, or in front of the camera. No picture leaves the page.
 
-use attest::request::Request;
 use js_sys::{Array, JSON, Uint8Array};
 use screening::site::DeskSite;
 use ui::files::File;
@@ -12,12 +11,13 @@ use web_sys::{
 };
 
 use super::module::Module;
+use crate::paper::Paper;
 
 /// The longest sides to try. A small code needs the pixels, and a grainy photo is better without.
 const SIDES: [u32; 4] = [1600, 1000, 2600, 600];
 const BETWEEN_FRAMES_MS: u32 = 200;
 
-pub(crate) async fn scan_photo(site: &DeskSite, photo: &File) -> Result<Request, String> {
+pub(crate) async fn scan_photo(site: &DeskSite, photo: &File) -> Result<Paper, String> {
     let picture = bitmap(web::window().create_image_bitmap_with_blob(photo)).await;
     let picture = picture
         .ok_or("This file is not a picture that the browser can open. Use a JPEG or PNG.")?;
@@ -25,7 +25,7 @@ pub(crate) async fn scan_photo(site: &DeskSite, photo: &File) -> Result<Request,
     let mut other = None;
     for longest_side in SIDES {
         match find(&decoder, site, &picture, longest_side).await {
-            Some(request) if request.agency == site.agency.schema.agency => return Ok(request),
+            Some(paper) if paper.request.agency == site.agency.schema.agency => return Ok(paper),
             found => other = other.or(found),
         }
     }
@@ -38,7 +38,7 @@ pub(crate) async fn scan_photo(site: &DeskSite, photo: &File) -> Result<Request,
 pub(crate) async fn scan_camera(
     site: &DeskSite,
     video: &HtmlVideoElement,
-) -> Result<Option<Request>, String> {
+) -> Result<Option<Paper>, String> {
     let decoder = Module::load(site, "scanner").await?;
     let camera = Camera::open().await.map_err(|_| {
         "The camera is missing or not allowed. Allow it for this site, or choose a photo instead."
@@ -48,9 +48,9 @@ pub(crate) async fn scan_camera(
         web::Sleep::new(BETWEEN_FRAMES_MS).await;
         let frame = bitmap(web::window().create_image_bitmap_with_html_video_element(video)).await;
         if let Some(frame) = frame
-            && let Some(request) = find(&decoder, site, &frame, SIDES[0]).await
+            && let Some(paper) = find(&decoder, site, &frame, SIDES[0]).await
         {
-            return Ok(Some(request));
+            return Ok(Some(paper));
         }
     }
     Ok(None)
@@ -88,12 +88,12 @@ async fn find(
     site: &DeskSite,
     picture: &ImageBitmap,
     longest_side: u32,
-) -> Option<Request> {
+) -> Option<Paper> {
     let (pixels, width) = pixels(picture, longest_side).ok()?;
     let codes = decoder.call("codes", &Array::of2(&pixels, &width.into())).await.ok()?;
     let codes = Array::from(&codes);
-    let requests = codes.iter().filter_map(|code| Request::from_code(&code.as_string()?).ok());
-    requests.max_by_key(|request| request.agency == site.agency.schema.agency)
+    let papers = codes.iter().filter_map(|code| Paper::read(&code.as_string()?).ok());
+    papers.max_by_key(|paper| paper.request.agency == site.agency.schema.agency)
 }
 
 fn pixels(picture: &ImageBitmap, longest_side: u32) -> Result<(Uint8Array, u32), JsValue> {

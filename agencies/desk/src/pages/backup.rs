@@ -2,8 +2,8 @@
 
 use attest::{keys::PublicKey, text::counted_as};
 use issuer::{
-    backup::{Backup, Format},
-    office::Round,
+    backup::FullBackup,
+    office::{Merged, Round},
 };
 use ui::{
     AskPassphrase, FilePicker, NewPassphrase, Page, files, next_paint, use_task,
@@ -12,7 +12,7 @@ use ui::{
 use yew::prelude::*;
 
 use crate::{
-    controls::bind,
+    controls::bind_clearing,
     desk::{Desk, Done, use_desk},
     wording::time,
 };
@@ -75,16 +75,11 @@ fn Save() -> Html {
 
 async fn save(desk: &Desk, passphrase: &str) -> Done {
     next_paint().await;
-    let backup = Backup {
-        format: Format,
-        agency: desk.schema().agency.clone(),
-        keyring: desk.office.keyring().clone(),
-        releases: desk.office.register().releases().cloned().collect(),
-        mapping: desk.settings().mapping.clone(),
-    };
+    let full = desk.office.backup(&desk.schema().agency, desk.settings().mapping.clone());
+    let backup = &full.backup;
     let saved = (web::now(), desk.office.register().entries());
     let vault = Vault::create(passphrase, Cost::STANDARD, &mut web::rng())?;
-    let file = vault.seal_file(KIND, &backup.to_bytes(), &mut web::rng());
+    let file = vault.seal_file(KIND, &full.to_bytes(), &mut web::rng());
     let name = format!("{}-desk-backup-{}.json", backup.agency, web::today());
     files::download(&name, "application/json", file.as_bytes())?;
     desk.change_settings(&|settings| {
@@ -109,7 +104,7 @@ pub(crate) fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
     });
     html! {
         <>
-            <FilePicker label="Backup file" accept=".json" onpick={bind(&file).reform(Some)} />
+            <FilePicker label="Backup file" accept=".json" onpick={bind_clearing(&file, &task).reform(Some)} />
             <AskPassphrase label="The backup's passphrase" {action} task={task.clone()} {onsubmit} />
             if task.error().is_none() { {task.notice()} }
         </>
@@ -119,8 +114,9 @@ pub(crate) fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
 async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> Done {
     let sealed = files::read(file, LARGEST_MEGABYTES).await?;
     next_paint().await;
-    let backup =
-        Backup::from_bytes(&vault::open_file(KIND, &sealed, passphrase)?, &desk.schema().agency)?;
+    let opened = vault::open_file(KIND, &sealed, passphrase)?;
+    let full = FullBackup::from_bytes(&opened, &desk.schema().agency)?;
+    let backup = &full.backup;
     desk.change_settings(&|settings| {
         settings.backed_up_keys.extend(backup.keyring.public_keys().map(PublicKey::id));
         for (column, heading) in &backup.mapping {
@@ -128,11 +124,29 @@ async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> Done {
         }
     })
     .await?;
-    let new = desk.office.restore(backup).await?;
+    let merged = desk.office.merge_backup(full).await?;
     let desk = desk.clone();
     web::spawn(async move {
         desk.office.publish_round(Round::Withdrawals).await;
         ui::store::persist().await;
     });
-    Ok(format!("Merged. {} new to this desk.", counted_as(new, "decision was", "decisions were")))
+    Ok(report(merged))
+}
+
+fn report(Merged { new_decisions, withdrawn, to_check, .. }: Merged) -> String {
+    let new = counted_as(new_decisions, "decision was", "decisions were");
+    let mut sentences = vec![format!("Merged. {new} new to this desk.")];
+    if withdrawn > 0 {
+        let releases = counted_as(withdrawn, "release is", "releases are");
+        sentences.push(format!(
+            "{releases} now withdrawn, because the household had withdrawn everything."
+        ));
+    }
+    if to_check > 0 {
+        let releases = counted_as(to_check, "release was", "releases were");
+        sentences.push(format!(
+            "{releases} granted after the household withdrew everything, by a clerk who did not know. The register shows which."
+        ));
+    }
+    sentences.join(" ")
 }

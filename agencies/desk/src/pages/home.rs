@@ -1,28 +1,28 @@
 //! Opening a request: by link, typed code, photo or camera.
 
-use attest::request::Request;
-use ui::{FilePicker, Form, Page, Progress, TextField, files::File, route, use_task};
+use ui::{FilePicker, Form, Page, Progress, TextField, files::File, use_task};
 use web_sys::HtmlVideoElement;
 use yew::prelude::*;
 
 use crate::{
     controls::{bind, button, release_link, statuses, table},
     desk::use_desk,
+    host_check::use_host_check,
     later,
+    paper::Paper,
     wording::entry,
 };
 
 const LATEST: usize = 8;
 
-fn open(request: &Request) {
-    route::go(&format!("request/{}", request.code()));
-}
-
 #[component]
 pub(crate) fn Home() -> Html {
     let desk = use_desk();
     let register = desk.office.register();
-    let latest = register.search("").into_iter().take(LATEST).map(|(_, release)| {
+    let mut latest = register.search("");
+    latest.truncate(LATEST);
+    use_host_check("", latest.iter().map(|(locator, _)| **locator).collect());
+    let latest = latest.into_iter().map(|(_, release)| {
         let name = release.subject().map_or("", |subject| &subject.name);
         vec![
             release_link(release),
@@ -34,7 +34,7 @@ pub(crate) fn Home() -> Html {
     let latest: Vec<_> = latest.collect();
     html! {
         <Page title="Open a request">
-            <p class="lead">{"Each signed release form carries a request, as a QR code and as a code to type."}</p>
+            <p class="lead">{"Each signed release form and each withdrawal notice carries a request, as a QR code and as a code to type."}</p>
             <div class="grid"><Typed /><Scanned /></div>
             if !latest.is_empty() {
                 <section class="card">
@@ -49,19 +49,32 @@ pub(crate) fn Home() -> Html {
 #[component]
 fn Typed() -> Html {
     let (code, error) = (use_state(String::new), use_state(|| None));
-    let onsubmit = {
+    let onsubmit = Callback::from({
         let (typed, error) = ((*code).clone(), error.setter());
-        move |()| match Request::from_code(&typed) {
-            Ok(request) => open(&request),
+        move |()| match Paper::read(&typed) {
+            Ok(paper) => paper.open(),
             Err(mistake) => error.set(Some(AttrValue::from(mistake.to_string()))),
         }
-    };
+    });
+    let oninput = bind(&code).reform({
+        let error = error.setter();
+        move |typed| {
+            error.set(None);
+            typed
+        }
+    });
+    // The field has several lines for a long code's sake, so Enter would not submit it.
+    let onkeydown = onsubmit.filter_reform(|event: KeyboardEvent| {
+        (event.key() == "Enter" && !event.shift_key()).then(|| event.prevent_default())
+    });
     html! {
         <section class="card">
             <h2>{"Paste or type it"}</h2>
             <Form {onsubmit}>
-                <TextField label="Request link or code" kind="multiline" class="code" value={(*code).clone()}
-                    hint="Spaces and capitals do not matter." oninput={bind(&code)} error={(*error).clone()} />
+                <div onkeydown={move |event| { onkeydown.emit(event); }}>
+                    <TextField label="Request link or code" kind="multiline" class="code" value={(*code).clone()}
+                        hint="Spaces and capitals do not matter." {oninput} error={(*error).clone()} />
+                </div>
                 <button class="primary">{"Open request"}</button>
             </Form>
         </section>
@@ -73,7 +86,7 @@ fn Scanned() -> Html {
     let (desk, photo, camera) = (use_desk(), use_task(), use_task());
     let (filming, video) = (use_state(|| false), use_node_ref());
     let onpick = desk.action(&photo, async |desk, file: File| {
-        open(&later::scan_photo(desk.site.clone(), file).await?.await?);
+        later::scan_photo(desk.site.clone(), file).await?.await?.open();
         Ok(String::new())
     });
     let film = desk.action(&camera, {
@@ -81,7 +94,7 @@ fn Scanned() -> Html {
         async move |desk, video: HtmlVideoElement| {
             let seen = async { later::scan_camera(desk.site.clone(), video).await?.await }.await;
             filming.set(false);
-            seen?.iter().for_each(open);
+            seen?.iter().for_each(Paper::open);
             Ok(String::new())
         }
     });

@@ -5,7 +5,7 @@ use attest::{
     keys::{self, KeyId, PublicKey},
 };
 use issuer::office::Round;
-use ui::{Confirm, Notice, Page, Tone, files, use_task};
+use ui::{Confirm, Page, Tone, files, use_task};
 use yew::prelude::*;
 
 use crate::{
@@ -110,8 +110,6 @@ fn Handover() -> Html {
     });
     let served = desk.office.served();
     let is_served = served.as_ref().is_some_and(|served| desk.office.keyring().is_served(served));
-    let held: Vec<_> = desk.office.keyring().public_keys().cloned().collect();
-    let newest = desk.office.key_set().keys.pop();
     html! {
         <section class="card">
             <div class="spread">
@@ -126,11 +124,6 @@ fn Handover() -> Html {
                 {"The broker checks every answer against this file. It holds no secret. Whoever runs the agency's site must publish it at "}
                 <code>{web::origin()}{keys::PATH}</code>{", which "}<code>{"attestry publish --keys"}</code>{" does."}
             </p>
-            if newest.is_some_and(|key| !held.contains(&key)) {
-                <Notice tone={Tone::Warning} title="The site has a newer key than this desk">
-                    <p>{"Merge the latest backup of the colleague who made it."}</p>
-                </Notice>
-            }
             <div class="actions">
                 {button(if is_served { "" } else { "primary" }, "Download the public key", &download)}
                 {button("", "Check the site", &check)}

@@ -3,7 +3,7 @@
 use attest::text::counted_as;
 use issuer::{
     bundle,
-    office::Round,
+    office::{OfficeError, Round},
     register::{Publication, Release},
 };
 use screening::site::Publishing;
@@ -22,7 +22,13 @@ pub(crate) fn PublishingPage() -> Html {
     let check = desk.action(&task, async |desk, ()| {
         desk.office.read_served_keys().await?;
         desk.office.publish_round(Round::Everything).await;
-        Ok("Checked against the site.".into())
+        let failed = desk.office.register().iter().find_map(|(at, _)| desk.office.failure(at));
+        match failed {
+            Some(failure @ OfficeError::Unreachable(_)) => {
+                Err(format!("Not every release could be checked. {failure}").into())
+            }
+            _ => Ok("Checked against the site.".into()),
+        }
     });
     let unsettled = desk.office.unsettled();
     let mut releases: Vec<_> = unsettled.iter().filter_map(|(at, _)| desk.release(at)).collect();
@@ -55,7 +61,7 @@ pub(crate) fn PublishingPage() -> Html {
 /// What a release's publication means, and what to do about it.
 pub(super) fn explain(desk: &Desk, release: &Release) -> String {
     let failure = desk.office.failure(&release.request().locator());
-    let words = match (release.publication(&desk.office.key_set()), failure) {
+    let words = match (release.publication(&desk.office.live_keys()), failure) {
         (Publication::Prepared, Some(failure)) => {
             return format!("{failure} The desk keeps trying while it is unlocked.");
         }
@@ -63,7 +69,10 @@ pub(super) fn explain(desk: &Desk, release: &Release) -> String {
             "It takes effect when its file is deployed to the agency's site."
         }
         (Publication::Prepared, None) => "It is on its way to the agency's site.",
-        (Publication::Live, _) => "The agency's site serves this decision.",
+        (Publication::Live, Some(failure)) => {
+            return format!("It was live when the desk last looked. {failure}");
+        }
+        (Publication::Live, None) => "The agency's site serves this decision.",
         (Publication::Collided, _) => {
             "A colleague's decision reached the site first, and it may be a withdrawal. Merge their backup to see it, or decide again."
         }
@@ -97,7 +106,7 @@ pub(crate) fn SaveFiles() -> Html {
     });
     let by_hand = desk.site.publishing == Publishing::Files;
     html! {
-        if desk.office.unsettled().iter().any(|(_, state)| *state == Publication::Prepared) {
+        if !desk.office.prepared_files().is_empty() {
             <div class="actions">
                 {button(if by_hand { "primary" } else { "" }, "Save files as a zip", &zip)}
                 if folder::is_available() { {button("", "Save files to the site's folder", &to_folder)} }

@@ -8,8 +8,11 @@ use attest::{
     request::Request,
     short::Set,
 };
-use issuer::{answers, register::Release};
-use ui::{Checkbox, Notice, Tone, use_task};
+use issuer::{
+    answers,
+    register::{Release, Subject},
+};
+use ui::{Checkbox, Notice, Task, Tone, use_task};
 use yew::prelude::*;
 
 use super::{
@@ -18,9 +21,10 @@ use super::{
     preview::Preview,
 };
 use crate::{
-    controls::{bind, bullets, button, facts, focus_soon},
+    controls::{bind_clearing, bullets, button, facts, focus_soon},
     desk::{Desk, use_desk},
-    wording::{day, person},
+    person::TypedPerson,
+    wording::{day, person, withdrew_everything},
 };
 
 #[derive(Properties, PartialEq)]
@@ -31,6 +35,8 @@ pub(super) struct DecideProps {
     /// A colleague's file, which this decision would replace.
     pub over: Option<Link>,
     pub ondecide: Callback<()>,
+    /// Leaves the earlier decision as it is. A first decision has nothing to go back to.
+    pub oncancel: Option<Callback<()>>,
 }
 
 /// What staff have entered so far.
@@ -40,6 +46,8 @@ struct Draft {
     /// The colleague's file that staff have agreed to replace.
     replacing: Option<Link>,
     basis: Option<Rc<Basis>>,
+    /// Whom the form names, for when no record does.
+    person: TypedPerson,
     withheld: Set<Question>,
 }
 
@@ -63,13 +71,12 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
                 return Err(answers::Refusal::Expired(request.expires.day()).into());
             }
             let decision = draft.decision(choice, over)?;
-            let basis = draft.basis.as_ref().filter(|_| choice != Choice::NoRecord);
-            desk.decide(&request, decision, basis.map(|basis| basis.subject.clone()), over).await?;
+            desk.decide(&request, decision, draft.subject(choice)?, over).await?;
             ondecide.emit(());
             Ok(String::new())
         }
     });
-    let onbasis = edit(&draft, |draft, basis: Option<Basis>| {
+    let onbasis = edit(&draft, &task, |draft, basis: Option<Basis>| {
         focus_soon("record");
         draft.basis = basis.map(Rc::new);
     });
@@ -80,7 +87,7 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
                 <h2 id="decide" tabindex="-1">{"1. Check the signed form"}</h2>
                 {props.terms.clone()}
                 <Checkbox label="I hold the household's signed form, and it matches this request"
-                    checked={draft.signed} onchange={edit(&draft, |draft, signed| draft.signed = signed)} />
+                    checked={draft.signed} onchange={edit(&draft, &task, |draft, signed| draft.signed = signed)} />
             </section>
             <section class="card">
                 <h2 id="record" tabindex="-1">{"2. Find the record"}</h2>
@@ -93,12 +100,17 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
             <section class="card">
                 <h2>{"3. Decide"}</h2>
                 <Preview {request} {questions} basis={draft.basis.clone()} withheld={draft.withheld.clone()}
-                    onchange={edit(&draft, |draft, withheld| draft.withheld = withheld)} />
+                    onchange={edit(&draft, &task, |draft, withheld| draft.withheld = withheld)} />
+                if !draft.has_named_record() {
+                    <p>{"If no record gives the applicant's name, type it from the form, so that you can find this decision when the household phones."}</p>
+                    {draft.person.fields(&edit(&draft, &task, |draft, person| draft.person = person))}
+                }
+                {for withdrawal_warning(&desk, request, &draft)}
                 if over.is_some() {
                     <Notice tone={Tone::Warning} title="A colleague has decided this request">
                         <p>{"Their decision may be a withdrawal, and yours would replace it."}</p>
                         <Checkbox label="I have checked with them, and mean to replace it" checked={replacing == over}
-                            onchange={edit(&draft, move |draft, yes: bool| draft.replacing = over.filter(|_| yes))} />
+                            onchange={edit(&draft, &task, move |draft, yes: bool| draft.replacing = over.filter(|_| yes))} />
                     </Notice>
                 }
                 {task.notice()}
@@ -106,6 +118,7 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
                     {button("primary", "Grant release", &choose.reform(|()| Choice::Grant))}
                     {button("", "Decline", &choose.reform(|()| Choice::Decline))}
                     {button("", "No record", &choose.reform(|()| Choice::NoRecord))}
+                    {for props.oncancel.iter().map(|oncancel| button("link", "Cancel", oncancel))}
                 </div>
             </section>
         </>
@@ -114,10 +127,11 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
 
 fn edit<T: 'static>(
     draft: &UseStateHandle<Draft>,
+    task: &Task,
     change: impl Fn(&mut Draft, T) + 'static,
 ) -> Callback<T> {
     let current = (**draft).clone();
-    bind(draft).reform(move |input| {
+    bind_clearing(draft, task).reform(move |input| {
         let mut draft = current.clone();
         change(&mut draft, input);
         draft
@@ -145,7 +159,32 @@ impl Draft {
             signed: desk.site.demo && release.is_some(),
             replacing: None,
             basis: basis.map(Rc::new),
+            person: TypedPerson::default(),
             withheld: questions.iter().filter(was_withheld).cloned().collect(),
+        }
+    }
+
+    fn has_named_record(&self) -> bool {
+        self.basis.as_ref().is_some_and(|basis| !basis.subject.name.trim().is_empty())
+    }
+
+    /// Whom the register is to file the decision under.
+    fn subject(&self, choice: Choice) -> Result<Option<Subject>, String> {
+        let record = self.basis.as_ref().filter(|_| choice != Choice::NoRecord);
+        let record = record.map(|basis| basis.subject.clone());
+        if self.has_named_record() {
+            return Ok(record);
+        }
+        match (record, self.person.subject()?) {
+            (Some(record), Some(typed)) => Ok(Some(Subject {
+                birth_date: record.birth_date.or(typed.birth_date),
+                name: typed.name,
+                ..record
+            })),
+            (_, None) if choice == Choice::Grant => {
+                Err("The record has no name. Type the applicant's full name from the form.".into())
+            }
+            (record, typed) => Ok(record.or(typed)),
         }
     }
 
@@ -169,6 +208,20 @@ impl Draft {
             }
         }
     }
+}
+
+/// A form that was signed before a withdrawal may still be on its way to the desk.
+fn withdrawal_warning(desk: &Desk, request: &Request, draft: &Draft) -> Option<Html> {
+    let register = desk.office.register();
+    let release = register.get(&request.locator());
+    let what = if release.is_some_and(|release| release.standing().is_withdrawal()) {
+        "The household has withdrawn this request.".to_owned()
+    } else {
+        withdrew_everything(register.withdrawals().latest_by(&draft.basis.as_ref()?.subject)?)
+    };
+    Some(
+        html!(<Notice tone={Tone::Warning}>{what}{" Grant only if it has given its permission again since."}</Notice>),
+    )
 }
 
 fn chosen(request: &Request, basis: &Basis, onclear: &Callback<()>) -> Html {

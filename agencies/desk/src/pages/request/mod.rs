@@ -4,12 +4,15 @@ mod basis;
 mod decide;
 mod finder;
 mod preview;
+mod same_case;
 mod standing;
 mod typed;
+mod undecided;
 
 use std::rc::Rc;
 
 use attest::{
+    code::{ROUTE, is_withdrawal_link},
     request::Request,
     text::{Language::En, dollars},
 };
@@ -26,8 +29,10 @@ use crate::{
 };
 use decide::Decide;
 pub(crate) use finder::FinderProps;
+use same_case::SameCase;
 use standing::Standing;
 pub(crate) use typed::TypedRecord;
+use undecided::{RECORD_WITHDRAWAL, WithdrawUndecided};
 
 #[derive(Properties, PartialEq)]
 pub(crate) struct Named {
@@ -37,7 +42,10 @@ pub(crate) struct Named {
 
 #[component]
 pub(crate) fn ByCode(Named { name }: &Named) -> Html {
-    Request::from_code(name).map_or_else(|error| unopened(&error.to_string()), opened)
+    match Request::from_code(name) {
+        Ok(request) => opened_from(request, is_withdrawal_link(&format!("{ROUTE}{name}"))),
+        Err(error) => unopened(&error.to_string()),
+    }
 }
 
 #[component]
@@ -72,9 +80,13 @@ pub(crate) fn BySample(Named { name }: &Named) -> Html {
 }
 
 fn opened(request: Request) -> Html {
+    opened_from(request, false)
+}
+
+fn opened_from(request: Request, is_notice: bool) -> Html {
     // As the one item of a list, a new key discards all that was entered for the last request.
-    let key = request.locator().to_string();
-    [html!(<RequestPage {key} request={Rc::new(request)} />)].into_iter().collect()
+    let key = format!("{} {is_notice}", request.locator());
+    [html!(<RequestPage {key} request={Rc::new(request)} {is_notice} />)].into_iter().collect()
 }
 
 fn unopened(reason: &str) -> Html {
@@ -89,10 +101,12 @@ fn unopened(reason: &str) -> Html {
 #[derive(Properties, PartialEq)]
 struct RequestProps {
     request: Rc<Request>,
+    /// It was opened from a withdrawal notice, so the page offers no way to grant it.
+    is_notice: bool,
 }
 
 #[component]
-fn RequestPage(RequestProps { request }: &RequestProps) -> Html {
+fn RequestPage(RequestProps { request, is_notice }: &RequestProps) -> Html {
     let (desk, changing, colleague) = (use_desk(), use_state(|| false), use_state(|| None));
     let (locator, now) = (request.locator(), web::now());
     let (release, expired) = (desk.release(&locator), request.expires <= now);
@@ -119,7 +133,7 @@ fn RequestPage(RequestProps { request }: &RequestProps) -> Html {
         }
     });
     let stage = release.as_ref().map(|release| release.stage(now));
-    let deciding = *changing || matches!(stage, None | Some(Stage::Withdrawn));
+    let deciding = !is_notice && (*changing || matches!(stage, None | Some(Stage::Withdrawn)));
     let change = bind(&changing).reform(|()| {
         focus_soon("decide");
         true
@@ -128,19 +142,39 @@ fn RequestPage(RequestProps { request }: &RequestProps) -> Html {
         focus_soon("standing");
         false
     });
+    let is_decided = release.is_some() || (colleague.is_some() && !expired);
+    // A request under rules that this desk lacks can be withdrawn: a colleague's desk may have them.
+    let is_open = !is_decided && !expired && request.agency == desk.schema().agency;
+    let withdraw = if *is_notice { RECORD_WITHDRAWAL } else { "Withdraw release" };
     let case = request.case_id.to_string();
     html! {
         <Page title={format!("Case {case}")}>
-            if release.is_some() || (colleague.is_some() && !expired) {
-                <Standing {request} ondecide={&ondecide}>
-                    if !deciding && admitted.is_ok() { {button("", "Change this decision", &change)} }
+            if *is_notice && stage != Some(Stage::Withdrawn) {
+                <Notice tone={Tone::Warning} title="This is a withdrawal notice">
+                    <p>{"The household has withdrawn its permission for this request."}</p>
+                </Notice>
+            }
+            if is_decided {
+                <Standing {request} {withdraw} ondecide={&ondecide}>
+                    if !deciding && !is_notice && admitted.is_ok() { {button("", "Change this decision", &change)} }
                     {button("link", "Open the next request", &Callback::from(|()| route::go("")))}
                 </Standing>
+            }
+            if is_open && *is_notice {
+                <section class="card"><WithdrawUndecided {request} ondecide={&ondecide} /></section>
+            }
+            if *is_notice { <SameCase {request} /> }
+            if is_open && !is_notice {
+                <details>
+                    <summary>{"Do you hold a withdrawal notice, and not a form?"}</summary>
+                    <WithdrawUndecided {request} ondecide={&ondecide} />
+                </details>
             }
             {match &*admitted {
                 Err(refusal) => html!(<Notice tone={Tone::Bad} title="This request cannot be granted">{refusal.to_string()}</Notice>),
                 Ok((terms, questions)) if deciding => html! {
-                    <Decide {request} {questions} terms={terms.clone()} over={*colleague} {ondecide} />
+                    <Decide {request} {questions} terms={terms.clone()} over={*colleague}
+                        oncancel={changing.then(|| ondecide.clone())} ondecide={&ondecide} />
                 },
                 Ok((terms, _)) => html!(<section class="card"><h2>{"The request"}</h2>{terms.clone()}</section>),
             }}

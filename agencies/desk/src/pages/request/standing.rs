@@ -20,6 +20,8 @@ use crate::{
 #[derive(Properties, PartialEq)]
 pub(super) struct StandingProps {
     pub request: Rc<Request>,
+    /// The name of the button that withdraws it.
+    pub withdraw: &'static str,
     pub ondecide: Callback<()>,
     /// Further buttons.
     pub children: Html,
@@ -35,8 +37,8 @@ pub(super) fn Standing(props: &StandingProps) -> Html {
         ondecide.emit(());
         Ok(String::new())
     });
-    let (keys, now) = (desk.office.key_set(), web::now());
-    let in_force = release.as_ref().is_none_or(|release| release.may_be_in_force(&keys, now));
+    let (keys, now) = (desk.office.live_keys(), web::now());
+    let can_withdraw = release.as_ref().is_none_or(|it| it.can_be_withdrawn(&keys, now));
     let tone = release.as_ref().map_or(Tone::Info, |release| stage_tone(release.stage(now)));
     let prepared =
         release.as_ref().is_some_and(|it| it.publication(&keys) == Publication::Prepared);
@@ -56,7 +58,7 @@ pub(super) fn Standing(props: &StandingProps) -> Html {
             }
             if prepared && desk.site.publishing == Publishing::Files { {Part::SaveFiles.html()} }
             <div class="actions">
-                if in_force { {button("danger", "Withdraw release", &withdraw)} }
+                if can_withdraw { {button("danger", props.withdraw, &withdraw)} }
                 {props.children.clone()}
             </div>
             {task.notice()}
