@@ -238,7 +238,8 @@ impl Folder {
             return None;
         }
         (*memory, self.news) = (status.memory, true);
-        if state == ReleaseState::Granted {
+        // Without a release's answers, the other agencies may have to be asked more.
+        if state == ReleaseState::Granted || before == ReleaseState::Granted {
             self.screening = Some(Screening::Due);
         }
         let released = match status.state {

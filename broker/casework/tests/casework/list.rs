@@ -114,6 +114,8 @@ fn a_case_lists_its_unsent_forms_its_screening_and_its_flags() {
     assert_eq!(folder.summary().tasks(after(1)), []);
     folder.case.flags.push(Flag { program: "wic".into(), note: "Unsure".into(), at: after(1) });
     assert_eq!(folder.summary().tasks(after(1)), [Task::ReadFlags(1)]);
+    find(&mut folder, &mut entries, "revenue", State::Withdrawn);
+    assert_eq!(folder.summary().tasks(after(1)), [Task::ReadFlags(1), Task::Screen]);
     folder.case.closed = Some(after(1));
     assert_eq!(folder.summary().tasks(after(1)), []);
 }
