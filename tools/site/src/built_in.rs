@@ -1,6 +1,7 @@
 //! The rule packs, schemas and invented households that every `attestry` carries.
 
 use anyhow::{Result, anyhow};
+use attest::schema::{RecordCheck, Schema};
 
 use crate::source::Source;
 
@@ -73,4 +74,31 @@ pub(crate) fn rules(name: &str) -> Result<Source> {
         )
     })?;
     Ok(Source::new(&format!("{name} (built in)"), text))
+}
+
+/// Gives a copy of a built-in schema the ranges that the built-in one states for the same columns.
+///
+/// `attestry init --editable` writes such copies, and an office keeps its own when it upgrades.
+/// A column for which the copy states a range keeps that one alone.
+pub fn with_built_in_ranges(mut schema: Schema) -> Schema {
+    // The packs among the built-in files do not parse as schemas.
+    let models = RULES.iter().filter_map(|(name, text)| Source::new(name, text).parse().ok());
+    let inherited: Vec<_> = models.flat_map(|model| missing_ranges(&schema, &model)).collect();
+    schema.checks.extend(inherited);
+    schema
+}
+
+fn missing_ranges(schema: &Schema, model: &Schema) -> Vec<RecordCheck> {
+    let is_copied = |name: &&str| match (schema.column(name), model.column(name)) {
+        (Some(own), Some(original)) => {
+            own.kind == original.kind
+                && (schema.agency == model.agency || own.label == original.label)
+        }
+        _ => false,
+    };
+    let is_missing = |check: &&RecordCheck| {
+        check.range().is_some_and(|range| !schema.has_range(range.column()))
+            && check.holds.names().iter().all(is_copied)
+    };
+    model.checks.iter().filter(is_missing).cloned().collect()
 }

@@ -21,6 +21,7 @@ impl Rules {
         let schemas: Vec<Schema> = schemas
             .iter()
             .filter_map(|source| mistakes.note(source.checked(Schema::check)))
+            .map(crate::built_in::with_built_in_ranges)
             .collect();
         // Against a faulty schema, a sound pack would seem full of mistakes.
         mistakes.into_result()?;

@@ -64,9 +64,36 @@ impl Expression {
     pub fn names(&self) -> Set<&str> {
         self.root.names()
     }
+
+    /// The names whose values reach `function`, directly or as the items of a list.
+    pub(crate) fn names_given_to(&self, function: &str) -> Vec<&str> {
+        self.root.names_given_to(function)
+    }
 }
 
 impl Node {
+    fn names_given_to(&self, function: &str) -> Vec<&str> {
+        match self {
+            Self::Literal(_) | Self::Name(_) => Vec::new(),
+            Self::Not(inner) => inner.names_given_to(function),
+            Self::Binary(left, _, right) => {
+                [left.names_given_to(function), right.names_given_to(function)].concat()
+            }
+            Self::Call(name, _) if name == function => self.names().into_iter().collect(),
+            Self::Call(_, arguments) => {
+                arguments.iter().flat_map(|node| node.names_given_to(function)).collect()
+            }
+            Self::Any { item, list, test } => {
+                let mut names = test.names_given_to(function);
+                if names.contains(&item.as_str()) {
+                    names.retain(|name| name != item);
+                    names.extend(list.names());
+                }
+                names
+            }
+        }
+    }
+
     fn names(&self) -> Set<&str> {
         match self {
             Self::Literal(_) => Set::new(),

@@ -68,10 +68,12 @@ impl<'a> Parser<'a> {
             self.expect("'")?;
             return Ok(Node::Literal(Value::Word(word.to_owned())));
         }
-        if self.rest.starts_with(|c: char| c.is_ascii_digit()) {
+        let unsigned = self.rest.strip_prefix('-').unwrap_or(self.rest);
+        if unsigned.starts_with(|c: char| c.is_ascii_digit()) {
             let error = self.error("a number with at most six decimal places");
-            let number =
-                self.take(|c| c.is_ascii_digit() || c == '.').parse().map_err(|_| error)?;
+            let sign = if self.eat("-") { "-" } else { "" };
+            let digits = self.take(|c| c.is_ascii_digit() || c == '.');
+            let number = format!("{sign}{digits}").parse().map_err(|_| error)?;
             return Ok(Node::Literal(Value::Number(number)));
         }
         let name = self.name()?;

@@ -1,6 +1,6 @@
 //! Answers one question from one record.
 
-use super::{Predicate, RecordCheck, Schema};
+use super::{Column, Predicate, RecordCheck, Schema, range};
 use crate::{
     calendar::Day,
     expression::{Fault, Scope},
@@ -24,7 +24,8 @@ pub enum Unanswerable {
 }
 
 impl Schema {
-    /// Ages are reckoned on `screening_date`.
+    /// Ages are reckoned on `screening_date`. Someone born after it has no age, which leaves open
+    /// any answer that turns on them.
     pub fn answer(
         &self,
         question: &Question,
@@ -41,13 +42,34 @@ impl Schema {
         if let Some(check) = self.failed_checks(record, screening_date).find(touches) {
             return Err(Unanswerable::Unfit(check.otherwise.clone()));
         }
+        let unborn = self.births_after(screening_date, record);
+        let without_unborn = (!unborn.is_empty()).then(|| blanked(record, &unborn, screening_date));
+        let record = without_unborn.as_ref().unwrap_or(record);
         let scope = Row { record, screening_date, asked: Some((predicate, &question.arguments)) };
         if let Some(check) = &predicate.only_if
             && check.holds.holds(&scope)? != Some(true)
         {
             return Err(Unanswerable::Unfit(check.otherwise.clone()));
         }
-        expression.holds(&scope)?.ok_or(Unanswerable::Open)
+        expression.holds(&scope)?.ok_or_else(|| {
+            match unborn.iter().find(|column| fields.contains(column)) {
+                Some(Column { label, .. }) => Unanswerable::Unfit(format!(
+                    "\"{label}\" has a date after the screening date, {screening_date}."
+                )),
+                None => Unanswerable::Open,
+            }
+        })
+    }
+
+    /// The columns in which `record` has a birth date after `day`.
+    pub fn births_after(&self, day: Day, record: &Record) -> Vec<&Column> {
+        // Few records have any later date, and finding the birth dates takes far longer.
+        if !record.values().any(|value| is_after(value, day)) {
+            return Vec::new();
+        }
+        let mut columns = self.birth_date_columns();
+        columns.retain(|column| record.get(&column.name).is_some_and(|it| is_after(it, day)));
+        columns
     }
 
     /// The checks that `record` contradicts. A check that reads a missing cell is passed over.
@@ -67,7 +89,29 @@ impl RecordCheck {
     }
 }
 
-/// The scope of a schema's expressions: a record's cells, `$parameters` and `age(date)`.
+fn is_after(value: &Value, day: Day) -> bool {
+    match value {
+        Value::Day(other) => *other > day,
+        Value::List(items) => items.iter().any(|item| is_after(item, day)),
+        _ => false,
+    }
+}
+
+/// A copy of `record` in which the dates after `day` in `columns` are blank.
+fn blanked(record: &Record, columns: &[&Column], day: Day) -> Record {
+    let blank = |value: &Value| if is_after(value, day) { Value::Blank } else { value.clone() };
+    let cell = |(name, value): (&String, &Value)| {
+        let value = match value {
+            _ if columns.iter().all(|column| column.name != *name) => value.clone(),
+            Value::List(items) => Value::List(items.iter().map(blank).collect()),
+            one => blank(one),
+        };
+        (name.clone(), value)
+    };
+    record.iter().map(cell).collect()
+}
+
+/// The scope of a schema's expressions: a record's cells, `$parameters` and [`call`].
 pub(super) struct Row<'a> {
     pub record: &'a Record,
     pub screening_date: Day,
@@ -89,12 +133,18 @@ impl Scope for Row<'_> {
     }
 
     fn call(&self, name: &str, arguments: &[Value]) -> Result<Value, Fault> {
-        match (name, arguments) {
-            ("age", [Value::Day(born)]) => {
-                Ok(Value::Number(i64::from(born.age_on(self.screening_date)).into()))
-            }
-            ("age", [Value::Blank]) => Ok(Value::Blank),
-            _ => Err(Fault::UnknownCall(name.to_owned())),
+        call(name, arguments, self.screening_date)
+    }
+}
+
+/// The functions that only a schema has: `age(date)` and `within(value, least, most)`.
+pub(super) fn call(name: &str, arguments: &[Value], today: Day) -> Result<Value, Fault> {
+    match (name, arguments) {
+        ("age", [Value::Day(born)]) => Ok(Value::Number(i64::from(born.age_on(today)).into())),
+        ("age", [Value::Blank]) | (range::WITHIN, [Value::Blank, _, _]) => Ok(Value::Blank),
+        (range::WITHIN, [value, least, most]) => {
+            Ok(Value::Flag(range::exceeded(value, least, most, today)?.is_none()))
         }
+        _ => Err(Fault::UnknownCall(name.to_owned())),
     }
 }

@@ -1,6 +1,8 @@
 //! Finds the mistakes in a schema before a site is built from it.
 
-use super::{Column, ColumnType, FORMAT, Parameter, Predicate, Relation, Schema, answer::Row};
+use super::{
+    Column, ColumnType, FORMAT, Parameter, Predicate, Range, Relation, Schema, answer::Row,
+};
 use crate::{
     calendar::Timestamp,
     expression::Expression,
@@ -33,6 +35,15 @@ impl Schema {
         }
         for (place, check) in top.each("checks", &self.checks) {
             try_out(&check.holds, place.key("holds"), &specimen, None, &mut problems);
+            if let Some(range) = check.range().filter(Range::is_reversed) {
+                problems.add(
+                    place.key("holds"),
+                    format!(
+                        "No value of {} can be in this range. Give the least first, then the most.",
+                        range.column()
+                    ),
+                );
+            }
         }
         for (place, implication) in top.each("implications", &self.implications) {
             for question in implication.then_any.iter().chain([&implication.when]) {

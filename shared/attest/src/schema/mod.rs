@@ -3,11 +3,13 @@
 mod answer;
 mod check;
 mod implication;
+mod range;
 
 use serde::{Deserialize, Serialize};
 
 pub use answer::Unanswerable;
 pub use implication::{Clause, Implication, Relation};
+pub use range::{Exceeded, Range};
 
 use crate::{
     expression::Expression,
@@ -90,7 +92,8 @@ pub enum ColumnType {
 }
 
 /// Something that is true of every sound record. Where it is false, the cells that it reads
-/// contradict each other and nothing is answered from them.
+/// contradict each other and nothing is answered from them. A check can also state what one
+/// column may plausibly hold: see [`RecordCheck::range`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RecordCheck {
