@@ -10,7 +10,7 @@ use zeroize::Zeroize;
 use crate::{
     calendar::{self, Day, Timestamp},
     encoding::{self, Hash, Unreadable, random_bytes},
-    identity::IdentityCheck,
+    identity::{IdentityCheck, Name},
     release::Kem,
     short::Map,
 };
@@ -236,8 +236,16 @@ impl Request {
         Hash::of(self.to_bytes())
     }
 
-    /// Whether this may be the person for whom the request was made.
+    /// Whether this may be the person for whom the request was made. The check holds one spelling
+    /// of the name, so the likely others are tried too: other spacing, a suffix, a middle initial.
     pub fn fits(&self, name: &str, birth_date: Day) -> bool {
+        let fits = |spelling: &String| self.fits_exactly(spelling, birth_date);
+        self.fits_exactly(name, birth_date) || Name::new(name).spellings().iter().any(fits)
+    }
+
+    /// Like [`Self::fits`] for this one spelling. Use it to look through many people, among whom
+    /// some other spelling would fit by chance.
+    pub fn fits_exactly(&self, name: &str, birth_date: Day) -> bool {
         self.key.identity_check(name, birth_date) == self.check
     }
 }

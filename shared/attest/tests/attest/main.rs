@@ -8,6 +8,7 @@ mod expression;
 mod formats;
 mod inference;
 mod json;
+mod names;
 mod ranges;
 mod release;
 mod request;
