@@ -19,7 +19,7 @@ use attest::{
 };
 use issuer::{
     answers,
-    extract::{Extract, ExtractError, MOST_BYTES, Row},
+    extract::{Choices, Extract, ExtractError, MOST_BYTES, Row, is_workbook},
 };
 use screening::{
     case::{Case, Consent},
@@ -32,6 +32,8 @@ use site::{Project, Rules, built_in::Scenario};
 use crate::now;
 
 const CASES: &str = "cases.csv";
+/// What options call `cases.csv`, beside the agencies' names.
+pub const CASES_TABLE: &str = "cases";
 const CASE_ID: &str = "case_id";
 const SCREENING_DATE: &str = "screening_date";
 /// Enough of a file's mistakes to see their pattern.
@@ -101,7 +103,20 @@ impl Table {
 
     /// Reads the table as a desk would.
     pub fn parse(&self, schema: &Schema) -> Result<Extract> {
-        Extract::read(schema, &self.bytes, now().day()).with_context(|| self.name.clone())
+        self.parse_with(schema, now().day(), &Choices::default())
+    }
+
+    /// Like [`Self::parse`] on a given day, with what the user has said about the file.
+    pub fn parse_with(&self, schema: &Schema, today: Day, choices: &Choices) -> Result<Extract> {
+        let name = &self.name;
+        ensure!(
+            choices.sheet.is_none() || is_workbook(&self.bytes),
+            "{name} is not a workbook, so it has no sheets. Leave out --sheet."
+        );
+        Extract::read_with(schema, &self.bytes, today, choices).map_err(|error| match error {
+            ExtractError::SeveralSheets(_) => anyhow!("{name}: {error} Name it with --sheet."),
+            other => anyhow!(other).context(name.clone()),
+        })
     }
 }
 
@@ -113,15 +128,29 @@ impl Households {
         rules: &Rules,
         table: impl Fn(&str) -> Result<Option<Table>>,
     ) -> Result<Self> {
+        Self::read_with(folder, rules, table, |_| Choices::default())
+    }
+
+    /// Like [`Self::read`]. `choices` gives what the user has said about an agency's file, or
+    /// about [`CASES_TABLE`].
+    pub fn read_with(
+        folder: &Folder,
+        rules: &Rules,
+        table: impl Fn(&str) -> Result<Option<Table>>,
+        choices: impl Fn(&str) -> Choices,
+    ) -> Result<Self> {
         let (name, cases) = {
             let table = folder.table(CASES)?;
-            (table.name.clone(), table.parse(&cases_schema(rules))?)
+            let cases =
+                table.parse_with(&cases_schema(rules), now().day(), &choices(CASES_TABLE))?;
+            (table.name, cases)
         };
         let mut households = Self { pack: rules.pack().clone(), cases, extracts: BTreeMap::new() };
-        households.check_cases(&name)?;
+        // Cases may be screened as of a day to come, by when more children are born.
+        let today = households.check_cases(&name)?.max(now().day());
         for schema in rules.schemas() {
             let Some(table) = table(&schema.agency)? else { continue };
-            let extract = table.parse(schema)?;
+            let extract = table.parse_with(schema, today, &choices(&schema.agency))?;
             warn_about(&table.name, &extract);
             households.extracts.insert(schema.agency.clone(), extract);
         }
@@ -141,20 +170,26 @@ impl Households {
         self.household(self.cases.only(id).ok()?).ok()
     }
 
-    fn check_cases(&self, file: &str) -> Result<()> {
-        for notice in self.cases.notices() {
+    /// Refuses cases that have a mistake, and gives the latest screening date.
+    fn check_cases(&self, file: &str) -> Result<Day> {
+        for notice in notices(&self.cases) {
             eprintln!("warning: {file}: {notice}");
         }
+        let mut latest = self.pack.valid_from;
         // The reader's advice on a cell is to leave it empty if in doubt, which a case may not be.
         let of_rows = self.cases.problems().filter(|problem| problem.column.is_none());
-        let of_cells = self.cases.rows().filter_map(|row| {
-            Some(format!("row {}, {:#}", row.number(), self.household(row).err()?))
+        let of_cells = self.cases.rows().filter_map(|row| match self.household(row) {
+            Ok(household) => {
+                latest = latest.max(household.terms.screening_date);
+                None
+            }
+            Err(mistake) => Some(format!("row {}, {mistake:#}", row.number())),
         });
         let mistakes = of_rows.map(|problem| problem.to_string()).chain(of_cells);
         let lines: Vec<_> =
             mistakes.take(MISTAKES_SHOWN).map(|it| format!("{file}, {it}")).collect();
         ensure!(lines.is_empty(), lines.join("\n"));
-        Ok(())
+        Ok(latest)
     }
 
     fn household<'a>(&'a self, row: Row<'a>) -> Result<Household<'a>> {
@@ -226,8 +261,17 @@ impl<'a> Household<'a> {
     }
 }
 
+/// How a file was read, and the option that reads it otherwise.
+pub fn notices(extract: &Extract) -> Vec<String> {
+    let mut notices = extract.notices();
+    if extract.day_numbers().is_some_and(|numbers| numbers.count.is_none()) {
+        notices.push("Run this again with --day-numbers sas or --day-numbers spreadsheet.".into());
+    }
+    notices
+}
+
 fn warn_about(file: &str, extract: &Extract) {
-    for notice in extract.notices() {
+    for notice in notices(extract) {
         eprintln!("warning: {file}: {notice}");
     }
     for problem in extract.problems().take(MISTAKES_SHOWN) {

@@ -95,6 +95,9 @@ async fn several_matches_are_shown_and_a_record_can_be_typed_instead() -> Result
     desk.page.press("Use this record").await?;
     desk.page.wait_for_text("\"45k\" cannot be read").await?;
     desk.page.fill("Annual gross income", "$43,280.01").await?;
+    desk.page.fill("Filer's weekly hours of work", "400").await?;
+    desk.page.wait_for_text("A week has 168 hours").await?;
+    desk.page.fill("Filer's weekly hours of work", "40").await?;
     desk.page.press("Use this record").await?;
     let shown = desk.page.wait_for_text("\"Total assets\" is empty or unreadable").await?;
     assert!(!shown.contains("wrong person"));
@@ -103,5 +106,72 @@ async fn several_matches_are_shown_and_a_record_can_be_typed_instead() -> Result
         assert_eq!(asked.answer(&sites, question).await?, Some(yes));
     }
     assert_eq!(asked.answer(&sites, "assets_at_most(1000000)").await?, None);
+    Ok(())
+}
+
+#[tokio::test]
+async fn staff_choose_the_sheet_the_columns_and_what_day_numbers_count_from() -> Result<()> {
+    let (sites, browser, files) =
+        (Sites::demo()?, Browser::launch(Engine::WebMcp).await?, Files::new()?);
+    let mut workbook = Workbook::new();
+    let notes = workbook.add_worksheet().set_name("Notes")?;
+    for row in 0..50 {
+        notes.write_row(row, 0, ["Topic", "What the export holds, at some length"])?;
+    }
+    let sheet = workbook.add_worksheet().set_name("Filers")?.set_hidden(true);
+    let table = format!("{HEADER}\n{ROWS}").replace("annual_gross_income", "AGI");
+    for (row, line) in (0..).zip(table.replace("total_assets", "Holdings").lines()) {
+        sheet.write_row(row, 0, line.split(','))?;
+    }
+    sheet.write(1, 2, 10_035)?.write(2, 2, 3593)?.write_formula(2, 4, "=20000+7364")?;
+    let desk = Desk::open(&browser, &sites.url("revenue", "/#/extract")).await?;
+    let page = &desk.page;
+    page.upload("Extract file", &files.save("sas.xlsx", workbook.save_to_buffer()?)?).await?;
+    page.choose("Sheet", "Filers (hidden)").await?;
+    page.wait_for_text("Matched already").await?;
+    page.choose("Annual gross income", "AGI").await?;
+    page.choose("Total assets", "Not in this file").await?;
+    page.screenshot("extract-matching").await?;
+    page.press("Use these columns").await?;
+    page.wait_for_text("3 AGI The cell is a formula that was never calculated").await?;
+    page.wait_for_text("\"10035\" is a bare day number").await?;
+    page.screenshot("extract-day-numbers").await?;
+    page.check_accessibility().await?;
+    page.click("radio", "SAS or Stata").await?;
+    page.wait_for_text("10035 is 1987-06-23.").await?;
+    page.wait_for_text("Annual gross income AGI You chose it").await?;
+
+    // A column that one file lacked is asked about again, and the answer can be changed later.
+    page.upload("Extract file", &files.save("next.csv", table.replace("total_assets", "Wealth"))?)
+        .await?;
+    page.press("Use these columns").await?;
+    page.wait_for_text("Annual gross income AGI Remembered from an earlier file").await?;
+    page.press("Change the columns").await?;
+    page.choose("Total assets", "Wealth").await?;
+    page.press("Use these columns").await?;
+    page.wait_for_text("Total assets Wealth You chose it").await?;
+
+    let both = format!("{HEADER},AGI\n{}", ROWS.replace('\n', ",1\n"));
+    desk.load_extract(&files.save("both.csv", both.replace("Zuleika", "Zuleika M"))?).await?;
+    page.wait_for_text("so the remembered \"AGI\" is not used").await?;
+    page.screenshot("extract-columns").await?;
+
+    let mut asked = Asked::new(&sites, 2)?;
+    let full_name = "Zuleika Marie Quartermaine";
+    asked.request.check = asked.request.key.identity_check(full_name, "1987-06-23".parse()?);
+    desk.open_request(&asked.code()).await?;
+    page.fill("Record ID or name", "r-55120984").await?;
+    page.press("Find record").await?;
+    page.wait_for_text("No record has exactly this ID").await?;
+    assert!(!page.has("button", "Use row").await?);
+    page.screenshot("extract-similar-id").await?;
+    page.fill("Record ID or name", full_name).await?;
+    page.press("Find record").await?;
+    page.press("Use row 2").await?;
+    assert!(!page.wait_for_text("What the broker can work out").await?.contains("wrong person"));
+    desk.grant().await?;
+    for (question, yes) in BETWEEN {
+        assert_eq!(asked.answer(&sites, question).await?, Some(yes));
+    }
     Ok(())
 }

@@ -7,9 +7,13 @@ use std::{
 
 use anyhow::{Result, ensure};
 use attest::text::counted;
+use issuer::extract::{Choices, DayCount};
 
 use super::ScenarioOption;
-use crate::households::Table;
+use crate::{
+    households::{Table, notices},
+    now,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -17,6 +21,13 @@ pub(super) struct Options {
     agency: String,
     /// A CSV or XLSX file
     file: PathBuf,
+    /// What bare numbers in date columns count from: spreadsheet (1900), sas (1960), unix (1970)
+    /// or 1904
+    #[arg(long, value_name = "COUNT")]
+    day_numbers: Option<DayCount>,
+    /// The sheet of a workbook to read, if not the one that has the columns
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     #[command(flatten)]
     scenario: ScenarioOption,
 }
@@ -25,12 +36,17 @@ impl Options {
     pub(super) fn run(self) -> Result<()> {
         let project = self.scenario.project()?;
         project.config.agency(&self.agency)?;
-        let extract = Table::read(&self.file)?.parse(project.rules()?.schema(&self.agency)?)?;
+        let mut choices = Choices::default();
+        choices.day_count = self.day_numbers;
+        choices.sheet = self.sheet;
+        let rules = project.rules()?;
+        let schema = rules.schema(&self.agency)?;
+        let extract = Table::read(&self.file)?.parse_with(schema, now().day(), &choices)?;
         let (file, flawed) = (self.file.display(), extract.flawed_rows());
 
         let mut out = BufWriter::new(io::stdout().lock());
         writeln!(out, "{file}: {}, {flawed} with problems", counted(extract.len(), "row"))?;
-        for notice in extract.notices() {
+        for notice in notices(&extract) {
             writeln!(out, "{file}: {notice}")?;
         }
         for problem in extract.problems() {

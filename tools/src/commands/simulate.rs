@@ -8,15 +8,18 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use attest::{encoding::to_json, question::Question, request::CaseId, text::counted};
+use attest::{
+    encoding::to_json, question::Question, request::CaseId, schema::Schema, text::counted,
+};
 use indicatif::{ProgressBar, ProgressStyle};
+use issuer::extract::{Choices, DayCount};
 use screening::{findings::Findings, ledger::Replied, logic::Outcome, receipt::Receipt};
 use serde::{Serialize, Serializer};
 use site::Rules;
 
 use super::ScenarioOption;
 use crate::{
-    households::{Folder, Household, Households, Table},
+    households::{CASES_TABLE, Folder, Household, Households, Table},
     simulation::Simulation,
 };
 
@@ -33,6 +36,13 @@ pub(super) struct Options {
     /// Take an agency's extract, CSV or XLSX, from another file. May be repeated
     #[arg(long, value_name = "AGENCY=FILE", value_parser = super::assignment)]
     extract: Vec<(String, String)>,
+    /// What bare numbers in date columns count from, in every file or in one agency's:
+    /// spreadsheet (1900), sas (1960), unix (1970) or 1904. May be repeated
+    #[arg(long, value_name = "[AGENCY=]COUNT", value_parser = day_numbers)]
+    day_numbers: Vec<(Option<String>, DayCount)>,
+    /// The sheet to read of an agency's workbook. May be repeated
+    #[arg(long, value_name = "AGENCY=NAME", value_parser = super::assignment)]
+    sheet: Vec<(String, String)>,
     /// Write OUT/CASE.json for each case, and this run's public keys to OUT/keys
     #[arg(long, value_name = "OUT")]
     receipts: Option<PathBuf>,
@@ -65,12 +75,16 @@ struct JsonQuestion<'a> {
 impl Options {
     pub(super) fn run(self) -> Result<()> {
         let project = self.scenario.project()?;
-        for agency in self.without.iter().chain(self.extract.iter().map(|(agency, _)| agency)) {
+        let assigned = self.extract.iter().chain(&self.sheet).map(|(agency, _)| agency);
+        let counted_by = self.day_numbers.iter().filter_map(|(agency, _)| agency.as_ref());
+        let counted_by = counted_by.filter(|name| *name != CASES_TABLE);
+        for agency in self.without.iter().chain(assigned).chain(counted_by) {
             project.config.agency(agency)?;
         }
         let rules = project.rules()?;
         let folder = Folder::Disk(self.dir.clone());
-        let households = Households::read(&folder, &rules, |agency| self.table(&folder, agency))?;
+        let table = |agency: &str| self.table(&folder, agency);
+        let households = Households::read_with(&folder, &rules, table, |name| self.choices(name))?;
         let simulation = Simulation::new(&rules);
         if let Some(out) = &self.receipts {
             for (agency, keys) in &simulation.keys {
@@ -128,6 +142,17 @@ impl Options {
         }
     }
 
+    fn choices(&self, table: &str) -> Choices {
+        let count_for = |wanted: Option<&str>| {
+            let given = self.day_numbers.iter().rfind(|(name, _)| name.as_deref() == wanted);
+            given.map(|(_, count)| *count)
+        };
+        let mut choices = Choices::default();
+        choices.day_count = count_for(Some(table)).or(count_for(None));
+        choices.sheet = self.sheet.iter().rfind(|(name, _)| name == table).map(|it| it.1.clone());
+        choices
+    }
+
     fn printed(
         &self,
         rules: &Rules,
@@ -153,11 +178,32 @@ impl Options {
                 writeln!(lines, "{case_id},{program},{outcome}")?;
             }
         }
-        let warnings = rules.schemas().iter().filter_map(|schema| {
-            let why = household.record(&schema.agency)?.err()?;
-            Some(format!("{case_id} is screened without {}: {why:#}", schema.agency))
-        });
+        let warnings = rules.schemas().iter().filter_map(|schema| warning(household, schema));
         Ok(Printed { lines, warnings: warnings.collect(), asked: crossings.len() })
+    }
+}
+
+/// Why an agency answers less about this case than the extract's own problems would explain.
+fn warning(household: &Household, schema: &Schema) -> Option<String> {
+    let (case_id, agency) = (&household.id, &schema.agency);
+    let row = match household.record(agency)? {
+        Ok(row) => row,
+        Err(why) => return Some(format!("{case_id} is screened without {agency}: {why:#}")),
+    };
+    let screening_date = household.terms.screening_date;
+    let column = *schema.births_after(screening_date, &row.record()).first()?;
+    Some(format!(
+        "{case_id}: the {agency} extract, row {}, {}: a birth date is after the screening date, \
+         {screening_date}, so that person's age answers nothing. Correct one of the two dates.",
+        row.number(),
+        column.name
+    ))
+}
+
+fn day_numbers(text: &str) -> Result<(Option<String>, DayCount), String> {
+    match text.split_once('=') {
+        Some((agency, count)) => Ok((Some(agency.to_owned()), count.parse()?)),
+        None => Ok((None, text.parse()?)),
     }
 }
 

@@ -119,3 +119,77 @@ fn a_terminal_shows_progress_and_the_results_stay_clean() {
     mentions(&String::from_utf8_lossy(&shown.stdout), &["/5 cases", "questions asked"]);
     assert_eq!(office.read("results.csv").lines().collect::<Vec<_>>(), expected()[..31]);
 }
+
+/// A parent and a child born on `child`. They qualify for WIC exactly if the child is under five.
+fn family(child: &str) -> Office {
+    let office = Office::with_households(1);
+    let rows = [
+        ("cases", "x,2026-12-01,2,R-x,H-x,U-x".to_owned()),
+        ("revenue", "R-x,Odile Varnham,1988-04-09,2025,30000,1500,40,no,,".to_owned()),
+        ("health", format!("H-x,Varnham,Odile,1988-04-09,2,1988-04-09;{child},,0,,,,,no,no")),
+        ("housing", "U-x,Odile Varnham,1988-04-09,1 Elm Way,Lynn,MA,renter,900,direct".to_owned()),
+    ];
+    for (table, row) in rows {
+        let file = format!("households/{table}.csv");
+        let header = office.read(&file).lines().next().unwrap().to_owned();
+        office.write(&file, format!("{header}\n{row}\n"));
+    }
+    office
+}
+
+#[test]
+fn a_child_who_cannot_have_been_born_makes_nobody_eligible() {
+    mentions(&family("14JUN2023").run("simulate households").out, &["x,wic,eligible"]);
+    for (child, reason) in [
+        ("2155-03-02", "in the future"),
+        ("1900-01-01", "placeholder"),
+        ("2026-12-02", "member_birth_dates"),
+    ] {
+        let printed = family(child).run("simulate households");
+        mentions(&printed.out, &["x,wic,indeterminate"]);
+        mentions(&printed.err, &["row 2, member_birth_dates", reason]);
+    }
+}
+
+#[test]
+fn day_numbers_wait_for_the_option_that_says_how_they_count() {
+    let office = family("23175");
+    let unsettled = office.run("simulate households");
+    mentions(&unsettled.out, &["x,wic,indeterminate"]);
+    mentions(&unsettled.err, &["ambiguous", "--day-numbers sas"]);
+    for (option, outcome) in [
+        ("sas", "x,wic,eligible"),
+        ("health=sas --day-numbers spreadsheet", "x,wic,eligible"),
+        ("spreadsheet", "x,wic,ineligible"),
+    ] {
+        mentions(
+            &office.run(&format!("simulate households --day-numbers {option}")).out,
+            &[outcome],
+        );
+    }
+    let check = "check-extract health households/health.csv";
+    mentions(&office.exits(1, check).out, &["--day-numbers sas", "row 2, member_birth_dates"]);
+    mentions(&office.run(&format!("{check} --day-numbers sas")).out, &["23175 is 2023-06-14"]);
+    mentions(&office.exits(2, &format!("{check} --day-numbers lotus")).err, &["spreadsheet, sas"]);
+    mentions(&office.refuses(&format!("{check} --sheet Data")), &["not a workbook"]);
+}
+
+#[test]
+fn a_copy_of_the_schemas_without_ranges_gets_them_and_keeps_the_packs_id() {
+    let office = family("2023-06-14");
+    office.run("init --editable");
+    for schema in ["rules/revenue.toml", "rules/health.toml"] {
+        let text = office.read(schema);
+        let lines: Vec<_> = text.lines().filter(|line| !line.contains("within(")).collect();
+        office.write(schema, lines.join("\n"));
+    }
+    mentions(&office.run("check-pack").out, &["massachusetts@96f254d8c0ac"]);
+    office.edit("households/revenue.csv", ",40,", ",400,");
+    office.edit("households/health.csv", ",,no,no", ",3,no,no");
+    let warnings = office.run("simulate households").err;
+    mentions(&warnings, &["filer_weekly_hours: \"400\" is more than 168", "ssi_members: \"3\""]);
+
+    let own = r#"checks = [{ holds = "within(filer_weekly_hours, 0, 500)", otherwise = "No." },"#;
+    office.edit("rules/revenue.toml", "checks = [", own);
+    office.run("check-extract revenue households/revenue.csv");
+}

@@ -3,7 +3,8 @@
 use std::{cell::Cell, error::Error, rc::Rc};
 
 use issuer::extract::{
-    Census, Extract, ExtractError, MOST_BYTES, Mapping, Reader, Sheet, choose_sheet, is_workbook,
+    Census, Choices, Extract, ExtractError, MOST_BYTES, Reader, Sheet, Worksheet, find_sheet,
+    is_workbook,
 };
 use js_sys::{Array, Promise, Uint8Array};
 use ui::files::{File, FileError};
@@ -57,10 +58,21 @@ impl Pace {
     }
 }
 
+/// A workbook's sheets, for staff to choose among. A CSV file has none.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct SheetList {
+    /// Each sheet's name, and whether it is hidden.
+    pub sheets: Vec<(String, bool)>,
+    /// The position of the one that was read.
+    pub current: Option<usize>,
+}
+
+/// Reads `file`. It fills in `list` even if the sheet then proves to be no extract.
 pub(crate) async fn read_extract(
     state: &State,
     file: &File,
-    mapping: Mapping,
+    choices: &Choices,
+    list: &mut SheetList,
     onprogress: Callback<(&'static str, f64)>,
 ) -> Result<Extract, Box<dyn Error>> {
     #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "it saturates")]
@@ -77,15 +89,23 @@ pub(crate) async fn read_extract(
         }
         Ok::<_, Box<dyn Error>>(())
     };
+    // That an earlier file lacked a column says nothing about this one, so staff are asked again.
+    let mut remembered = state.settings().mapping.clone();
+    remembered.retain(|_, heading| heading.is_some());
     let mut reader;
     if is_workbook(&slice(file, 0, 4).await?.to_vec()) {
-        let sheets = sheets(state, &slice(file, 0, size).await?, pace.clone()).await?;
-        let Sheet { csv, .. } = choose_sheet(sheets, schema, &mapping)?;
-        reader = Reader::of_sheet(schema, mapping, today);
-        feed(&mut reader, csv.as_bytes(), 0, csv.len()).await?;
+        let mut sheets = sheets(state, &slice(file, 0, size).await?, pace.clone()).await?;
+        list.sheets = sheets.iter().map(|it| (it.sheet.name.clone(), it.hidden)).collect();
+        let position = find_sheet(&sheets, choices.sheet.as_deref(), schema, &remembered)?;
+        list.current = Some(position);
+        let chosen = sheets.swap_remove(position);
+        drop(sheets);
+        reader = Reader::of_worksheet(&chosen, schema, remembered, today).with_choices(choices);
+        feed(&mut reader, chosen.sheet.csv.as_bytes(), 0, chosen.sheet.csv.len()).await?;
     } else {
-        reader = Reader::new(schema, mapping, today, size.into())?;
-        count_rows(file, size).await?;
+        reader = Reader::new(schema, remembered, today, size.into())?
+            .with_choices(choices)
+            .with_census(&census(file, size).await?);
         for start in (0..size).step_by(READ as usize) {
             let bytes = slice(file, start, READ).await?.to_vec();
             feed(&mut reader, &bytes, start as usize, size as usize).await?;
@@ -98,12 +118,12 @@ pub(crate) async fn read_extract(
     Ok(checker.finish())
 }
 
-async fn count_rows(file: &File, size: u32) -> Result<(), Box<dyn Error>> {
+async fn census(file: &File, size: u32) -> Result<Census, Box<dyn Error>> {
     let mut census = Census::default();
     for start in (0..size).step_by(READ as usize) {
         census.push(&slice(file, start, READ).await?.to_vec())?;
     }
-    Ok(())
+    Ok(census)
 }
 
 async fn slice(file: &File, start: u32, length: u32) -> Result<Uint8Array, FileError> {
@@ -117,7 +137,11 @@ async fn slice(file: &File, start: u32, length: u32) -> Result<Uint8Array, FileE
         .map_err(|_| FileError::Unreadable(file.name()))
 }
 
-async fn sheets(state: &State, bytes: &Uint8Array, pace: Rc<Pace>) -> Result<Vec<Sheet>, String> {
+async fn sheets(
+    state: &State,
+    bytes: &Uint8Array,
+    pace: Rc<Pace>,
+) -> Result<Vec<Worksheet>, String> {
     let pause = Closure::<dyn Fn(f64) -> Promise>::new(move |done| {
         pace.pause("Opening the workbook", done)
     });
@@ -128,10 +152,13 @@ async fn sheets(state: &State, bytes: &Uint8Array, pace: Rc<Pace>) -> Result<Vec
                 || "The workbook is damaged or too large. Reload the page, and use CSV.".into();
             error.as_string().unwrap_or_else(crashed)
         })?;
-    let sheet = |pair: JsValue| {
-        let [name, csv] =
-            [0, 1].map(|at| Array::from(&pair).get(at).as_string().unwrap_or_default());
-        Sheet { name, csv }
+    let sheet = |fields: JsValue| {
+        let fields = Array::from(&fields);
+        let [name, csv] = [0, 1].map(|at| fields.get(at).as_string().unwrap_or_default());
+        let mut sheet = Worksheet::from(Sheet { name, csv });
+        sheet.hidden = fields.get(2).is_truthy();
+        sheet.counts_from_1904 = fields.get(3).is_truthy();
+        sheet
     };
     Ok(Array::from(&sheets).iter().map(sheet).collect())
 }

@@ -1,14 +1,8 @@
 //! From a file's bytes to text: UTF-8, UTF-16 or Windows-1252.
 
-use std::borrow::Cow;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::ExtractError;
-
-/// What Windows-1252 has at 0x80 to 0x9F. Its other bytes are their own code points.
-const WINDOWS_1252: [char; 32] = [
-    '€', ' ', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', ' ', 'Ž', ' ', //
-    ' ', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', ' ', 'ž', 'Ÿ',
-];
 
 const OTHER_FORMATS: [(&[u8], &str); 8] = [
     (b"PK\x03\x04", "a zip archive or a workbook"),
@@ -26,46 +20,40 @@ pub fn is_workbook(start: &[u8]) -> bool {
     start.starts_with(OTHER_FORMATS[0].0)
 }
 
-/// Brings a file to bytes in which separators, quotes and line ends are ASCII.
-pub(super) enum Decoder {
-    Bytes,
-    Utf16 { unit: fn([u8; 2]) -> u16, pending: Vec<u8> },
+/// Decodes a file in chunks. A byte-order mark overrides the encoding that it was made with.
+pub(super) struct Decoder {
+    inner: encoding_rs::Decoder,
+    text: String,
+    had_errors: bool,
 }
 
 impl Decoder {
-    /// The decoder for a file that begins with `start`, and what follows any byte-order mark.
-    pub(super) fn detect(start: &[u8]) -> Result<(Self, &[u8]), ExtractError> {
+    /// The decoder for a file that begins with `start`. Text of single bytes is Windows-1252 if a
+    /// [`super::Census`] found that it is `not_utf8`.
+    pub(super) fn new(start: &[u8], not_utf8: bool) -> Result<Self, ExtractError> {
         if let Some((_, kind)) = OTHER_FORMATS.iter().find(|(magic, _)| start.starts_with(magic)) {
             return Err(ExtractError::OtherFormat(kind));
         }
-        let utf16 = |unit| Self::Utf16 { unit, pending: Vec::new() };
-        Ok(match start {
-            [0xEF, 0xBB, 0xBF, rest @ ..] => (Self::Bytes, rest),
-            [0xFF, 0xFE, rest @ ..] => (utf16(u16::from_le_bytes), rest),
-            [0xFE, 0xFF, rest @ ..] => (utf16(u16::from_be_bytes), rest),
-            [1..=0xFF, 0, 1..=0xFF, 0, ..] => (utf16(u16::from_le_bytes), start),
-            [0, 1..=0xFF, 0, 1..=0xFF, ..] => (utf16(u16::from_be_bytes), start),
-            _ => (Self::Bytes, start),
-        })
+        let encoding: &'static Encoding = match start {
+            [1..=0xFF, 0, 1..=0xFF, 0, ..] => UTF_16LE,
+            [0, 1..=0xFF, 0, 1..=0xFF, ..] => UTF_16BE,
+            _ if not_utf8 => WINDOWS_1252,
+            _ => UTF_8,
+        };
+        Ok(Self { inner: encoding.new_decoder(), text: String::new(), had_errors: false })
     }
 
-    pub(super) fn decode<'a>(&mut self, chunk: &'a [u8]) -> Cow<'a, [u8]> {
-        let Self::Utf16 { unit, pending } = self else { return chunk.into() };
-        pending.extend(chunk);
-        let mut units: Vec<u16> = pending.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        // A chunk may end between the two halves of a surrogate pair.
-        units.pop_if(|last| (0xD800..0xDC00).contains(last));
-        pending.drain(..units.len() * 2);
-        String::from_utf16_lossy(&units).into_bytes().into()
+    pub(super) fn decode(&mut self, chunk: &[u8]) -> &str {
+        self.text.clear();
+        let longest = self.inner.max_utf8_buffer_length(chunk.len());
+        self.text.reserve(longest.expect("a chunk is far smaller than the address space"));
+        let (_, _, had_errors) = self.inner.decode_to_string(chunk, &mut self.text, false);
+        self.had_errors |= had_errors;
+        &self.text
     }
-}
 
-/// A cell is UTF-8 if it can be, and otherwise Windows-1252. Deciding cell by cell also reads a
-/// file that was pasted together from both.
-pub(super) fn text(cell: &[u8]) -> Cow<'_, str> {
-    let from_windows = |&byte: &u8| match byte {
-        0x80..0xA0 => WINDOWS_1252[usize::from(byte - 0x80)],
-        _ => char::from(byte),
-    };
-    str::from_utf8(cell).map_or_else(|_| cell.iter().map(from_windows).collect(), Cow::Borrowed)
+    /// Whether some bytes so far were not text in this encoding.
+    pub(super) fn had_errors(&self) -> bool {
+        self.had_errors
+    }
 }

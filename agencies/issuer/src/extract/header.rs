@@ -9,8 +9,7 @@ use attest::{
 
 use super::{
     ExtractError,
-    cell::{clean, key, read_date},
-    encoding,
+    cell::{clean, is_date, key},
     split::{RawRow, Splitter},
 };
 
@@ -36,23 +35,58 @@ pub struct Unmapped {
     pub doubled: Vec<String>,
 }
 
-/// One sheet of a workbook.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Sheet {
-    pub name: String,
-    pub csv: String,
+/// A file's header, and which heading each of the schema's columns is read from.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// As a spreadsheet numbers it.
+    pub row: u32,
+    /// The file's headings, numbered as in [`Unmapped::headings`].
+    pub headings: Vec<String>,
+    /// For each of the schema's columns, its heading, if the file has one.
+    pub columns: Vec<Option<(String, MatchedBy)>>,
+}
+
+/// Why a heading was taken for a column. An earlier reason outranks a later one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum MatchedBy {
+    /// Staff chose it for this file.
+    Choice,
+    /// It is the column's name or label.
+    Name,
+    /// Staff chose it for an earlier file.
+    Memory,
+    /// It is one of the column's aliases.
+    Alias,
+}
+
+/// What staff have said about headings.
+#[derive(Clone, Copy)]
+pub(super) struct Said<'a> {
+    pub for_this_file: &'a Mapping,
+    pub earlier: &'a Mapping,
 }
 
 /// Where the schema's columns are in a file.
 pub(super) struct Layout {
     pub separator: u8,
-    pub header: RawRow,
-    /// For each of the schema's columns, its position and heading.
-    pub columns: Vec<Option<(usize, String)>>,
+    pub row: RawRow,
+    /// For each of the schema's columns, its position in a row.
+    pub positions: Vec<Option<usize>>,
+    pub header: Header,
 }
 
+/// How well a sheet's best row serves as the header.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rating {
+    pub is_complete: bool,
+    recognised: usize,
+}
+
+#[derive(Clone, Copy)]
 enum Match {
-    At(usize),
+    At(usize, MatchedBy),
     Absent,
     Missing,
     Doubled,
@@ -67,12 +101,8 @@ struct Candidate {
 }
 
 impl Layout {
-    pub(super) fn find(
-        start: &[u8],
-        schema: &Schema,
-        mapping: &Mapping,
-    ) -> Result<Self, ExtractError> {
-        let best = Candidate::best(start, schema, mapping).ok_or(ExtractError::Empty)?;
+    pub(super) fn find(start: &str, schema: &Schema, said: Said) -> Result<Self, ExtractError> {
+        let best = Candidate::best(start, schema, said).ok_or(ExtractError::Empty)?;
         if best.recognised() == 0 && !best.looks_like_headings() {
             return Err(ExtractError::NoHeader);
         }
@@ -80,30 +110,16 @@ impl Layout {
     }
 }
 
-/// The one sheet that holds the extract.
-pub fn choose_sheet(
-    sheets: Vec<Sheet>,
-    schema: &Schema,
-    mapping: &Mapping,
-) -> Result<Sheet, ExtractError> {
-    let rate = |sheet: Sheet| {
-        let best = Candidate::best(sheet.csv.as_bytes(), schema, mapping)?;
-        Some(((best.is_complete(), best.recognised(), sheet.csv.len()), sheet))
-    };
-    let rated: Vec<_> = sheets.into_iter().filter_map(rate).collect();
-    let complete = rated.iter().filter(|((complete, ..), _)| *complete);
-    let names: Vec<_> = complete.map(|(_, sheet)| sheet.name.clone()).collect();
-    if names.len() > 1 {
-        return Err(ExtractError::SeveralSheets(names));
-    }
-    let best = rated.into_iter().max_by_key(|(rating, _)| *rating);
-    best.map(|(_, sheet)| sheet).ok_or(ExtractError::Empty)
+/// An empty sheet has no rating.
+pub(super) fn rate(csv: &str, schema: &Schema, earlier: &Mapping) -> Option<Rating> {
+    let best = Candidate::best(csv, schema, Said { for_this_file: &Mapping::new(), earlier })?;
+    Some(Rating { is_complete: best.is_complete(), recognised: best.recognised() })
 }
 
 impl Candidate {
     /// The row that names the most columns. Failing that, the first of the fullest.
-    fn best(start: &[u8], schema: &Schema, mapping: &Mapping) -> Option<Self> {
-        let start = &start[..start.len().min(WINDOW)];
+    fn best(start: &str, schema: &Schema, said: Said) -> Option<Self> {
+        let start = &start.as_bytes()[..start.len().min(WINDOW)];
         let spellings: Vec<_> = schema.columns.iter().map(spellings).collect();
         let rows = SEPARATORS.iter().flat_map(|&separator| {
             first_rows(start, separator).into_iter().map(move |row| (separator, row))
@@ -111,9 +127,10 @@ impl Candidate {
         let candidates = rows.map(|(separator, row)| {
             let (headings, keys) = headings(&row);
             let locate = |(column, spellings): (&Column, &[Vec<String>; 2])| {
-                locate(mapping.get(&column.name).map(Option::as_deref), spellings, &headings, &keys)
+                locate(&column.name, spellings, said, &headings, &keys)
             };
-            let matches = schema.columns.iter().zip(&spellings).map(locate).collect();
+            let matches: Vec<_> = schema.columns.iter().zip(&spellings).map(locate).collect();
+            let matches = matches.iter().map(|found| uncontested(*found, &matches)).collect();
             Self { separator, row, headings, matches }
         });
         candidates.min_by_key(|candidate| {
@@ -125,24 +142,28 @@ impl Candidate {
     }
 
     fn recognised(&self) -> usize {
-        self.matches.iter().filter(|found| matches!(found, Match::At(_) | Match::Doubled)).count()
+        self.matches.iter().filter(|found| matches!(found, Match::At(..) | Match::Doubled)).count()
     }
 
     fn is_complete(&self) -> bool {
-        self.matches.iter().all(|found| matches!(found, Match::At(_) | Match::Absent))
+        self.matches.iter().all(|found| matches!(found, Match::At(..) | Match::Absent))
     }
 
     fn looks_like_headings(&self) -> bool {
-        self.headings.len() > 1 && self.headings.iter().all(|heading| read_date(heading).is_err())
+        self.headings.len() > 1 && !self.headings.iter().any(|heading| is_date(heading))
     }
 
-    fn into_layout(self) -> Layout {
-        let place = |found: &Match| match *found {
-            Match::At(position) => Some((position, self.headings[position].clone())),
-            _ => None,
-        };
-        let columns = self.matches.iter().map(place).collect();
-        Layout { separator: self.separator, header: self.row, columns }
+    fn into_layout(mut self) -> Layout {
+        let places = self.matches.iter().map(|found| match *found {
+            Match::At(position, by) => {
+                (Some(position), Some((self.headings[position].clone(), by)))
+            }
+            _ => (None, None),
+        });
+        let (positions, columns) = places.unzip();
+        self.headings.retain(|heading| !heading.is_empty());
+        let header = Header { row: self.row.number, headings: self.headings, columns };
+        Layout { separator: self.separator, row: self.row, positions, header }
     }
 
     fn into_unmapped(mut self, schema: &Schema) -> ExtractError {
@@ -150,7 +171,7 @@ impl Candidate {
         for (column, matched) in schema.columns.iter().zip(&self.matches) {
             let name = column.name.clone();
             match *matched {
-                Match::At(position) => {
+                Match::At(position, _) => {
                     _ = found.insert(name, Some(self.headings[position].clone()));
                 }
                 Match::Absent => _ = found.insert(name, None),
@@ -180,7 +201,7 @@ fn first_rows(start: &[u8], separator: u8) -> Vec<RawRow> {
 fn headings(row: &RawRow) -> (Vec<String>, Vec<String>) {
     let mut seen = BTreeMap::new();
     let heading = |cell| {
-        let text = clean(encoding::text(cell), ColumnType::Text).into_owned();
+        let text = clean(String::from_utf8_lossy(cell), ColumnType::Text).into_owned();
         let key = key(&text);
         let times = *seen.entry(key.clone()).and_modify(|times| *times += 1).or_insert(1_u32);
         (if times > 1 && !text.is_empty() { format!("{text} ({times})") } else { text }, key)
@@ -196,29 +217,47 @@ fn spellings(column: &Column) -> [Vec<String>; 2] {
     ]
 }
 
-#[expect(clippy::option_option, reason = "staff said nothing, said it is absent, or named it")]
 fn locate(
-    chosen: Option<Option<&str>>,
-    spellings: &[Vec<String>; 2],
+    column: &str,
+    [names, aliases]: &[Vec<String>; 2],
+    said: Said,
     headings: &[String],
     keys: &[String],
 ) -> Match {
-    if let Some(chosen) = chosen.flatten().map(key)
-        && let Some(position) = headings.iter().position(|heading| key(heading) == chosen)
-    {
-        return Match::At(position);
-    }
-    for (tier, spellings) in spellings.iter().enumerate() {
-        // Staff who said that a column is absent have already turned down its look-alikes.
-        if tier > 0 && chosen == Some(None) {
-            return Match::Absent;
-        }
+    let spelled = |spellings: &[String], by| {
         let mut positions = (0..keys.len()).filter(|&at| spellings.contains(&keys[at]));
-        match (positions.next(), positions.next()) {
-            (Some(position), None) => return Match::At(position),
-            (Some(_), Some(_)) => return Match::Doubled,
-            _ => {}
-        }
-    }
-    Match::Missing
+        let first = positions.next()?;
+        Some(if positions.next().is_some() { Match::Doubled } else { Match::At(first, by) })
+    };
+    let named_in = |mapping: &Mapping, by| {
+        let heading = mapping.get(column)?.as_ref()?;
+        let wanted = key(heading);
+        let alike = || headings.iter().position(|it| !wanted.is_empty() && key(it) == wanted);
+        let position = headings.iter().position(|it| it == heading).or_else(alike)?;
+        Some(Match::At(position, by))
+    };
+    let absent_in =
+        |mapping: &Mapping| (mapping.get(column) == Some(&None)).then_some(Match::Absent);
+    let by_name = spelled(names, MatchedBy::Name);
+    named_in(said.for_this_file, MatchedBy::Choice)
+        .or_else(|| absent_in(said.for_this_file))
+        .or(by_name.filter(|found| matches!(found, Match::At(..))))
+        .or_else(|| named_in(said.earlier, MatchedBy::Memory))
+        .or(by_name)
+        .or_else(|| spelled(aliases, MatchedBy::Alias))
+        .or_else(|| absent_in(said.earlier))
+        .unwrap_or(Match::Missing)
+}
+
+/// One heading is one column, so a column loses a heading to which another has a better claim.
+/// Choices made for two earlier files can also collide, and then neither stands.
+fn uncontested(found: Match, all: &[Match]) -> Match {
+    let Match::At(position, by) = found else { return found };
+    let claims = all.iter().filter_map(|other| match *other {
+        Match::At(at, other_by) if at == position => Some(other_by),
+        _ => None,
+    });
+    let is_outranked = claims.clone().any(|other| other < by);
+    let collides = by == MatchedBy::Memory && claims.filter(|other| *other == by).count() > 1;
+    if is_outranked || collides { Match::Missing } else { found }
 }

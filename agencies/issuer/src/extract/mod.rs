@@ -9,28 +9,35 @@ mod census;
 mod check;
 mod encoding;
 mod header;
+mod marks;
 mod problem;
 mod reader;
 mod row;
 mod search;
+mod sheets;
 mod split;
 mod table;
 #[cfg(feature = "workbook")]
 pub mod workbook;
 
-use attest::{calendar::Day, schema::Schema};
+use attest::{
+    calendar::Day,
+    schema::{Range, RecordCheck, Schema},
+};
 
-pub use cell::{example, read_date};
+pub use cell::{DayCount, DayNumbers, MOST_ITEMS, example, read_date};
 pub use census::Census;
 pub use check::Checker;
 pub use encoding::is_workbook;
-pub use header::{Mapping, Sheet, Unmapped, choose_sheet};
+pub use header::{Header, Mapping, MatchedBy, Unmapped};
 pub use problem::{ExtractError, Problem};
-pub use reader::Reader;
+pub use reader::{Choices, Reader};
 pub use row::Row;
 pub use search::{LookupError, NeedsBirthDate};
+pub use sheets::{Sheet, Worksheet, choose_sheet, find_sheet};
 
 use cell::Conventions;
+use marks::Mark;
 use search::IdIndex;
 use table::{Shape, Table};
 
@@ -40,10 +47,12 @@ pub const MOST_BYTES: u64 = 1 << 30;
 
 /// Every record of one file.
 pub struct Extract {
+    /// Its checks are those that compare cells. The ranges are in `limits`.
     schema: Schema,
+    /// For each of the schema's columns.
+    limits: Vec<Limits>,
     today: Day,
-    /// For each of the schema's columns, its heading in the file, if the file has it.
-    headings: Vec<Option<String>>,
+    header: Header,
     conventions: Conventions,
     table: Table,
     ids: IdIndex,
@@ -52,33 +61,72 @@ pub struct Extract {
     flawed: Vec<usize>,
 }
 
+/// What the cells of one column can plausibly hold.
+struct Limits {
+    /// For a column of birth dates, today.
+    born_by: Option<Day>,
+    ranges: Vec<Range>,
+}
+
+/// A cell as the file gives it.
+enum Source<'a> {
+    Text(&'a str),
+    Marked(Mark),
+}
+
 impl Extract {
     /// Reads a whole file at once. A page uses a [`Reader`], to show progress.
     pub fn read(schema: &Schema, bytes: &[u8], today: Day) -> Result<Self, ExtractError> {
-        let mapping = Mapping::default();
+        Self::read_with(schema, bytes, today, &Choices::default())
+    }
+
+    /// Like [`Self::read`], with what staff have said about the file.
+    pub fn read_with(
+        schema: &Schema,
+        bytes: &[u8],
+        today: Day,
+        choices: &Choices,
+    ) -> Result<Self, ExtractError> {
+        let remembered = Mapping::default();
         #[cfg(feature = "workbook")]
         if is_workbook(bytes) {
-            let sheet = choose_sheet(workbook::sheets(bytes)?, schema, &mapping)?;
-            return Reader::of_sheet(schema, mapping, today).read_all(sheet.csv.as_bytes());
+            let mut sheets = workbook::worksheets(bytes)?;
+            let position = find_sheet(&sheets, choices.sheet.as_deref(), schema, &choices.mapping)?;
+            let chosen = sheets.swap_remove(position);
+            drop(sheets);
+            let reader = Reader::of_worksheet(&chosen, schema, remembered, today);
+            return reader.with_choices(choices).read_all(chosen.sheet.csv.as_bytes());
         }
-        let reader = Reader::new(schema, mapping, today, bytes.len() as u64)?;
-        Census::default().push(bytes)?;
-        reader.read_all(bytes)
+        let reader = Reader::new(schema, remembered, today, bytes.len() as u64)?;
+        reader.with_choices(choices).read_all(bytes)
     }
 
     /// One record that staff typed, with a cell for each of the schema's columns.
     pub fn typed(schema: &Schema, cells: &[String], today: Day) -> Self {
-        let headings = schema.columns.iter().map(|column| Some(column.label.clone())).collect();
-        let mut extract = Self::empty(schema.clone(), headings, today);
-        extract.add(1, Shape::Regular, |column| cells.get(column).map_or("", |cell| cell).into());
+        let labels = schema.columns.iter().map(|it| Some((it.label.clone(), MatchedBy::Name)));
+        let header = Header { columns: labels.collect(), ..Header::default() };
+        let mut extract = Self::empty(schema.clone(), header, today);
+        let text = |column| Source::Text(cells.get(column).map_or("", String::as_str));
+        extract.add(1, Shape::Regular, text);
         Checker::new(extract).finish()
     }
 
-    fn empty(schema: Schema, headings: Vec<Option<String>>, today: Day) -> Self {
+    fn empty(mut schema: Schema, header: Header, today: Day) -> Self {
+        let birth_dates = schema.birth_date_columns();
+        let limits = schema.columns.iter().map(|column| {
+            let ranges = schema.checks.iter().filter_map(RecordCheck::range);
+            Limits {
+                born_by: birth_dates.contains(&column).then_some(today),
+                ranges: ranges.filter(|range| range.column() == column.name).collect(),
+            }
+        });
+        let limits = limits.collect();
+        schema.checks.retain(|check| check.range().is_none());
         Self {
             schema,
+            limits,
             today,
-            headings,
+            header,
             conventions: Conventions::default(),
             table: Table::default(),
             ids: IdIndex::default(),
@@ -87,18 +135,29 @@ impl Extract {
         }
     }
 
-    fn add<'a>(
-        &mut self,
-        number: u32,
-        shape: Shape,
-        text: impl Fn(usize) -> std::borrow::Cow<'a, str>,
-    ) {
+    fn add<'a>(&mut self, number: u32, shape: Shape, source: impl Fn(usize) -> Source<'a>) {
+        // A table of cases has no birth dates, and its own dates are not decades ahead either.
+        let has_births = self.limits.iter().any(|limits| limits.born_by.is_some());
         let cells = self.schema.columns.iter().enumerate().map(|(index, column)| {
-            let cell = cell::clean(text(index), column.kind);
-            self.conventions.observe(column.kind, &cell);
+            let cell = match source(index) {
+                Source::Text(text) => cell::clean(text.into(), column.kind),
+                Source::Marked(mark) => return mark.text().into(),
+            };
+            let latest = if has_births { self.limits[index].born_by } else { Some(self.today) };
+            self.conventions.observe(column.kind, &cell, latest);
             cell
         });
         self.table.push(number, shape, cells);
+    }
+
+    /// The file's headings, and which of them each column is read from.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// How bare numbers in date columns are read, if the file has any.
+    pub fn day_numbers(&self) -> Option<DayNumbers> {
+        self.conventions.day_numbers.found()
     }
 
     pub fn len(&self) -> usize {
@@ -130,14 +189,14 @@ impl Extract {
 
     /// What staff should know about how the file as a whole was read.
     pub fn notices(&self) -> Vec<String> {
-        let columns = self.schema.columns.iter().zip(&self.headings);
+        let columns = self.schema.columns.iter().zip(&self.header.columns);
         let absent = columns.filter(|(_, heading)| heading.is_none()).map(|(column, _)| {
             format!(
                 "The file has no column for \"{}\", so nothing is answered from it.",
                 column.label
             )
         });
-        absent.chain(self.conventions.notices().map(str::to_owned)).collect()
+        absent.chain(self.conventions.notices()).collect()
     }
 }
 

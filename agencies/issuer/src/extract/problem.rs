@@ -57,7 +57,7 @@ pub enum ExtractError {
     #[error("The file cannot be opened as an XLSX workbook ({0}). Save the sheet as CSV.")]
     Workbook(String),
     #[error(
-        "Several sheets have the extract's columns: {}. Save the right one as a file of its own.",
+        "Several sheets have the extract's columns: {}. Choose the right one.",
         .0.join(", ")
     )]
     SeveralSheets(Vec<String>),

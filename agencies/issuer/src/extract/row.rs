@@ -7,8 +7,9 @@ use attest::{
 };
 
 use super::{
-    Extract, Problem,
+    Extract, Limits, Problem,
     cell::{self, Fault},
+    marks::Mark,
     table::Shape,
 };
 
@@ -51,16 +52,24 @@ impl<'a> Row<'a> {
     }
 
     pub fn birth_date(self) -> Option<Day> {
-        self.extract.conventions.date(self.text(&self.extract.schema.identity.birth_date)).ok()
+        let Extract { schema, conventions, today, .. } = self.extract;
+        conventions.date(self.text(&schema.identity.birth_date), Some(*today)).ok()
     }
 
-    /// A cell as it is written.
+    /// A cell as it is written. One that is merged or was never calculated has no text.
     pub fn text(self, column: &str) -> &'a str {
-        let position = self.extract.schema.columns.iter().position(|other| other.name == column);
-        position.and_then(|at| self.extract.table.cells(self.index).nth(at)).unwrap_or("")
+        let stored = self.stored(column).map_or("", |(_, text)| text);
+        if Mark::of(stored.as_bytes()).is_some() { "" } else { stored }
     }
 
-    /// The cells that can be read. A row whose cells have slipped out of their columns has none.
+    /// A column's position in the schema, and what the table holds for it.
+    fn stored(self, column: &str) -> Option<(usize, &'a str)> {
+        let position = self.extract.schema.columns.iter().position(|other| other.name == column)?;
+        Some((position, self.extract.table.cells(self.index).nth(position)?))
+    }
+
+    /// The cells that can be read and can be true. A row whose cells have slipped out of their
+    /// columns has none.
     pub fn record(self) -> Record {
         if self.misalignment().is_some() {
             return Record::new();
@@ -100,7 +109,7 @@ impl<'a> Row<'a> {
     /// Whether [`Self::problems`] has any but a repeated ID. It runs for every row of a file, so
     /// it words nothing and builds a record only for a schema with checks.
     pub(super) fn has_faults(self) -> bool {
-        let Extract { schema, today, table, headings, .. } = self.extract;
+        let Extract { schema, today, table, header, .. } = self.extract;
         if matches!(table.shape(self.index), Shape::TooLong | Shape::TooShort) {
             return true;
         }
@@ -108,7 +117,7 @@ impl<'a> Row<'a> {
             return self.cells().any(|cell| cell.value.is_err());
         }
         let record = self.record();
-        record.len() < headings.iter().flatten().count()
+        record.len() < header.columns.iter().flatten().count()
             || schema.failed_checks(&record, *today).next().is_some()
     }
 
@@ -117,7 +126,8 @@ impl<'a> Row<'a> {
         let id = self.cells().find(|cell| cell.column.name == self.extract.schema.identity.id)?;
         let is_total =
             ["total", "totals", "subtotal", "grandtotal"].contains(&&*cell::key(id.text));
-        let filled = self.cells().filter(|cell| !cell.text.is_empty()).count();
+        let filled = self.cells().filter(|cell| !self.text(&cell.column.name).is_empty()).count();
+        let is_merged = id.value == Err(Fault::Marked(Mark::MergedColumns));
         let (column, message) = if id.text.is_empty() {
             (
                 Some(id.heading),
@@ -127,6 +137,8 @@ impl<'a> Row<'a> {
             (None, "The row looks like totals and not a record. It can be ignored or deleted.")
         } else if filled == 1 && self.extract.table.shape(self.index) == Shape::TooShort {
             (None, "The row is a single cell: a note, or a record that is cut short.")
+        } else if filled == 0 && is_merged {
+            (None, "The row is one merged cell: a note, which can be ignored or deleted.")
         } else {
             return None;
         };
@@ -138,16 +150,40 @@ impl<'a> Row<'a> {
     }
 
     fn cells(self) -> impl Iterator<Item = Cell<'a>> {
-        let Extract { schema, headings, table, conventions, .. } = self.extract;
-        let columns = schema.columns.iter().zip(headings).zip(table.cells(self.index));
-        columns.filter_map(|((column, heading), text)| {
-            let heading = heading.as_deref()?;
-            Some(Cell { column, heading, text, value: cell::read(column, text, conventions) })
-        })
+        let Extract { schema, limits, header, table, .. } = self.extract;
+        let columns = schema.columns.iter().zip(limits).zip(&header.columns);
+        columns.zip(table.cells(self.index)).filter_map(
+            move |(((column, limits), heading), text)| {
+                let (heading, _) = heading.as_ref()?;
+                Some(Cell { column, heading, text, value: self.plausible(column, limits, text) })
+            },
+        )
+    }
+
+    /// A cell's value, if it can be read and lies within its column's ranges.
+    fn plausible(self, column: &Column, limits: &Limits, text: &str) -> Result<Value, Fault> {
+        let Extract { conventions, today, .. } = self.extract;
+        let value = cell::read(column, text, conventions, limits.born_by)?;
+        for range in &limits.ranges {
+            if let Some(exceeded) = range.exceeded_by(&value, &|name| self.as_read(name), *today) {
+                let verb =
+                    if matches!(value, Value::List(_)) { "has an item that is" } else { "is" };
+                let reason = range.reason();
+                return Err(Fault::Impossible(format!("{verb} {exceeded}. {reason} Correct it.")));
+            }
+        }
+        Ok(value)
+    }
+
+    /// A cell's value whatever its own ranges say, since two ranges may each read the other's cell.
+    fn as_read(self, name: &str) -> Option<Value> {
+        let Extract { schema, header, limits, conventions, .. } = self.extract;
+        let (at, text) = self.stored(name).filter(|(at, _)| header.columns[*at].is_some())?;
+        cell::read(&schema.columns[at], text, conventions, limits[at].born_by).ok()
     }
 
     fn misalignment(self) -> Option<&'static str> {
-        let unreadable = |cell: Cell| cell.value.is_err_and(|fault| fault != Fault::Empty);
+        let unreadable = |cell: Cell| cell.value.is_err_and(|fault| fault.may_be_misplaced());
         match self.extract.table.shape(self.index) {
             Shape::TooLong => Some(
                 "The row has more cells than the header, so nothing is answered from it. \

@@ -5,17 +5,20 @@ use std::{
     hash::{DefaultHasher, Hasher},
 };
 
-use attest::{calendar::Day, identity::name_words, schema::ColumnType};
+use attest::{calendar::Day, identity::Name, schema::ColumnType};
 use hashbrown::HashTable;
 
-use super::{Extract, Row, cell::clean};
+use super::{
+    Extract, Row,
+    cell::{clean, is_id},
+};
 
 /// Comparing every name of a larger extract would freeze a page.
 const MOST_ROWS_BY_NAME_ALONE: usize = 20_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum LookupError {
-    #[error("No row has this ID.")]
+    #[error("No row has this ID. Capitals and small letters count as different.")]
     Missing,
     #[error("Rows {0} and {1} both have this ID. Remove or correct one of them.")]
     Duplicate(u32, u32),
@@ -31,17 +34,36 @@ pub(super) struct IdIndex {
     first: HashTable<usize>,
     /// For such a row, the later ones with the same ID.
     repeats: BTreeMap<usize, Vec<usize>>,
+    /// The lengths of the shortest and the longest ID of digits alone.
+    digits: Option<(usize, usize)>,
+    has_leading_zeros: bool,
 }
 
 impl IdIndex {
     pub(super) fn with_capacity(rows: usize) -> Self {
-        Self { first: HashTable::with_capacity(rows), repeats: BTreeMap::new() }
+        Self { first: HashTable::with_capacity(rows), ..Self::default() }
     }
+
+    /// How the file would have an ID of digits if only a spreadsheet's dropping of leading zeros
+    /// set the two apart. A file with IDs such as both `0042` and `43` gives zeros a meaning.
+    fn with_the_files_zeros(&self, id: &str) -> Option<String> {
+        let (shortest, longest) = self.digits.filter(|_| is_digits(id))?;
+        if self.has_leading_zeros {
+            (shortest == longest && !id.starts_with('0'))
+                .then(|| format!("{}{id}", "0".repeat(longest.saturating_sub(id.len()))))
+        } else {
+            Some(id.trim_start_matches('0').to_owned())
+        }
+    }
+}
+
+fn is_digits(id: &str) -> bool {
+    !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn hash(id: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
-    hasher.write(id.to_ascii_uppercase().as_bytes());
+    hasher.write(id.as_bytes());
     hasher.finish()
 }
 
@@ -49,10 +71,16 @@ impl Extract {
     /// Adds a row to the index, and says whether an earlier row has its ID.
     pub(super) fn index_id(&mut self, index: usize) -> bool {
         let id = Row::new(self, index).id();
-        if id.is_empty() {
+        if !is_id(id) {
             return false;
         }
         let (hash, first) = (hash(id), self.first_with_id(id));
+        if is_digits(id) {
+            let (length, is_padded) = (id.len(), id.len() > 1 && id.starts_with('0'));
+            let (shortest, longest) = self.ids.digits.unwrap_or((length, length));
+            self.ids.digits = Some((shortest.min(length), longest.max(length)));
+            self.ids.has_leading_zeros |= is_padded;
+        }
         if let Some(first) = first {
             self.ids.repeats.entry(first).or_default().push(index);
         } else {
@@ -64,7 +92,7 @@ impl Extract {
     }
 
     fn first_with_id(&self, id: &str) -> Option<usize> {
-        let same = |&index: &usize| Row::new(self, index).id().eq_ignore_ascii_case(id);
+        let same = |&index: &usize| Row::new(self, index).id() == id;
         self.ids.first.find(hash(id), same).copied()
     }
 
@@ -75,42 +103,57 @@ impl Extract {
         Some(Row::new(self, twin))
     }
 
-    /// The rows with this ID, in either case. Where there is none, an ID of digits alone also
-    /// finds those that differ in leading zeros, which spreadsheets drop.
+    fn with_exact_id(&self, id: &str) -> Vec<Row<'_>> {
+        let Some(first) = self.first_with_id(id) else { return Vec::new() };
+        let repeats = self.ids.repeats.get(&first).into_iter().flatten().copied();
+        [first].into_iter().chain(repeats).map(|at| Row::new(self, at)).collect()
+    }
+
+    /// The rows with this ID, for staff to choose from. Case counts, since some systems give two
+    /// people IDs that differ in nothing else. Where there is no such row, an ID of digits alone
+    /// also finds those that differ in leading zeros, which spreadsheets drop.
     pub fn with_id(&self, id: &str) -> Vec<Row<'_>> {
         let id = clean(id.into(), ColumnType::Text);
-        if let Some(first) = self.first_with_id(&id) {
-            let repeats = self.ids.repeats.get(&first).into_iter().flatten().copied();
-            return [first].into_iter().chain(repeats).map(|at| Row::new(self, at)).collect();
-        }
+        let exact = self.with_exact_id(&id);
         let digits = id.trim_start_matches('0');
-        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Vec::new();
+        if !exact.is_empty() || !is_digits(digits) {
+            return exact;
         }
         self.rows().filter(|row| row.id().trim_start_matches('0') == digits).collect()
     }
 
-    /// The one row with this ID.
+    /// The rows whose ID differs from this one in case alone. They may be other people's.
+    pub fn with_id_in_another_case(&self, id: &str) -> Vec<Row<'_>> {
+        let id = clean(id.into(), ColumnType::Text);
+        let differs_in_case = |other: &str| other.eq_ignore_ascii_case(&id) && other != id;
+        self.rows().filter(|row| differs_in_case(row.id())).collect()
+    }
+
+    /// The one row with this ID, for use with nobody to check it. Case counts, and so do leading
+    /// zeros, unless one side has evidently lost them all.
     pub fn only(&self, id: &str) -> Result<Row<'_>, LookupError> {
-        match self.with_id(id)[..] {
+        let id = clean(id.into(), ColumnType::Text);
+        let mut rows = self.with_exact_id(&id);
+        if rows.is_empty()
+            && let Some(id) = self.ids.with_the_files_zeros(&id)
+        {
+            rows = self.with_exact_id(&id);
+        }
+        match rows[..] {
             [] => Err(LookupError::Missing),
             [row] => Ok(row),
             [first, second, ..] => Err(LookupError::Duplicate(first.number(), second.number())),
         }
     }
 
-    /// The rows whose name has every word of `name`, or the other way round, so that a middle name
-    /// on one side does no harm. Accents, case and word order are forgiven.
+    /// The rows whose name [resembles](Name::resembles) `name`. With no name, all that were `born`
+    /// on that day.
     pub fn with_name(&self, name: &str, born: Option<Day>) -> Result<Vec<Row<'_>>, NeedsBirthDate> {
         if born.is_none() && self.len() > MOST_ROWS_BY_NAME_ALONE {
             return Err(NeedsBirthDate);
         }
-        let wanted = name_words(name);
-        let within = |some: &[String], all: &[String]| some.iter().all(|word| all.contains(word));
-        let named = |row: &Row| {
-            let words = name_words(&row.name());
-            within(&wanted, &words) || (!words.is_empty() && within(&words, &wanted))
-        };
+        let wanted = Name::new(name);
+        let named = |row: &Row| wanted.is_empty() || wanted.resembles(&Name::new(&row.name()));
         let rows = (0..self.len()).filter(|&at| born.is_none() || self.birth_dates[at] == born);
         Ok(rows.map(|at| Row::new(self, at)).filter(named).collect())
     }

@@ -2,7 +2,7 @@
 
 /// Text grows block by block. One growing string would need three times its size while it moves.
 const BLOCK: usize = 1 << 18;
-/// Cleaned cells hold no control characters.
+/// Cleaned cells hold no control characters, and no mark is this one.
 const CELL_END: u8 = 0x1f;
 
 /// How a row's cells line up with the header's.

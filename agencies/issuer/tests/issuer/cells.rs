@@ -204,3 +204,46 @@ fn ids_keep_their_leading_zeros() {
     reads("revenue", "record_id", &["0042", "=\"0042\"", "'0042", "\u{feff}0042\0"], "0042");
     refuses("revenue", "record_id", &["1.23457E+11"], "rounded by a spreadsheet");
 }
+
+#[test]
+fn the_dates_and_times_that_sas_and_oracle_write_are_read() {
+    let spellings = [
+        "09APR1988",
+        "9apr1988",
+        "09APR88",
+        "09APR1988:00:00:00",
+        "09APR1988:13:05:00.000",
+        "09APR88:01:05:00 PM",
+        "09APR1988 00:00",
+        "19880409T000000",
+        "1988-04-09T00:00:00.000000+00:00",
+        "09-APR-88",
+        "09-APR-88 12.00.00.000000000 AM",
+        "09-APR-1988 12.00.00.000000 AM -05:00",
+        "09-APR-88 12.00.00.000000000 AM AMERICA/NEW_YORK",
+        "1988-04-09 00:00:00.000000000 EST",
+        "1988/04/09:12:00:00AM",
+    ];
+    reads("revenue", BORN, &spellings, "1988-04-09");
+    reads("revenue", BORN, &["29-FEB-00"], "2000-02-29");
+    refuses("revenue", BORN, &["14-JUN-23", "14JUN23"], "two-digit year");
+    refuses("revenue", BORN, &["31APR1988", "31-APR-88"], "not a day of the calendar");
+    let lists = [
+        "09APR1988;14JUN2023",
+        "09APR1988 14JUN2023",
+        "09APR1988:00:00:00 14JUN2023:00:00:00",
+        "09-APR-1988 12.00.00 AM, 14-JUN-2023 12.00.00 AM",
+    ];
+    reads("health", "member_birth_dates", &lists, "[1988-04-09 2023-06-14]");
+}
+
+#[test]
+fn a_databases_missing_value_is_an_empty_cell() {
+    let signs = [".", " . ", "(null)", "NULL", "\\N"];
+    reads("revenue", "spouse_weekly_hours", &signs, "blank");
+    reads("revenue", "spouse_full_time_student", &signs, "blank");
+    reads("health", "ssi_members", &signs, "[]");
+    refuses("revenue", INCOME, &[".", "(null)"], "marks a missing value");
+    refuses("revenue", "spouse_weekly_hours", &[".R", "._"], "marks a missing value");
+    refuses("health", "ssi_members", &["#NULL!", "#N/A"], "spreadsheet's error");
+}

@@ -2,8 +2,8 @@
 
 use attest::record::Record;
 use issuer::extract::{
-    Census, Extract, ExtractError, LookupError, MOST_BYTES, MOST_ROWS, Mapping, Reader, Row,
-    template,
+    Census, Choices, Extract, ExtractError, LookupError, MOST_BYTES, MOST_ROWS, Mapping, MatchedBy,
+    Reader, Row, template,
 };
 
 use crate::world::{day, now, read, repository_file, schema};
@@ -203,10 +203,10 @@ fn unknown_and_doubled_headings_wait_for_a_mapping() {
 
 #[test]
 fn duplicate_ids_are_reported_and_never_resolved() {
-    let text = clean() + &WEI.replace("R-7", "r-7");
+    let text = clean() + WEI;
     assert_eq!(
         problems(&text),
-        ["row 4: The ID \"r-7\" is also in row 3. Remove or correct one of the two."]
+        ["row 4: The ID \"R-7\" is also in row 3. Remove or correct one of the two."]
     );
     let extract = read("revenue", text);
     assert_eq!(extract.only("R-7").err(), Some(LookupError::Duplicate(3, 4)));
@@ -230,4 +230,74 @@ fn a_typed_record_is_read_like_a_row() {
     let cells: Vec<_> = JOSE.split(',').map(str::to_owned).collect();
     let typed = Extract::typed(&schema("revenue"), &cells, now().day());
     assert_eq!(records(&typed)[0], records(&read("revenue", clean()))[0]);
+}
+
+#[test]
+fn an_id_that_is_only_like_another_never_gives_its_record() {
+    let file = |ids: &[&str]| {
+        let rows = ids.iter().map(|id| WEI.replace("R-7", id) + "\n");
+        read("revenue", format!("{REVENUE}\n{}", rows.collect::<String>()))
+    };
+    let found = |ids: &[&str], wanted| file(ids).only(wanted).map(Row::number).ok();
+    let both = ["a0X5e000001KpQZ", "a0X5e000001KpQz"];
+    assert_eq!(file(&both).flawed_rows(), 0);
+    assert_eq!([found(&both, both[0]), found(&both, both[1])], [Some(2), Some(3)]);
+    assert_eq!(found(&both[..1], both[1]), None);
+    assert!(file(&both[..1]).with_id(both[1]).is_empty());
+    assert_eq!(file(&both[..1]).with_id_in_another_case(both[1]).len(), 1);
+
+    assert_eq!([found(&["0042", "1043"], "42"), found(&["42", "1043"], "0042")], [Some(2); 2]);
+    assert_eq!([found(&["0042", "43"], "42"), found(&["0042", "43"], "043")], [None; 2]);
+    for lost in ["#N/A", ".", "NULL", "1.23457E+11"] {
+        assert_eq!(found(&[lost], lost), None, "{lost}");
+    }
+}
+
+#[test]
+fn a_name_is_found_across_spaces_suffixes_and_initials() {
+    let names = ["Rosalind DELACROIX", "Lucian Hartwell Jr.", "Perpetua M Loxley"];
+    let rows = names.map(|name| WEI.replace("Wei Flynn", name)).join("\n");
+    let extract = read("revenue", format!("{REVENUE}\n{rows}"));
+    let searches = ["de la Croix", "Hartwell, Lucian Tobias", "Perpetua Marie Loxley"];
+    for (wanted, name) in searches.into_iter().zip(names) {
+        let found = extract.with_name(wanted, None).unwrap();
+        assert_eq!(found.into_iter().map(Row::name).collect::<Vec<_>>(), [name]);
+    }
+}
+
+#[test]
+fn a_columns_own_name_outranks_a_remembered_heading_but_not_a_choice() {
+    let income = |text: &str, remembered: Option<&str>, chosen: Option<&str>| {
+        let entry = |heading: Option<&str>| {
+            Mapping::from([("annual_gross_income".into(), heading.map(str::to_owned))])
+        };
+        let mut choices = Choices::default();
+        if chosen.is_some() {
+            choices.mapping = entry(chosen);
+        }
+        let reader = Reader::new(&schema("revenue"), entry(remembered), now().day(), 0).unwrap();
+        let extract = reader.with_choices(&choices).read_all(text.as_bytes()).ok()?;
+        extract.header().columns[4].clone()
+    };
+    let both = clean().replace("student\n", "student,AGI\n");
+    let by = |heading: &str, by| Some((heading.to_owned(), by));
+    assert_eq!(income(&both, Some("AGI"), None), by("annual_gross_income", MatchedBy::Name));
+    assert_eq!(income(&both, None, Some("AGI")), by("AGI", MatchedBy::Choice));
+    let renamed = |heading| clean().replace("annual_gross_income", heading);
+    assert_eq!(income(&renamed("AGI"), Some("AGI"), None), by("AGI", MatchedBy::Memory));
+    let alias = "Gross annual income";
+    assert_eq!(income(&renamed(alias), None, None), by(alias, MatchedBy::Alias));
+    assert_eq!(
+        income(&renamed("AGI"), Some("total_assets"), None),
+        None,
+        "one heading, one column"
+    );
+}
+
+#[test]
+fn windows_1252_is_read_however_late_its_first_accent_comes() {
+    let rows = (0..4000).map(|id| WEI.replace("R-7", &id.to_string()) + "\n");
+    let mut bytes = format!("{REVENUE}\n{}", rows.collect::<String>()).into_bytes();
+    bytes.extend(b"R-8,Jos\xE9 \x8Aimek,1990-05-17,2025,1,1,1,no,,\n");
+    assert_eq!(read("revenue", bytes).only("R-8").unwrap().name(), "José Šimek");
 }

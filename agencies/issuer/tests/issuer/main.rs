@@ -4,6 +4,7 @@ mod any_bytes;
 mod cells;
 mod files;
 mod granting;
+mod impossible;
 mod keys;
 mod model;
 mod publishing;

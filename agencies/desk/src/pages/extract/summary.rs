@@ -6,8 +6,9 @@ use screening::spreadsheet;
 use ui::{Form, Notice, TextField, Tone, files, next_paint, use_task};
 use yew::prelude::*;
 
+use super::mapping::columns_in_use;
 use crate::{
-    controls::{bind, bullets, button, focus_soon, read_as_of, table},
+    controls::{bullets, button, focus_soon, read_as_of, table},
     desk::{Loaded, use_desk},
     wording::day,
 };
@@ -18,11 +19,22 @@ const MOST_SAVED: usize = 20_000;
 #[derive(Properties, PartialEq)]
 pub(super) struct SummaryProps {
     pub loaded: Loaded,
+    /// The controls that read the file again another way, while the desk still has the file.
+    #[prop_or_default]
+    pub questions: Html,
+    #[prop_or_default]
+    pub onrematch: Option<Callback<()>>,
+}
+
+#[derive(Properties, PartialEq)]
+struct LoadedProps {
+    loaded: Loaded,
 }
 
 #[component]
-pub(super) fn Summary(SummaryProps { loaded }: &SummaryProps) -> Html {
+pub(super) fn Summary(SummaryProps { loaded, questions, onrematch }: &SummaryProps) -> Html {
     let desk = use_desk();
+    let columns = columns_in_use(&desk, &loaded.extract);
     let set = Callback::from(move |loaded| desk.set_loaded(loaded));
     let undated =
         Loaded { as_of: None, modified: loaded.as_of.unwrap_or(loaded.modified), ..loaded.clone() };
@@ -33,6 +45,7 @@ pub(super) fn Summary(SummaryProps { loaded }: &SummaryProps) -> Html {
                 {format!("{}: {}", loaded.file_name, counted_as(loaded.extract.len(), "row", "rows"))}
             </h2>
             if !notices.is_empty() { <Notice title="How this file was read">{bullets(notices)}</Notice> }
+            {questions.clone()}
             if let Some(as_of) = loaded.as_of {
                 <p>{format!("Ready. Releases will say that the data is as of {}.", day(as_of))}</p>
                 <div class="actions">
@@ -43,12 +56,19 @@ pub(super) fn Summary(SummaryProps { loaded }: &SummaryProps) -> Html {
                 <AsOf loaded={loaded.clone()} />
             }
             if loaded.extract.flawed_rows() > 0 { <Problems loaded={loaded.clone()} /> }
+            <h3>{"Columns in use"}</h3>
+            {columns}
+            if let Some(onrematch) = onrematch {
+                {button("small", "Change the columns", onrematch)}
+            } else {
+                <p class="hint">{"To read the file another way, choose it again."}</p>
+            }
         </>
     }
 }
 
 #[component]
-fn AsOf(SummaryProps { loaded }: &SummaryProps) -> Html {
+fn AsOf(LoadedProps { loaded }: &LoadedProps) -> Html {
     let (desk, typed, error) =
         (use_desk(), use_state(|| loaded.modified.to_string()), use_state(|| None));
     let onsubmit = {
@@ -62,18 +82,25 @@ fn AsOf(SummaryProps { loaded }: &SummaryProps) -> Html {
             Err(mistake) => error.set(Some(AttrValue::from(mistake))),
         }
     };
+    let oninput = {
+        let (typed, error) = (typed.setter(), error.setter());
+        move |text| {
+            typed.set(text);
+            error.set(None);
+        }
+    };
     html! {
         <Form {onsubmit}>
             <TextField label="The data is current as of" class="short" value={(*typed).clone()}
                 hint="Every release carries this date. Change it if the data is older than the file."
-                oninput={bind(&typed)} error={(*error).clone()} />
+                {oninput} error={(*error).clone()} />
             <button class="primary">{"Use this extract"}</button>
         </Form>
     }
 }
 
 #[component]
-fn Problems(SummaryProps { loaded }: &SummaryProps) -> Html {
+fn Problems(LoadedProps { loaded }: &LoadedProps) -> Html {
     let (desk, task, extract) = (use_desk(), use_task(), loaded.extract.clone());
     let cells =
         |Problem { row, column, message }| [row.to_string(), column.unwrap_or_default(), message];

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use attest::{question::Question, request::Request, text::counted_as};
+use attest::{identity::Name, question::Question, request::Request, text::counted_as};
 use issuer::{
-    extract::{Extract, Row, read_date},
+    extract::{Extract, LookupError, Row, read_date},
     register::Subject,
 };
 use ui::{Form, Notice, TextField, Tone};
@@ -15,7 +15,7 @@ use crate::{
     controls::{bind, button, status, table},
     desk::{Loaded, use_desk},
     later::Part,
-    pages::extract::Loader,
+    pages::extract::{Loader, columns_in_use},
     wording::day,
 };
 
@@ -51,6 +51,29 @@ pub(super) fn Finder(props: &FinderProps) -> Html {
     }
 }
 
+/// The rows that a search gave.
+#[derive(Clone, Default, PartialEq)]
+struct Found {
+    rows: Vec<usize>,
+    /// The name that was searched for, if one was.
+    name: Option<String>,
+    /// No row has the ID that was typed, and these have one like it.
+    by_similar_id: bool,
+}
+
+impl Found {
+    /// The person on `row`. A request cannot be checked against an initial, so where the name that
+    /// staff typed is the request's and is also this row's, that fuller name is used.
+    fn subject(&self, row: Row, request: &Request) -> Subject {
+        let subject = Subject::from(row);
+        let Some((name, born)) = self.name.clone().zip(subject.birth_date) else { return subject };
+        let is_fuller = !subject.fits(request)
+            && request.fits_exactly(&name, born)
+            && Name::new(&name).resembles(&Name::new(&subject.name));
+        if is_fuller { Subject { name, ..subject } } else { subject }
+    }
+}
+
 #[derive(Properties, PartialEq)]
 struct SearchProps {
     loaded: Loaded,
@@ -66,18 +89,28 @@ fn Search(SearchProps { loaded, finder }: &SearchProps) -> Html {
         let (extract, text, born) = (loaded.extract.clone(), (*text).clone(), (*born).clone());
         bind(&found).reform(move |()| Some(search(&extract, &text, &born)))
     };
+    let edit = |field: &UseStateHandle<String>| {
+        let (field, found) = (field.setter(), found.clone());
+        Callback::from(move |typed| {
+            field.set(typed);
+            if matches!(*found, Some(Err(_))) {
+                found.set(None);
+            }
+        })
+    };
     let unload = {
         let desk = desk.clone();
         Callback::from(move |()| desk.set_loaded(None))
     };
     let pick = {
         let (loaded, FinderProps { request, questions, onfind }) = (loaded.clone(), finder.clone());
-        Callback::from(move |index| {
+        let desk = desk.clone();
+        Callback::from(move |(index, subject)| {
             if let Some((row, as_of)) = loaded.extract.get(index).zip(loaded.as_of) {
                 let asked =
                     Asked { schema: desk.schema(), request: &request, questions: &questions };
                 let source = format!("{}, row {}", loaded.file_name, row.number());
-                onfind.emit(Basis::of_row(asked, row, as_of, source));
+                onfind.emit(Basis { subject, ..Basis::of_row(asked, row, as_of, source) });
             }
         })
     };
@@ -87,15 +120,16 @@ fn Search(SearchProps { loaded, finder }: &SearchProps) -> Html {
                 {format!("{} has {}. ", loaded.file_name, counted_as(loaded.extract.len(), "row", "rows"))}
                 {button("link", "Load another extract", &unload)}
             </p>
+            <details><summary>{"Columns in use"}</summary>{columns_in_use(&desk, &loaded.extract)}</details>
             <Form {onsubmit}>
                 <div class="pair">
-                    <TextField label="Record ID or name" value={(*text).clone()} oninput={bind(&text)} />
-                    <TextField label="Birth date (with a name)" class="short" value={(*born).clone()} oninput={bind(&born)} />
+                    <TextField label="Record ID or name" value={(*text).clone()} oninput={edit(&text)} />
+                    <TextField label="Birth date (with a name)" class="short" value={(*born).clone()} oninput={edit(&born)} />
                 </div>
                 <button>{"Find record"}</button>
             </Form>
             {match &*found {
-                Some(Ok(indices)) => matches(&loaded.extract, indices, &finder.request, &pick),
+                Some(Ok(found)) => matches(&loaded.extract, found, &finder.request, &pick),
                 Some(Err(mistake)) => html!(<Notice tone={Tone::Bad}>{mistake}</Notice>),
                 None => Html::default(),
             }}
@@ -103,34 +137,45 @@ fn Search(SearchProps { loaded, finder }: &SearchProps) -> Html {
     }
 }
 
-fn search(extract: &Extract, text: &str, born: &str) -> Result<Vec<usize>, String> {
+fn search(extract: &Extract, text: &str, born: &str) -> Result<Found, String> {
     let born = Some(born.trim()).filter(|born| !born.is_empty()).map(read_date).transpose()?;
     if text.trim().is_empty() && born.is_none() {
         return Err("Type a record ID, or a name and birth date.".into());
     }
+    let indices = |rows: Vec<Row>| rows.into_iter().map(Row::index).collect();
     let mut rows = extract.with_id(text);
-    // No name has a digit, so that was an ID which the extract does not have.
-    if rows.is_empty() && !text.contains(|c: char| c.is_ascii_digit()) {
-        rows = extract.with_name(text, born).map_err(|error| error.to_string())?;
+    let by_similar_id = extract.only(text).err() == Some(LookupError::Missing);
+    if rows.is_empty() {
+        rows = extract.with_id_in_another_case(text);
     }
-    Ok(rows.into_iter().map(Row::index).collect())
+    // Apart from a suffix, no name has a digit, so that was an ID which the extract does not have.
+    let is_id = text.replace("2nd", "").replace("3rd", "").contains(|c: char| c.is_ascii_digit());
+    if !rows.is_empty() || is_id {
+        return Ok(Found { rows: indices(rows), name: None, by_similar_id });
+    }
+    let rows = extract.with_name(text, born).map_err(|error| error.to_string())?;
+    Ok(Found { rows: indices(rows), name: Some(text.trim().to_owned()), by_similar_id: false })
 }
 
 /// A newcomer knows none of the invented people, so a demonstration offers some.
-fn suggestions(extract: &Extract, request: &Request) -> Vec<usize> {
-    let rows = extract.rows().take(1000);
-    let (fitting, others): (Vec<_>, Vec<_>) =
-        rows.partition(|&row| Subject::from(row).fits(request));
+fn suggestions(extract: &Extract, request: &Request) -> Found {
+    let fits =
+        |row: &Row| row.birth_date().is_some_and(|born| request.fits_exactly(&row.name(), born));
+    let (fitting, others): (Vec<_>, Vec<_>) = extract.rows().take(1000).partition(fits);
     let offered = if fitting.is_empty() { others } else { fitting };
-    offered.into_iter().take(SUGGESTED).map(Row::index).collect()
+    Found {
+        rows: offered.into_iter().take(SUGGESTED).map(Row::index).collect(),
+        ..Found::default()
+    }
 }
 
 fn matches(
     extract: &Extract,
-    indices: &[usize],
+    found: &Found,
     request: &Request,
-    pick: &Callback<usize>,
+    pick: &Callback<(usize, Subject)>,
 ) -> Html {
+    let indices = &found.rows;
     if indices.is_empty() {
         return html!(<Notice>{"No record matches. Try the surname alone, or the birth date alone."}</Notice>);
     }
@@ -138,19 +183,24 @@ fn matches(
         indices.iter().take(MOST_SHOWN).filter_map(|&index| extract.get(index)).collect();
     let repeated = rows.iter().any(|row| extract.with_id(row.id()).len() > 1);
     let line = |row: &Row| {
-        let (subject, index) = (Subject::from(*row), row.index());
-        let fit = if subject.fits(request) {
+        let (subject, index) = (found.subject(*row, request), row.index());
+        let fits = subject.fits(request);
+        let fit = if fits {
             status(Tone::Good, "As requested")
         } else {
             status(Tone::Neutral, "Not as requested")
         };
         let choose = if subject.record_id.is_empty() {
             html!({ format!("Row {} has no ID", row.number()) })
+        } else if found.by_similar_id && !fits {
+            html!({ "To use it, search for its own ID" })
         } else {
-            button("small", &format!("Use row {}", row.number()), &pick.reform(move |()| index))
+            let subject = subject.clone();
+            let onclick = pick.reform(move |()| (index, subject.clone()));
+            button("small", &format!("Use row {}", row.number()), &onclick)
         };
         let born = subject.birth_date.map(day).unwrap_or_default();
-        vec![html!({ subject.name }), html!({ born }), html!({ subject.record_id }), fit, choose]
+        vec![html!({ row.name() }), html!({ born }), html!({ subject.record_id }), fit, choose]
     };
     html! {
         <>
@@ -158,6 +208,11 @@ fn matches(
                 {counted_as(indices.len(), "record", "records")}{" to choose from"}
                 if indices.len() > MOST_SHOWN { {". Add the birth date to narrow them."} }
             </span></h3>
+            if found.by_similar_id {
+                <Notice tone={Tone::Warning} title="No record has exactly this ID">
+                    <p>{"An ID that differs in its capitals or leading zeros may be another person's."}</p>
+                </Notice>
+            }
             if repeated {
                 <Notice tone={Tone::Warning}>{"An ID here is on more than one row of the extract. Find out which row is right before you use one."}</Notice>
             }

@@ -1,8 +1,9 @@
-//! Dates: ISO, numeric in either order, written out, and spreadsheet serial numbers.
+//! Dates: ISO, numeric in either order, written out, as SAS and Oracle write them, and bare day
+//! numbers.
 
 use attest::calendar::Day;
 
-use super::Fault;
+use super::{Fault, time::without_time};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -21,10 +22,12 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const YEARS: std::ops::RangeInclusive<u32> = 1880..=2200;
-/// From 1906, because a smaller number is more likely a year or an age, to 2099.
-const SERIALS: std::ops::RangeInclusive<i32> = 2201..=73_050;
+/// Nobody is older. An earlier birth date is a slip, or a placeholder such as 1900-01-01.
+const OLDEST: i32 = 120;
+/// The one common placeholder for an unknown birth date that is not that long ago.
+const ALL_ONES: (i32, u8, u8) = (1911, 11, 11);
 
-const SHORT_YEAR: Fault = Fault::Because(
+pub(super) const SHORT_YEAR: Fault = Fault::Because(
     "has a two-digit year, which could be in either century. Write all four digits.",
 );
 const NO_SUCH_DAY: Fault = Fault::Because("is not a day of the calendar. Correct it.");
@@ -33,10 +36,20 @@ const NO_SUCH_DAY: Fault = Fault::Because("is not a day of the calendar. Correct
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Written {
     Plain(Day),
-    Serial(Day),
+    DayNumber(i32),
+    /// `09-APR-88` or `09APR88`, which Oracle and SAS write unless they are told otherwise.
+    ShortYear {
+        year: u8,
+        month: u8,
+        day: u8,
+    },
     MonthFirst(Day),
     DayFirst(Day),
-    Either { month_first: Day, day_first: Day, dotted: bool },
+    Either {
+        month_first: Day,
+        day_first: Day,
+        dotted: bool,
+    },
 }
 
 /// The dates of a list. Commas and spaces separate them only where they are not part of one.
@@ -57,16 +70,58 @@ pub(super) fn read(text: &str) -> Result<Written, Fault> {
         return day(&text[..4], number(&text[5..7])?, &text[8..]).map(Written::Plain);
     }
     let text = without_time(text);
+    if let Some(number) = day_number(text) {
+        return Ok(Written::DayNumber(number));
+    }
     let mut parts = text
         .split(['-', '/', '.', ',', ' '])
         .filter(|part| !part.is_empty() && position(&WEEKDAYS, part).is_none());
     match [parts.next(), parts.next(), parts.next(), parts.next()] {
-        [Some(digits), None, ..] if digits.len() == 8 && digits.is_ascii() && digits == text => {
-            day(&digits[..4], number(&digits[4..6])?, &digits[6..]).map(Written::Plain)
-        }
-        [Some(days), fraction, None, _] if text.starts_with(days) => serial(text, days, fraction),
+        [Some(word), None, ..] if word == text && word.is_ascii() => one_word(word),
         [Some(first), Some(second), Some(third), None] => {
             three_parts([first, second, third], text.contains('.'))
+        }
+        _ => Err(Fault::Unreadable),
+    }
+}
+
+/// The one year ending in these two digits in which someone alive `today` can have been born.
+pub(super) fn only_birth_date(year: u8, month: u8, day: u8, today: Day) -> Result<Day, Fault> {
+    let this_century = today.parts().0 / 100 * 100;
+    let readings = [this_century - 100, this_century]
+        .map(|century| Day::new(century + i32::from(year), month, day));
+    if readings == [None, None] {
+        return Err(NO_SUCH_DAY);
+    }
+    let mut possible =
+        readings.into_iter().flatten().filter(|born| (0..=OLDEST).contains(&born.age_on(today)));
+    match (possible.next(), possible.next()) {
+        (Some(born), None) => Ok(born),
+        _ => Err(SHORT_YEAR),
+    }
+}
+
+/// The day, if someone alive `today` can have been born on it.
+pub(super) fn birth_date(born: Day, today: Day) -> Result<Day, Fault> {
+    let reason = if born > today {
+        "which is in the future. Correct it."
+    } else if born.age_on(today) > OLDEST || born.parts() == ALL_ONES {
+        "which is a placeholder or too long ago to be true. Type the real date, or leave the \
+         cell empty if it is unknown."
+    } else {
+        return Ok(born);
+    };
+    Err(Fault::Impossible(format!("gives the birth date {born}, {reason}")))
+}
+
+/// `19880409`, or SAS's `09APR1988`.
+fn one_word(word: &str) -> Result<Written, Fault> {
+    match word.find(|c: char| c.is_ascii_alphabetic()) {
+        None if word.len() == 8 => {
+            day(&word[..4], number(&word[4..6])?, &word[6..]).map(Written::Plain)
+        }
+        Some(month @ (1 | 2)) if word.len() > month + 3 => {
+            three_parts([&word[..month], &word[month..month + 3], &word[month + 3..]], false)
         }
         _ => Err(Fault::Unreadable),
     }
@@ -77,6 +132,11 @@ fn three_parts([first, second, third]: [&str; 3], dotted: bool) -> Result<Writte
     let plain = match (position(&MONTHS, first), position(&MONTHS, second)) {
         (Some(month), _) => day(third, month, second),
         (_, Some(month)) if year_first => day(first, month, third),
+        (_, Some(month)) if third.len() == 2 && second.bytes().all(|b| b.is_ascii_uppercase()) => {
+            let small = |number: u32| u8::try_from(number).map_err(|_| NO_SUCH_DAY);
+            let (year, day) = (small(number(third)?)?, small(number(first)?)?);
+            return Ok(Written::ShortYear { year, month: small(month)?, day });
+        }
         (_, Some(month)) => day(third, month, first),
         _ if year_first => day(first, number(second)?, third),
         _ => {
@@ -93,15 +153,12 @@ fn three_parts([first, second, third]: [&str; 3], dotted: bool) -> Result<Writte
     plain.map(Written::Plain)
 }
 
-fn serial(text: &str, days: &str, fraction: Option<&str>) -> Result<Written, Fault> {
-    let is_time = |digits: &str| {
-        text[days.len()..].starts_with('.') && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let days = days.parse().ok().filter(|days| SERIALS.contains(days));
-    let day = days
-        .filter(|_| fraction.is_none_or(is_time))
-        .and_then(|days| Day::new(1899, 12, 30)?.plus_days(days));
-    day.map(Written::Serial).ok_or(Fault::Unreadable)
+/// A count of days of at most five digits. A fraction is the time of day.
+fn day_number(text: &str) -> Option<i32> {
+    let (days, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let size = days.strip_prefix('-').unwrap_or(days);
+    (size.len() <= 5 && is_digits(size) && is_digits(fraction)).then(|| days.parse().ok())?
 }
 
 fn day(year: &str, month: u32, day: &str) -> Result<Day, Fault> {
@@ -132,14 +189,4 @@ fn position(names: &[&str], word: &str) -> Option<u32> {
     let abbreviates =
         |name: &str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
     (1..).zip(names).find_map(|(position, name)| abbreviates(name).then_some(position))
-}
-
-/// Databases write a time after every date. A second date after it must not be lost with it.
-fn without_time(text: &str) -> &str {
-    let Some((before, time)) = text.split_once(':') else { return text };
-    let is_time = time.len() <= 20
-        && time.matches('-').count() <= 1
-        && time.bytes().all(|byte| byte.is_ascii_digit() || b":.+- APMZUTCapm".contains(&byte));
-    let date = before.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix([' ', 'T']);
-    date.filter(|_| is_time).unwrap_or(text)
 }

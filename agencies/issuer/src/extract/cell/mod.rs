@@ -2,7 +2,9 @@
 
 mod conventions;
 mod date;
+mod day_count;
 mod number;
+mod time;
 mod word;
 
 use std::borrow::Cow;
@@ -13,18 +15,37 @@ use attest::{
     schema::{Column, ColumnType},
 };
 
+use super::marks::Mark;
 pub(super) use conventions::Conventions;
+pub use day_count::{DayCount, DayNumbers};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The most items in a cell that holds a list. Questions compare one list with another, item by
+/// item, so their work grows with the square of this.
+pub const MOST_ITEMS: usize = 100;
+
+/// What SAS, Oracle and other databases write where a value is missing.
+const MISSING: [&str; 5] = [".", "(null)", "<null>", "[null]", "\\N"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Fault {
     Empty,
+    /// It holds a database's sign for a missing value.
+    Missing,
     /// It is not the column's kind of value.
     Unreadable,
     /// What else is wrong, as the rest of a sentence that starts with the cell, and the remedy.
     Because(&'static str),
+    /// Likewise, for a value that is well written and cannot be true.
+    Impossible(String),
+    Marked(Mark),
 }
 
 impl Fault {
+    /// Whether the cell has something in it that may belong in another column.
+    pub(super) fn may_be_misplaced(&self) -> bool {
+        !matches!(self, Self::Empty | Self::Missing)
+    }
+
     pub(super) fn explain(self, column: &Column, text: &str) -> String {
         let shown: String = text.chars().take(60).collect();
         match self {
@@ -34,12 +55,18 @@ impl Fault {
             Self::Empty => {
                 format!("The cell is empty. Fill in {} if it is known.", example(column))
             }
+            Self::Missing => format!(
+                "\"{shown}\" marks a missing value, and cannot be read. Fill in {} if it is known.",
+                example(column)
+            ),
             Self::Unreadable => format!(
                 "\"{shown}\" cannot be read. Type {}, or leave the cell empty if {}.",
                 example(column),
                 if column.optional { "there is none" } else { "it is unknown" }
             ),
             Self::Because(reason) => format!("\"{shown}\" {reason}"),
+            Self::Impossible(reason) => format!("\"{shown}\" {reason}"),
+            Self::Marked(mark) => mark.explain().into(),
         }
     }
 }
@@ -67,15 +94,34 @@ pub fn example(column: &Column) -> String {
 /// Reads a date that staff typed, month first where that matters. The error is for them to read.
 pub fn read_date(text: &str) -> Result<Day, String> {
     let text = clean(text.into(), ColumnType::Date);
-    Conventions::default().date(&text).map_err(|fault| match fault {
+    Conventions::default().date(&text, None).map_err(|fault| match fault {
         Fault::Because(reason) => format!("\"{text}\" {reason}"),
         _ => format!("\"{text}\" is not a date. Type one such as 1990-05-17 or 5/17/1990."),
     })
 }
 
-pub(super) fn read(column: &Column, text: &str, conventions: &Conventions) -> Result<Value, Fault> {
+/// Whether the text is a date or a day number, and so not a heading.
+pub(super) fn is_date(text: &str) -> bool {
+    match date::read(text) {
+        Ok(date::Written::DayNumber(number)) => DayCount::Spreadsheet.day(number).is_some(),
+        other => other.is_ok(),
+    }
+}
+
+/// Reads a cleaned cell. For a column of birth dates, `born_by` is today.
+pub(super) fn read(
+    column: &Column,
+    text: &str,
+    conventions: &Conventions,
+    born_by: Option<Day>,
+) -> Result<Value, Fault> {
     if text.is_empty() {
         return nothing(column).ok_or(Fault::Empty);
+    }
+    if !text.as_bytes()[0].is_ascii_alphanumeric()
+        && let Some(read) = read_sign(column, text)
+    {
+        return read;
     }
     let value = match column.kind {
         ColumnType::Text => word::text(text),
@@ -85,14 +131,46 @@ pub(super) fn read(column: &Column, text: &str, conventions: &Conventions) -> Re
         ColumnType::Flag => word::flag(text),
         ColumnType::Choice => word::choice(text, column),
         ColumnType::UsState => word::us_state(text),
-        ColumnType::Date => conventions.date(text).map(Value::Day),
+        ColumnType::Date => conventions.date(text, born_by).map(Value::Day),
         ColumnType::Dates => {
-            list(date::items(text).map(|item| conventions.date(item).map(Value::Day)))
+            list(date::items(text).map(|item| conventions.date(item, born_by).map(Value::Day)))
         }
         ColumnType::Wholes => wholes(text),
     };
     let says_none = || ["none", "null"].iter().any(|word| text.eq_ignore_ascii_case(word));
     value.or_else(|fault| nothing(column).filter(|_| says_none()).ok_or(fault))
+}
+
+/// Reads what a program puts in a cell in place of a value, if the text is such a sign.
+fn read_sign(column: &Column, text: &str) -> Option<Result<Value, Fault>> {
+    if let Some(mark) = Mark::of(text.as_bytes()) {
+        Some(Err(Fault::Marked(mark)))
+    } else if is_error(text) {
+        Some(Err(Fault::Because(
+            "is a spreadsheet's error, and cannot be read. Mend the formula, or type the value.",
+        )))
+    } else if is_missing(text) {
+        Some(nothing(column).ok_or(Fault::Missing))
+    } else {
+        // SAS's special missing values stand for such things as "refused", and never for "none".
+        matches!(text.as_bytes(), [b'.', b'A'..=b'Z' | b'a'..=b'z' | b'_'])
+            .then_some(Err(Fault::Missing))
+    }
+}
+
+fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|sign| text.eq_ignore_ascii_case(sign))
+}
+
+/// Whether a record can be found by this ID. What stands in for a lost ID is the same for everyone.
+pub(super) fn is_id(text: &str) -> bool {
+    let is_lost = is_missing(text) || is_error(text) || text.eq_ignore_ascii_case("null");
+    !(text.is_empty() || is_lost || word::is_rounded(text))
+}
+
+/// Whether the text is a spreadsheet's error value, such as `#N/A`, `#REF!` or `#NAME?`.
+pub(super) fn is_error(text: &str) -> bool {
+    text == "#N/A" || matches!(text.as_bytes(), [b'#', b'A'..=b'Z', .., b'!' | b'?'])
 }
 
 /// The value of an empty cell, in a column where that means "there is none".
@@ -107,8 +185,15 @@ fn is_list(kind: ColumnType) -> bool {
 }
 
 fn list(items: impl Iterator<Item = Result<Value, Fault>>) -> Result<Value, Fault> {
-    let values: Vec<_> = items.collect::<Result<_, _>>()?;
-    if values.is_empty() { Err(Fault::Unreadable) } else { Ok(Value::List(values)) }
+    let values: Vec<_> = items.take(MOST_ITEMS + 1).collect::<Result<_, _>>()?;
+    match values.len() {
+        0 => Err(Fault::Unreadable),
+        1..=MOST_ITEMS => Ok(Value::List(values)),
+        _ => Err(Fault::Impossible(format!(
+            "starts a list of more than {MOST_ITEMS} items, which is the most that a cell may \
+             hold. Check that it is one household's."
+        ))),
+    }
 }
 
 fn wholes(text: &str) -> Result<Value, Fault> {

@@ -4,8 +4,8 @@ use attest::{record::Value, schema::Column};
 
 use super::{Fault, key, number::ROUNDED};
 
-const YES: [&str; 6] = ["yes", "y", "true", "t", "1", "1.0"];
-const NO: [&str; 6] = ["no", "n", "false", "f", "0", "0.0"];
+const YES: [&str; 5] = ["yes", "y", "true", "t", "1"];
+const NO: [&str; 5] = ["no", "n", "false", "f", "0"];
 
 /// Each postal code with its name, and any customary abbreviation, as [`key`] writes them.
 const STATES: &str = "MA massachusetts mass,AL alabama,AK alaska,AZ arizona,AR arkansas,\
@@ -20,15 +20,18 @@ const STATES: &str = "MA massachusetts mass,AL alabama,AK alaska,AZ arizona,AR a
     VI virginislands usvirginislands";
 
 pub(super) fn text(text: &str) -> Result<Value, Fault> {
-    // What a spreadsheet makes of a long ID: 1.23457E+11.
-    if matches!(text.as_bytes(), [b'1'..=b'9', b'.', .., b'E', b'+', _, _]) {
-        return Err(ROUNDED);
-    }
-    Ok(Value::Word(text.to_owned()))
+    if is_rounded(text) { Err(ROUNDED) } else { Ok(Value::Word(text.to_owned())) }
+}
+
+/// Whether this is what a spreadsheet makes of a long ID: `1.23457E+11`.
+pub(super) fn is_rounded(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'1'..=b'9', b'.', .., b'E', b'+', _, _])
 }
 
 pub(super) fn flag(text: &str) -> Result<Value, Fault> {
-    let text = text.strip_suffix('.').unwrap_or(text);
+    // "yes." and "1.00" are "yes" and "1".
+    let pointed = text.split_once('.').filter(|(_, after)| after.bytes().all(|byte| byte == b'0'));
+    let text = pointed.map_or(text, |(before, _)| before);
     let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     if among(&NO) {
         Ok(Value::Flag(false))
