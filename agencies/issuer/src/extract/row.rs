@@ -74,7 +74,30 @@ impl<'a> Row<'a> {
         if self.misalignment().is_some() {
             return Record::new();
         }
-        self.cells().filter_map(|cell| Some((cell.column.name.clone(), cell.value.ok()?))).collect()
+        let mut record = Record::new();
+        let mut has_impossible = false;
+        for cell in self.cells() {
+            match cell.value {
+                Ok(value) => _ = record.insert(cell.column.name.clone(), value),
+                Err(fault) => has_impossible |= matches!(fault, Fault::Impossible(_)),
+            }
+        }
+        // A check is passed over once one of its cells is left out. Leaving out an impossible
+        // cell must not clear the cells that it contradicts.
+        if has_impossible {
+            let written = self.record_as_read();
+            for check in self.extract.schema.failed_checks(&written, self.extract.today) {
+                let names = check.holds.names();
+                record.retain(|name, _| !names.contains(name.as_str()));
+            }
+        }
+        record
+    }
+
+    /// The cells that can be read, whatever their ranges say.
+    fn record_as_read(self) -> Record {
+        let names = self.extract.schema.columns.iter().map(|column| &column.name);
+        names.filter_map(|name| Some((name.clone(), self.as_read(name)?))).collect()
     }
 
     pub fn problems(self) -> Vec<Problem> {
@@ -100,7 +123,7 @@ impl<'a> Row<'a> {
         let cells = self.cells().filter_map(|cell| {
             Some(problem(Some(cell.heading), cell.value.err()?.explain(cell.column, cell.text)))
         });
-        let record = self.record();
+        let record = self.record_as_read();
         let checks = self.extract.schema.failed_checks(&record, self.extract.today);
         let checks = checks.map(|check| problem(None, check.otherwise.clone()));
         twin.into_iter().chain(cells).chain(checks).collect()

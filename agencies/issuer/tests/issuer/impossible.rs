@@ -68,6 +68,14 @@ fn a_members_number_is_bounded_by_the_birth_dates_when_the_size_is_unknown() {
 }
 
 #[test]
+fn an_impossible_cell_still_casts_doubt_on_a_cell_that_it_contradicts() {
+    let pregnant_stranger = HEALTH.replace(",,0,", ",5,0,");
+    let extract = read("health", template(&schema("health")) + &pregnant_stranger);
+    assert!(!extract.get(0).unwrap().record().contains_key("expected_births"));
+    assert_eq!(extract.problems().count(), 2);
+}
+
+#[test]
 fn a_schema_can_state_a_range_of_dates() {
     let mut schema = schema("revenue");
     let holds = "within(filer_birth_date, '1990-01-01', 'today')".parse().unwrap();

@@ -101,6 +101,13 @@ impl Range {
         if items(value).is_empty() {
             return None;
         }
+        // Most ranges are two plain numbers, and this runs for each of a million rows.
+        if let [Node::Literal(Value::Number(least)), Node::Literal(Value::Number(most))] =
+            &self.ends
+            && matches!(value, Value::Number(number) if (least..=most).contains(&number))
+        {
+            return None;
+        }
         let scope = Cells { cell, today };
         let [least, most] =
             self.ends.each_ref().map(|end| end.evaluate(&scope).unwrap_or(Value::Blank));
