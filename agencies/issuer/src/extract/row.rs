@@ -3,7 +3,7 @@
 use attest::{
     calendar::Day,
     record::{Record, Value},
-    schema::Column,
+    schema::{Column, Range},
 };
 
 use super::{
@@ -74,30 +74,35 @@ impl<'a> Row<'a> {
         if self.misalignment().is_some() {
             return Record::new();
         }
-        let mut record = Record::new();
-        let mut has_impossible = false;
-        for cell in self.cells() {
-            match cell.value {
-                Ok(value) => _ = record.insert(cell.column.name.clone(), value),
-                Err(fault) => has_impossible |= matches!(fault, Fault::Impossible(_)),
-            }
-        }
+        let Extract { schema, limits, today, .. } = self.extract;
+        let mut record = self.record_as_read();
+        let is_exceeded = |range: &&Range| {
+            let value = record.get(range.column());
+            let cell = |name: &str| record.get(name).cloned();
+            value.is_some_and(|value| range.exceeded_by(value, &cell, *today).is_some())
+        };
+        let ranges = limits.iter().flat_map(|limits| &limits.ranges);
+        let mut doubted: Vec<_> = ranges.filter(is_exceeded).map(Range::column).collect();
         // A check is passed over once one of its cells is left out. Leaving out an impossible
         // cell must not clear the cells that it contradicts.
-        if has_impossible {
-            let written = self.record_as_read();
-            for check in self.extract.schema.failed_checks(&written, self.extract.today) {
-                let names = check.holds.names();
-                record.retain(|name, _| !names.contains(name.as_str()));
-            }
+        if !doubted.is_empty() {
+            let checks: Vec<_> = schema.failed_checks(&record, *today).cloned().collect();
+            doubted.extend(checks.iter().flat_map(|check| check.holds.names()));
+            record.retain(|name, _| !doubted.contains(&name.as_str()));
         }
         record
     }
 
     /// The cells that can be read, whatever their ranges say.
     fn record_as_read(self) -> Record {
-        let names = self.extract.schema.columns.iter().map(|column| &column.name);
-        names.filter_map(|name| Some((name.clone(), self.as_read(name)?))).collect()
+        let Extract { schema, limits, header, table, conventions, .. } = self.extract;
+        let cells = schema.columns.iter().zip(table.cells(self.index)).enumerate();
+        let present = cells.filter(|(at, _)| header.columns[*at].is_some());
+        let read = present.filter_map(|(at, (column, text))| {
+            let value = cell::read(column, text, conventions, limits[at].born_by).ok()?;
+            Some((column.name.clone(), value))
+        });
+        read.collect()
     }
 
     pub fn problems(self) -> Vec<Problem> {
