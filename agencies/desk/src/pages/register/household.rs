@@ -80,6 +80,9 @@ impl<'a> Household<'a> {
                 if let Some(withdrawal) = self.subject.and_then(|subject| withdrawals.latest_by(subject)) {
                     <p>{withdrew_everything(withdrawal)}</p>
                 }
+                if self.subject.is_none() {
+                    <p>{"It was decided without a record. To withdraw it, open its case."}</p>
+                }
                 for release in overlooked {
                     <Notice tone={Tone::Warning}>
                         {release_link(release)}

@@ -166,7 +166,7 @@ fn RequestPage(RequestProps { request, is_notice }: &RequestProps) -> Html {
             if *is_notice { <SameCase {request} /> }
             if is_open && !is_notice {
                 <details>
-                    <summary>{"Do you hold a withdrawal notice, and not a form?"}</summary>
+                    <summary>{"Is your paper a withdrawal notice? Record the withdrawal here"}</summary>
                     <WithdrawUndecided {request} ondecide={&ondecide} />
                 </details>
             }
