@@ -6,6 +6,7 @@ export default [
   { ignores: ["target", "dist", ".vercel"] },
   js.configs.recommended,
   { files: ["smoke/*.js", "smoke/js/*.js"], languageOptions: { globals: globals.node } },
-  { ignores: ["smoke/*.js", "smoke/js/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tools/site/src/*.js"], languageOptions: { globals: globals.serviceworker, sourceType: "script" } },
+  { ignores: ["smoke/*.js", "smoke/js/*.js", "tools/site/src/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["smoke/js/page/*.js"], languageOptions: { sourceType: "script" } },
 ];

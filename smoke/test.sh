@@ -27,6 +27,7 @@ step rustfmt cargo fmt --all --check
 step shellcheck shellcheck .ci/run smoke/*.sh tools/*.sh
 step eslint eslint --config smoke/eslint.config.js --max-warnings 0 .
 step tsc tsc --project smoke/jsconfig.json
+step "tsc for the service worker" tsc --project tools/site/jsconfig.json
 step stylelint stylelint --config smoke/stylelint.config.js '{agencies,broker,shared}/**/*.css'
 step clippy cargo clippy --locked --workspace --all-targets -- -D warnings
 step "clippy for wasm" clippy_for_wasm

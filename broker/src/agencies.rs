@@ -1,5 +1,7 @@
 //! What the workbench can see of the agencies: their tools by origin, and the boundary probe.
 
+use std::rc::Rc;
+
 use attest::text::{Language::En, counted};
 use transport::{OriginTools, ProbeReport, Route};
 use ui::{Notice, Tone, use_task};
@@ -11,6 +13,10 @@ use crate::{bench::use_bench, later, setup::setup};
 pub(crate) fn Panel() -> Html {
     let (bench, redraw) = (use_bench(), use_force_update());
     use_memo((), |()| bench.agencies.subscribe(move || redraw.force_update()));
+    use_memo((), |()| {
+        let weak = Rc::downgrade(&bench);
+        bench.agencies.on_slowness(move || weak.upgrade().iter().for_each(|bench| bench.changed()))
+    });
     let transport = match bench.agencies.route() {
         Some(Route::WebMcp) => "Transport: WebMCP.",
         Some(Route::Messages) => "Transport: the fallback, by origin-checked messages.",

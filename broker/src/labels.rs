@@ -5,9 +5,14 @@ use attest::{
     text::Language::En,
 };
 use casework::{journal::state_name, phrase::long_date};
-use screening::{findings::ReleaseState, logic::Outcome};
+use screening::{
+    findings::{Obstacle, ReleaseState},
+    logic::Outcome,
+};
 use ui::{Status, Tone};
 use yew::prelude::*;
+
+use crate::bench::OpenCase;
 
 pub(crate) fn status(tone: Tone, text: impl Into<AttrValue>) -> Html {
     badge(tone, text.into())
@@ -35,6 +40,45 @@ pub(crate) fn release_tone(state: ReleaseState) -> Tone {
 
 pub(crate) fn release(state: ReleaseState) -> Html {
     status(release_tone(state), state_name(state))
+}
+
+/// Whether the agency counts as unreachable only because its replies come too late.
+fn is_slow(case: &OpenCase, agency: &str) -> bool {
+    case.findings().release(agency) == ReleaseState::Unreachable
+        && case.screener.transport().agencies().is_slow(agency)
+}
+
+/// Where the open case's release at `agency` stands, in a word or two.
+pub(crate) fn release_name(case: &OpenCase, agency: &str) -> &'static str {
+    if is_slow(case, agency) { "Slow" } else { state_name(case.findings().release(agency)) }
+}
+
+pub(crate) fn release_of(case: &OpenCase, agency: &str) -> Html {
+    status(release_tone(case.findings().release(agency)), release_name(case, agency))
+}
+
+/// The title of the agency whose slowness is the obstacle, if it is.
+fn slow_agency<'a>(case: &'a OpenCase, obstacle: &'a Obstacle) -> Option<&'a str> {
+    let agency = obstacle.agency.as_deref().filter(|agency| is_slow(case, agency))?;
+    Some(case.book.agency_title(agency, En))
+}
+
+/// What keeps a program from being settled, in a sentence.
+pub(crate) fn explanation(case: &OpenCase, obstacle: &Obstacle) -> String {
+    match slow_agency(case, obstacle) {
+        Some(title) => format!("{title} is too slow just now to confirm that its release stands."),
+        None => obstacle.explanation(&case.book).en,
+    }
+}
+
+/// The one thing to do about an obstacle.
+pub(crate) fn action(case: &OpenCase, obstacle: &Obstacle) -> String {
+    match slow_agency(case, obstacle) {
+        Some(title) => {
+            format!("Wait. If it lasts, tell {title} that its site takes over 3 seconds.")
+        }
+        None => obstacle.action(&case.book).en,
+    }
 }
 
 pub(crate) fn outcome(outcome: Outcome) -> Html {

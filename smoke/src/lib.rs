@@ -12,6 +12,7 @@ pub mod assistant;
 pub mod browser;
 pub mod desk;
 pub mod meddling;
+pub mod network;
 pub mod node;
 pub mod population;
 mod server;

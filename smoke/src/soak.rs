@@ -19,7 +19,7 @@ const WASM_BYTES: &str = "
 /// Unlike an `Assistant`'s calls, this leaves nothing in the page.
 const SCREEN: &str = "
     const tool = (await document.modelContext.getTools()).find(({ name }) => name === 'screen_household');
-    return tool && JSON.parse(await document.modelContext.executeTool(tool, {})).questions_asked";
+    return tool && JSON.parse(await document.modelContext.executeTool(tool, { case_id: location.hash.split('/')[2] })).questions_asked";
 const COLLECTIONS: usize = 12;
 
 pub struct Soak {

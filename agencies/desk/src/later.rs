@@ -66,9 +66,11 @@ fn draw(part: Part) -> Result<Html, NotLoaded> {
     })
 }
 
-/// A failure shows when a part is wanted, and that tries again.
+/// Downloads these parts, and then the offline copy. A failure shows when a part is wanted, and
+/// that tries again.
 pub(crate) async fn download() {
     draw(Part::Nothing).await.ok();
+    web::offline::keep_copy();
 }
 
 #[wasm_split(later, fallible)]

@@ -1,9 +1,10 @@
 //! What the frame does for each of the workbench's commands.
 
-use attest::{
-    protocol::{Command, Description, FromFrame, Response, Ticket, ToFrame},
-    watch::Watch,
-};
+use std::rc::Rc;
+
+use attest::protocol::{Command, Description, FromFrame, Response, Ticket, ToFrame};
+use polling::Poller;
+use web::fetch::Browser;
 
 use crate::{Frame, pairing::Pairing};
 
@@ -24,7 +25,7 @@ impl Frame {
                 calls: self.calls.get(),
             })),
             Command::Pair { ticket, token, native } => {
-                self.pair(self.watch(*ticket).map(|watch| Pairing::new(watch, token, native)));
+                self.pair(self.poller(*ticket).map(|poller| Pairing::new(poller, token, native)));
                 self.confirm().await.map(Response::Status)
             }
             Command::Unpair => {
@@ -33,9 +34,10 @@ impl Frame {
             }
             Command::Confirm => self.confirm().await.map(Response::Status),
             Command::Peek(ticket) => {
-                let watch = self.watch(*ticket)?.into();
-                self.host.read_into(&watch).await;
-                Some(Response::Status(watch.into_inner().status(web::moment())))
+                let poller = self.poller(*ticket)?;
+                poller.poll().await;
+                let status = poller.watch().borrow().status(web::moment());
+                Some(Response::Status(status))
             }
             Command::ListTools => {
                 Some(Response::Tools(self.offered_by_message().into_iter().cloned().collect()))
@@ -48,7 +50,7 @@ impl Frame {
         }
     }
 
-    fn watch(&self, ticket: Ticket) -> Option<Watch> {
-        (ticket.request.agency == self.site.agency).then(|| Watch::new(ticket))
+    fn poller(&self, ticket: Ticket) -> Option<Rc<Poller<Browser>>> {
+        (ticket.request.agency == self.site.agency).then(|| Poller::new(&self.host, ticket))
     }
 }

@@ -55,7 +55,7 @@ impl DeskWindow {
             channel::post(
                 &window,
                 &web::origin(),
-                &ToDesk { locator: *pairing.watch.borrow().locator(), asked: web::moment().0 },
+                &ToDesk { locator: *pairing.watch().borrow().locator(), asked: web::moment().0 },
             );
         }
     }
@@ -78,7 +78,7 @@ impl Frame {
 
     fn open_desk(&'static self) {
         let Some(pairing) = self.paired() else { return };
-        let link = pairing.watch.borrow().request().link(&web::origin());
+        let link = pairing.watch().borrow().request().link(&web::origin());
         let name = format!("attestry-desk-{}", self.site.agency);
         let opened = web::window().open_with_url_and_target_and_features(&link, &name, BESIDE);
         let Ok(Some(window)) = opened else { return };
@@ -89,13 +89,13 @@ impl Frame {
 
     fn hear_desk(&'static self, FromDesk { locator, file, asked }: FromDesk) {
         let Some(pairing) =
-            self.paired().filter(|pairing| *pairing.watch.borrow().locator() == locator)
+            self.paired().filter(|pairing| *pairing.watch().borrow().locator() == locator)
         else {
             return;
         };
         let bytes = file.map(|file| file.as_bytes().to_vec());
         // A file that fails its checks confirms nothing, and nothing more needs doing about it.
-        let _ = pairing.watch.borrow_mut().observe(
+        let _ = pairing.watch().borrow_mut().observe(
             Source::DeskWindow,
             bytes,
             &self.host.keys(),

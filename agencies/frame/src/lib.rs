@@ -7,7 +7,6 @@
 
 mod commands;
 mod desk_window;
-mod host;
 mod pairing;
 mod tools;
 
@@ -17,17 +16,20 @@ use std::{
 };
 
 use attest::{
-    protocol::{CONNECT, FrameSite, FromFrame},
+    protocol::{CONNECT, FrameSite, FromFrame, Hint},
     watch::POLL_MS,
 };
+use polling::Host;
 use wasm_bindgen::prelude::wasm_bindgen;
-use web::{Sleep, channel::Port};
+use web::{Sleep, channel::Port, fetch::Browser};
 
-use crate::{desk_window::DeskWindow, host::Host, pairing::Pairing, tools::Tools};
+use crate::{desk_window::DeskWindow, pairing::Pairing, tools::Tools};
 
 struct Frame {
     site: FrameSite,
-    host: Host,
+    host: Rc<Host<Browser>>,
+    /// Whether the workbench was last told that the host is slow.
+    told_slow: Cell<bool>,
     desk: DeskWindow,
     tools: Tools,
     broker: OnceCell<Port>,
@@ -43,7 +45,8 @@ pub fn start() {
         // The frame lasts as long as its page.
         let frame: &'static Frame = Box::leak(Box::new(Frame {
             site,
-            host: Host::default(),
+            host: Host::new(Browser),
+            told_slow: Cell::new(false),
             desk,
             tools,
             broker: OnceCell::new(),
@@ -55,7 +58,7 @@ pub fn start() {
         loop {
             Sleep::new(POLL_MS).await;
             if let Some(pairing) = frame.paired() {
-                web::spawn(async move { frame.check(&pairing).await });
+                web::spawn(async move { frame.poll(&pairing).await });
             }
         }
     });
@@ -74,6 +77,16 @@ impl Frame {
     fn tell(&self, message: &FromFrame) {
         if let Some(broker) = self.broker.get() {
             broker.send(message);
+        }
+    }
+
+    /// Tells the workbench if the host has become slow, or has stopped being so.
+    fn tell_of_slowness(&self) {
+        let is_slow = self.host.is_slow();
+        if self.told_slow.replace(is_slow) != is_slow
+            && let Some(broker) = self.broker.get()
+        {
+            broker.send(&Hint::HostIsSlow(is_slow));
         }
     }
 

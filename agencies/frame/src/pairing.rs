@@ -9,11 +9,13 @@ use attest::{
     tool::{Refusal, Tool},
     watch::{State, Status, Watch},
 };
+use polling::Poller;
+use web::fetch::Browser;
 
 use crate::Frame;
 
 pub(crate) struct Pairing {
-    pub watch: RefCell<Watch>,
+    poller: Rc<Poller<Browser>>,
     /// A debugging client can call even unexposed tools, but it does not know this.
     token: String,
     /// Whether the tools go through WebMCP.
@@ -22,16 +24,20 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    pub(crate) fn new(watch: Watch, token: String, native: bool) -> Self {
-        Self { watch: watch.into(), token, native, announced: RefCell::new(None) }
+    pub(crate) fn new(poller: Rc<Poller<Browser>>, token: String, native: bool) -> Self {
+        Self { poller, token, native, announced: RefCell::new(None) }
+    }
+
+    pub(crate) fn watch(&self) -> &RefCell<Watch> {
+        self.poller.watch()
     }
 
     pub(crate) fn status(&self) -> Status {
-        self.watch.borrow().status(web::moment())
+        self.watch().borrow().status(web::moment())
     }
 
     pub(crate) fn is_fresh(&self) -> bool {
-        self.watch.borrow().is_fresh(web::moment())
+        self.watch().borrow().is_fresh(web::moment())
     }
 }
 
@@ -42,11 +48,17 @@ impl Frame {
         self.withdraw_tools();
     }
 
-    /// Asks every source for the release.
-    pub(crate) async fn check(&'static self, pairing: &Rc<Pairing>) {
+    /// Reads the release on the timer.
+    pub(crate) async fn poll(&'static self, pairing: &Rc<Pairing>) {
+        self.check(pairing, pairing.poller.poll()).await;
+    }
+
+    /// Asks every source for the release: any desk window, and the host by `read_host`.
+    async fn check(&'static self, pairing: &Rc<Pairing>, read_host: impl Future<Output = ()>) {
         self.desk.ask(pairing);
-        self.host.read_into(&pairing.watch).await;
+        read_host.await;
         self.desk.wait_for_confirmation(pairing).await;
+        self.tell_of_slowness();
         self.announce(pairing).await;
     }
 
@@ -88,7 +100,7 @@ impl Frame {
     /// Timers are throttled in a background tab, so the last poll may be long past.
     async fn freshen(&'static self, pairing: &Rc<Pairing>) {
         if !pairing.is_fresh() {
-            self.check(pairing).await;
+            self.check(pairing, pairing.poller.freshen()).await;
         }
     }
 
@@ -106,6 +118,6 @@ impl Frame {
         if !self.is_current(&pairing) {
             return Err(Refusal::NotPaired);
         }
-        pairing.watch.borrow().answer(&question, web::moment())
+        pairing.watch().borrow().answer(&question, web::moment())
     }
 }

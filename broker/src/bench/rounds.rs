@@ -51,6 +51,7 @@ pub(super) async fn keep_checking(bench: Weak<Bench>) {
     while let Some(bench) = bench.upgrade().filter(|bench| !bench.stopped.get()) {
         // A failure is shown when the list is read or the case is opened.
         if let Ok(round) = later::check_all(bench, Extent::Due).await {
+            web::offline::keep_copy();
             round.await.ok();
         }
         web::Sleep::new(INTERVAL_MS).await;

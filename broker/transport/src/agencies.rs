@@ -118,6 +118,17 @@ impl Agencies {
         self.listeners.add(listener)
     }
 
+    /// Whether the agency's host replies, but too late for its releases to be confirmed. An
+    /// agency with an older frame never says so.
+    pub fn is_slow(&self, agency: &str) -> bool {
+        self.link(agency).is_some_and(|link| link.is_slow.get())
+    }
+
+    /// Calls `listener` when [`Self::is_slow`] has changed for any agency.
+    pub fn on_slowness(&self, listener: impl Fn() + 'static) -> Subscription {
+        self.events.slowness.add(listener)
+    }
+
     /// The status of any case's release. This registers no tool and gives no answer.
     pub async fn peek(&self, ticket: &Ticket) -> Option<Status> {
         let link = self.link(&ticket.request.agency)?;

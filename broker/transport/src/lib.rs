@@ -9,6 +9,7 @@ mod agencies;
 mod follow;
 mod link;
 mod listeners;
+mod loading;
 mod probe;
 mod route;
 mod session;

@@ -2,11 +2,11 @@
 
 use std::{
     cell::{Cell, RefCell},
-    rc::{Rc, Weak},
+    rc::Rc,
 };
 
 use attest::{
-    protocol::{CONNECT, Command, Description, FRAME_PATH, FromFrame, Response, ToFrame},
+    protocol::{CONNECT, Command, Description, FRAME_PATH, FromFrame, Hint, Response, ToFrame},
     request::Request,
     schema::Schema,
     short::Map,
@@ -16,18 +16,16 @@ use futures_channel::oneshot;
 use screening::site::Agency;
 use wasm_bindgen::prelude::*;
 use web::{
-    EventListener, Sleep,
+    EventListener,
     channel::{self, Port},
     webmcp::Discovered,
 };
 use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
 
-use crate::{listeners::Listeners, route::Route};
+use crate::{listeners::Listeners, loading::keep_loaded, route::Route};
 
 /// A frame that is removed or navigates says nothing, so every call has a time limit.
 pub(crate) const PATIENCE_MS: u32 = 10_000;
-/// How long a frame has to load and connect before it is loaded again.
-const LOADING_MS: u32 = 20_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -44,6 +42,8 @@ pub(crate) struct Events {
     /// A release changed, or a frame came or went.
     pub releases: Listeners,
     pub tools: Listeners,
+    /// A host became slow, or stopped being so.
+    pub slowness: Listeners,
 }
 
 /// What a frame has been told to follow.
@@ -66,6 +66,8 @@ pub(crate) struct Link {
     pub shows_tools: Cell<bool>,
     /// What the browser listed last. It refuses a call to a tool that has gone since.
     pub listed: RefCell<Vec<Discovered>>,
+    /// The frame says that its host is slow.
+    pub is_slow: Cell<bool>,
     iframe: HtmlIFrameElement,
     port: RefCell<Option<Port>>,
     /// Callers that are waiting for the first connection. Later ones are not waited for.
@@ -93,6 +95,7 @@ impl Link {
             route: Cell::new(None),
             shows_tools: Cell::new(false),
             listed: RefCell::default(),
+            is_slow: Cell::new(false),
             iframe,
             port: RefCell::new(None),
             waiting: RefCell::new(Some(Vec::new())),
@@ -119,6 +122,17 @@ impl Link {
         self.port.borrow().is_some()
     }
 
+    pub(crate) fn reload(&self) {
+        self.iframe.set_src(&self.iframe.src());
+    }
+
+    /// Fails the calls that are waiting for the frame's first start.
+    pub(crate) fn stop_waiting(&self) {
+        if self.waiting.borrow().is_some() {
+            self.reset(None);
+        }
+    }
+
     fn listen(self: &Rc<Self>) {
         let window = self.window().expect("the frames' parent is in the document");
         let link = Rc::downgrade(self);
@@ -141,8 +155,20 @@ impl Link {
                 link.receive(message);
             }
         };
+        let link = Rc::downgrade(self);
+        let take_hint = move |hint| {
+            if let (Some(link), Hint::HostIsSlow(is_slow)) = (link.upgrade(), hint) {
+                link.set_slow(is_slow);
+            }
+        };
         if let Some(port) = Port::accept(event, CONNECT, receive) {
-            self.reset(Some(port));
+            self.reset(Some(port.also(take_hint)));
+        }
+    }
+
+    fn set_slow(&self, is_slow: bool) {
+        if self.is_slow.replace(is_slow) != is_slow {
+            self.events.slowness.notify();
         }
     }
 
@@ -153,6 +179,7 @@ impl Link {
         self.listed.take();
         self.pending.take();
         self.waiting.take();
+        self.set_slow(false);
         self.events.releases.notify();
         self.events.tools.notify();
     }
@@ -226,22 +253,5 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         self.iframe.remove();
-    }
-}
-
-/// Loads the frame again whenever it has been without a channel for too long.
-async fn keep_loaded(link: Weak<Link>) {
-    const STEP_MS: u32 = 1000;
-    let mut waited = 0;
-    loop {
-        Sleep::new(STEP_MS).await;
-        let Some(link) = link.upgrade() else { return };
-        waited = if link.is_connected() { 0 } else { waited + STEP_MS };
-        if waited == PATIENCE_MS {
-            link.reset(None);
-        } else if waited == LOADING_MS {
-            link.iframe.set_src(&link.iframe.src());
-            waited = 0;
-        }
     }
 }

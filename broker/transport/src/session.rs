@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use attest::{
     encoding::{random_bytes, to_base64},
-    keys::{self, KeySet},
+    keys::KeySet,
     protocol::{Command, Response, Ticket},
     question::Question,
     watch::{State, Status},
 };
+use polling::{Schedule, fetch_keys};
 use screening::screener::Transport;
-use web::Sleep;
+use web::{Sleep, fetch::Browser};
 
 use crate::{
     Agencies,
@@ -113,7 +114,7 @@ impl Transport for Session {
     }
 
     async fn keys(&self, agency: &str) -> Option<KeySet> {
-        web::fetch::json(&format!("{}{}", self.link(agency)?.origin, keys::PATH)).await
+        fetch_keys(&Browser, &self.link(agency)?.origin, Schedule::default()).await?.value
     }
 
     async fn ask(&self, agency: &str, question: &Question) -> Option<String> {

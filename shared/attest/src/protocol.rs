@@ -90,6 +90,17 @@ pub enum FromFrame {
     ToolChange,
 }
 
+/// From a frame to the workbench, on the same port as [`FromFrame`]. A workbench ignores a message
+/// that it cannot read, so a hint must be one that it can do without.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Hint {
+    /// Whether the host replies too late to confirm a release. The release is then
+    /// [`crate::watch::State::Unreachable`], as it is when the host does not reply at all.
+    HostIsSlow(bool),
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Response {

@@ -187,6 +187,11 @@ impl Watch {
         Ok(true)
     }
 
+    /// When the source that last confirmed the latest file was asked.
+    pub fn confirmed(&self) -> Option<Moment> {
+        self.confirmed
+    }
+
     /// Whether a source has confirmed the latest file recently. If not, ask again before answering.
     pub fn is_fresh(&self, now: Moment) -> bool {
         self.confirmed.is_some_and(|confirmed| (0..FRESH_MS).contains(&(now.0 - confirmed.0)))

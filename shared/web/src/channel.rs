@@ -50,16 +50,22 @@ pub fn opener() -> Option<Window> {
 #[derive(Debug)]
 pub struct Port {
     port: MessagePort,
-    _listener: EventListener,
+    listeners: Vec<EventListener>,
 }
 
 impl Port {
-    fn new<T: DeserializeOwned>(port: MessagePort, mut receive: impl FnMut(T) + 'static) -> Self {
-        let listener = EventListener::new(&port, "message", move |event| {
-            read(event.unchecked_ref()).into_iter().for_each(&mut receive);
-        });
+    fn new<T: DeserializeOwned>(port: MessagePort, receive: impl FnMut(T) + 'static) -> Self {
         port.start();
-        Self { port, _listener: listener }
+        Self { port, listeners: Vec::new() }.also(receive)
+    }
+
+    /// Also calls `receive`, with each message that is a `T`.
+    #[must_use = "dropping the port closes it"]
+    pub fn also<T: DeserializeOwned>(mut self, mut receive: impl FnMut(T) + 'static) -> Self {
+        self.listeners.push(EventListener::new(&self.port, "message", move |event| {
+            read(event.unchecked_ref()).into_iter().for_each(&mut receive);
+        }));
+        self
     }
 
     /// Opens a channel and hands its other end to `target`, if that window is on `origin`.

@@ -1,22 +1,54 @@
 //! Requests that pass every cache, follow no redirect and give up in time.
 
-use attest::{calendar::Timestamp, encoding::from_json};
+use attest::{calendar::Moment, encoding::from_json};
+use futures_util::future::LocalBoxFuture;
 use js_sys::Uint8Array;
+pub use polling::Response;
+use polling::{Header, Runtime};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, RequestCache, RequestInit, RequestRedirect};
+use web_sys::{AbortController, AbortSignal, Headers, RequestCache, RequestInit, RequestRedirect};
 
 const PATIENCE_MS: u32 = 15_000;
 /// A host may have the browser ask for a password first.
 const PUT_PATIENCE_MS: u32 = 120_000;
 
-#[derive(Debug, Clone)]
-pub struct Response {
-    pub status: u16,
-    pub body: Vec<u8>,
-    /// The host's clock.
-    pub date: Option<Timestamp>,
+/// This page's clock, tasks and network, for [`polling`].
+#[derive(Debug, Clone, Copy)]
+pub struct Browser;
+
+impl Runtime for Browser {
+    fn now(&self) -> Moment {
+        crate::moment()
+    }
+
+    fn sleep(&self, milliseconds: u32) -> impl Future<Output = ()> {
+        crate::Sleep::new(milliseconds)
+    }
+
+    fn spawn(&self, task: LocalBoxFuture<'static, ()>) {
+        crate::spawn(task);
+    }
+
+    async fn get(&self, url: &str, headers: &[Header]) -> Option<Response> {
+        let request = AbortOnDrop(AbortController::new().ok()?);
+        let options = options("GET", &request.0.signal());
+        let sent = Headers::new().ok()?;
+        for (name, value) in headers {
+            sent.set(name, value).ok()?;
+        }
+        options.set_headers(&sent);
+        send(url, &options).await.ok()
+    }
+}
+
+struct AbortOnDrop(AbortController);
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
 }
 
 /// `None` means that the host could not be reached.
@@ -25,7 +57,7 @@ pub async fn get(url: &str) -> Option<Response> {
 }
 
 pub async fn get_within(milliseconds: u32, url: &str) -> Option<Response> {
-    send(url, &options("GET", milliseconds)).await.ok()
+    send(url, &options("GET", &AbortSignal::timeout_with_u32(milliseconds))).await.ok()
 }
 
 /// The JSON at `url`, if the host serves it and it is a `T`.
@@ -34,17 +66,17 @@ pub async fn json<T: DeserializeOwned>(url: &str) -> Option<T> {
 }
 
 pub async fn put(url: &str, body: &[u8]) -> Option<Response> {
-    let options = options("PUT", PUT_PATIENCE_MS);
+    let options = options("PUT", &AbortSignal::timeout_with_u32(PUT_PATIENCE_MS));
     options.set_body(&Uint8Array::from(body));
     send(url, &options).await.ok()
 }
 
-fn options(method: &str, milliseconds: u32) -> RequestInit {
+fn options(method: &str, signal: &AbortSignal) -> RequestInit {
     let options = RequestInit::new();
     options.set_method(method);
     options.set_cache(RequestCache::NoStore);
     options.set_redirect(RequestRedirect::Error);
-    options.set_signal(Some(&AbortSignal::timeout_with_u32(milliseconds)));
+    options.set_signal(Some(signal));
     options
 }
 

@@ -19,8 +19,13 @@ async function storage() {
     }
   }
   const files = await (await navigator.storage.getDirectory()).keys().next();
-  if ((await caches.keys()).length > 0 || !files.done) {
-    throw new Error("The page has used a cache or a file system, which this does not read.");
+  if (!files.done) throw new Error("The page has used a file system, which this does not read.");
+  // The service worker's copy is of public files, which were built before there was any data.
+  for (const name of await caches.keys()) {
+    for (const { url } of await (await caches.open(name)).keys()) {
+      const isCode = url === `${origin}/` || url.startsWith(`${origin}/assets/`);
+      if (!isCode) throw new Error(`The page has cached ${url}, which this does not read.`);
+    }
   }
   const bytes = (it) => (it instanceof Uint8Array ? it : new TextEncoder().encode(JSON.stringify(it)));
   return found.map(([name, value]) => [name, [...bytes(value)]]);

@@ -71,6 +71,7 @@ async fn first_visit(sites: &Sites) -> Result<[f64; 4]> {
     let workbench = Workbench::set_up(&browser, &sites.origin("broker")).await?;
     workbench.go("Settings").await?;
     import(&workbench, vec![CaseFile { folder, ledger: Vec::new() }]).await?;
+    workbench.page.forget_offline_copy().await?;
 
     let browser = browser.restart().await?;
     let page = browser.open("about:blank").await?;

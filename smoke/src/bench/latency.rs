@@ -38,7 +38,7 @@ const BARE: &str = "
 
 const SCREEN: &str = "
     const tool = (await document.modelContext.getTools()).find(({ name }) => name === 'screen_household');
-    const start = performance.now(), reply = await document.modelContext.executeTool(tool, {});
+    const start = performance.now(), reply = await document.modelContext.executeTool(tool, { case_id: location.hash.split('/')[2] });
     return [performance.now() - start, JSON.parse(reply).questions_asked];";
 
 /// The two windows share the computer's clock.

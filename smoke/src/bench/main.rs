@@ -8,6 +8,7 @@ mod extract;
 mod host;
 mod latency;
 mod line;
+mod lossy;
 mod questions;
 mod simulate;
 mod size;
@@ -18,8 +19,18 @@ use std::env;
 use anyhow::{bail, ensure};
 use smoke::Result;
 
-const NAMES: [&str; 9] =
-    ["questions", "size", "latency", "cold", "simulate", "host", "soak", "extract", "cases"];
+const NAMES: [&str; 10] = [
+    "questions",
+    "size",
+    "latency",
+    "cold",
+    "simulate",
+    "host",
+    "soak",
+    "extract",
+    "cases",
+    "lossy",
+];
 
 fn main() -> Result<()> {
     if let Ok(role) = env::var(simulate::CHILD) {
@@ -48,6 +59,7 @@ async fn run(name: &str) -> Result<()> {
         "soak" => soak::run().await,
         "extract" => extract::run().await,
         "cases" => cases::run().await,
+        "lossy" => lossy::run().await,
         _ => bail!("there is no benchmark called {name}"),
     }
 }

@@ -66,6 +66,11 @@ impl Capture {
                 attach(socket, session)?;
                 send(socket, session, "Runtime.runIfWaitingForDebugger", &json!({}))?;
             }
+            // A service worker that starts again waits again, in its old session.
+            "Inspector.targetReloadedAfterCrash" => {
+                let session = event["sessionId"].as_str();
+                send(socket, session, "Runtime.runIfWaitingForDebugger", &json!({}))?;
+            }
             "Network.requestWillBeSent" if text("/documentURL").contains("http") => {
                 self.heard().requests.push(NetworkRequest {
                     method: text("/request/method"),

@@ -4,6 +4,7 @@ mod capture;
 mod controls;
 mod devtools;
 mod driver;
+mod offline;
 mod page;
 
 use std::{fs, path::PathBuf, sync::Arc};

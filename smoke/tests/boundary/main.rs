@@ -20,6 +20,7 @@ macro_rules! on_both_transports {
 }
 
 mod answers;
+mod bad_networks;
 mod browser_facts;
 mod other_browsers;
 mod outages;

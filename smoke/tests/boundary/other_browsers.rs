@@ -95,7 +95,9 @@ async fn firefox_passes_the_main_walk_through() -> Result<()> {
     workbench.tab("Assistant").await?;
     page.wait_for_text("--enable-features=WebMCP").await?;
 
-    workbench.new_case("Uma Alvarado", "2001-11-28", &[("Household size", "3")]).await?;
+    // The sample extracts are for this date's tax year.
+    let terms = [("Household size", "3"), ("Screening date", "2026-12-25")];
+    workbench.new_case("Uma Alvarado", "2001-11-28", &terms).await?;
     for (title, record) in
         [("Revenue", "R-01013379"), ("Health", "HHCBC3CAE"), ("Housing", "3844-G-867")]
     {

@@ -6,6 +6,8 @@ mod harness;
 mod install;
 mod nginx;
 mod packs;
+mod rebuild;
+mod served;
 mod size;
 mod stored;
 mod vercel;

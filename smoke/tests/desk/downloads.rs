@@ -10,9 +10,9 @@ async fn granting_and_withdrawing_need_only_the_first_download() -> Result<()> {
     let sites = Sites::production()?;
     let (Revenue { desk, files, .. }, asked) =
         (&Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?);
+    desk.page.forget_offline_copy().await?;
     sites.refuse_later_code("revenue");
-    desk.page.cdp("Network.clearBrowserCache", serde_json::json!({})).await?;
-    desk.page.reload().await?;
+    desk.page.reload_uncached().await?;
     desk.unlock().await?;
     desk.load_extract(&files.extract()?).await?;
     desk.grant_request(&asked.code(), ZULEIKA).await?;

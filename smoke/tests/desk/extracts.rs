@@ -25,16 +25,16 @@ async fn a_workbook_with_unknown_headings_is_matched_once_and_its_date_is_releas
     sheet.write(3, 4, 45_123.67)?.write(4, 5, "lots")?;
     let file = files.save("export.xlsx", workbook.save_to_buffer()?)?;
     let desk = Desk::open(&browser, &sites.url("revenue", "/#/extract")).await?;
-    let fetched = || sites.log().iter().any(|request| request.contains("/assets/workbook"));
+    let fetched = async || desk.page.has_loaded("/assets/workbook").await;
     desk.page.press("Download a blank template").await?;
     assert_eq!(fs::read_to_string(browser.download("template").await?)?.trim(), HEADER);
-    assert!(!fetched());
+    assert!(!fetched().await?);
 
     desk.page.upload("Extract file", &file).await?;
     desk.page.choose("Annual gross income", "AGI").await?;
     desk.page.press("Use these columns").await?;
     desk.page.wait_for_text("5 total_assets \"lots\" cannot be read").await?;
-    assert!(fetched());
+    assert!(fetched().await?);
     desk.page.reload().await?;
     desk.page.upload("Extract file", &file).await?;
     desk.page.fill("The data is current as of", "January 15, 2026").await?;

@@ -7,6 +7,7 @@ mod extracts;
 mod keys;
 mod lifecycle;
 mod office;
+mod offline;
 mod opening;
 mod publishing;
 mod secrecy;

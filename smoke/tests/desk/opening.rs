@@ -68,7 +68,7 @@ async fn a_photo_or_the_camera_opens_a_request() -> Result<()> {
     let desk = Desk::open(&browser, &sites.url("revenue", "/")).await?;
     desk.page.upload("Photo or scan", &files.save("notes.png", "no picture")?).await?;
     desk.page.wait_for_text("not a picture").await?;
-    assert!(!sites.log().iter().any(|request| request.contains("/assets/scanner")));
+    assert!(!desk.page.has_loaded("/assets/scanner").await?);
     desk.page
         .upload("Photo or scan", &files.save("other.bmp", bitmap(&photograph("a menu")?))?)
         .await?;

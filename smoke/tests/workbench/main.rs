@@ -8,6 +8,7 @@ mod first_minutes;
 mod forms;
 mod list;
 mod office;
+mod offline;
 mod pages;
 mod paper;
 mod pictures;

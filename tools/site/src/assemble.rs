@@ -13,6 +13,7 @@ use screening::{
     pack::Pack,
     site::{Agency, BrokerSite, Demo, DeskSite, Module},
 };
+use serde::Serialize;
 
 use crate::{
     Rules,
@@ -20,6 +21,7 @@ use crate::{
     headers::{PACKS, file_of},
     manifest::{self, BROKER, Manifest},
     pages::{self, Bundle, Role},
+    service_worker::ServiceWorker,
 };
 
 /// Contents by path from the top of a site's folder.
@@ -29,6 +31,14 @@ pub type Files = BTreeMap<String, Cow<'static, [u8]>>;
 pub struct Site {
     pub manifest: Manifest,
     pub files: Files,
+}
+
+/// The manifest as it is served. A page reads it to find the current service worker.
+#[derive(Serialize)]
+struct PublishedManifest<'a> {
+    #[serde(flatten)]
+    manifest: &'a Manifest,
+    service_worker: &'a str,
 }
 
 /// Where a site publishes a version of a pack.
@@ -57,15 +67,21 @@ impl Site {
             releases_origin: party.releases_origin.clone(),
         };
         let mut site = Self { manifest, files: Files::new() };
-        site.add(manifest::PATH, to_json(&site.manifest));
         for pack in rules.packs() {
             site.add(&pack_path(&pack.id()), to_json(pack));
         }
-        if name == BROKER {
+        let offline: &[&Bundle] = if name == BROKER {
             site.add_workbench(config, rules, demo)?;
+            &[&pages::BROKER]
         } else {
             site.add_desk_and_frame(party, &config.broker, rules, demo.is_some())?;
-        }
+            &[&pages::DESK, &pages::WORKBOOK, &pages::SCANNER]
+        };
+        let worker = ServiceWorker::of(&site, offline);
+        let published =
+            PublishedManifest { manifest: &site.manifest, service_worker: &worker.path };
+        site.add(manifest::PATH, to_json(&published));
+        site.add(&worker.path, worker.script);
         Ok(site)
     }
 

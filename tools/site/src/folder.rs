@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::{
     Project, Site, durable,
-    headers::{ASSETS, file_of},
+    headers::{ASSETS, SERVICE_WORKER, file_of},
     manifest::{self, Manifest},
     nginx, pack_path,
     source::Source,
@@ -77,20 +77,51 @@ fn write_served(project: &Project, name: &str, folder: &Path) -> Result<Manifest
         add_keys(folder, &project.folder.join(keys))?;
     }
 
-    // The folder may be live, so a page appears only after everything that it names.
-    let (pages, rest): (Vec<_>, Vec<_>) =
-        site.files.iter().partition(|(path, _)| path.ends_with("index.html"));
-    for (path, bytes) in rest.into_iter().chain(pages) {
-        durable::replace(&folder.join(path), bytes)?;
+    // The folder may be live, so a file appears only after everything that it names.
+    let mut files: Vec<_> = site.files.iter().collect();
+    files.sort_by_key(|(name, _)| Stage::of(name));
+    for (name, bytes) in files {
+        durable::replace(&folder.join(name), bytes)?;
     }
-    for entry in fs::read_dir(folder.join(&ASSETS[1..]))? {
-        let entry = entry?;
-        let path = format!("{ASSETS}{}", entry.file_name().display());
-        if site.manifest.route(&path).is_some() && !site.files.contains_key(&file_of(&path)) {
-            fs::remove_file(entry.path())?;
+    remove_old_code(&site, folder)?;
+    Ok(site.manifest)
+}
+
+/// The order in which a site's files are written. Each names only files of earlier stages.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    AssetOrPack,
+    Page,
+    ServiceWorker,
+    Manifest,
+}
+
+impl Stage {
+    fn of(name: &str) -> Self {
+        if name == file_of(manifest::PATH) {
+            Self::Manifest
+        } else if name.starts_with(&file_of(SERVICE_WORKER)) {
+            Self::ServiceWorker
+        } else if name.ends_with("index.html") {
+            Self::Page
+        } else {
+            Self::AssetOrPack
         }
     }
-    Ok(site.manifest)
+}
+
+/// Removes the assets and service workers of earlier builds.
+fn remove_old_code(site: &Site, folder: &Path) -> Result<()> {
+    for parent in [ASSETS, "/"] {
+        for entry in fs::read_dir(folder.join(&parent[1..]))? {
+            let entry = entry?;
+            let path = format!("{parent}{}", entry.file_name().display());
+            if site.manifest.route(&path).is_some() && !site.files.contains_key(&file_of(&path)) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Publishes the keys in `file` beside those that the site has. A key that either of them marks

@@ -9,6 +9,9 @@ use crate::manifest::{self, Manifest};
 
 pub const ASSETS: &str = "/assets/";
 pub const PACKS: &str = "/packs/";
+/// How a service worker's path starts. It is at the top, since a worker controls only the pages in
+/// and below its own folder.
+pub(crate) const SERVICE_WORKER: &str = "/service-worker-";
 const RELEASES: &str = "/releases/";
 
 pub type Header = (&'static str, String);
@@ -32,7 +35,7 @@ pub enum Route {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Paths {
     Exactly(&'static str),
-    /// A plain name in a folder, with an extension.
+    /// A plain name after a folder or other prefix, with an extension.
     Named(&'static str, &'static str),
     /// A locator in a folder.
     Located(&'static str),
@@ -113,8 +116,14 @@ impl Manifest {
         }
     }
 
+    /// Every set of paths that the site serves, with its route.
+    pub(crate) fn served(&self) -> impl Iterator<Item = (Route, Paths)> {
+        let worker = (Route::Script, Paths::Named(SERVICE_WORKER, "js"));
+        self.routes().iter().map(|&route| (route, route.paths())).chain([worker])
+    }
+
     pub fn route(&self, path: &str) -> Option<Route> {
-        self.routes().iter().copied().find(|route| route.paths().contains(path))
+        self.served().find(|(_, paths)| paths.contains(path)).map(|(route, _)| route)
     }
 
     /// The headers of a route, but for its [`Route::content_type`]. With no route, those of a

@@ -16,6 +16,7 @@ pub mod origin;
 pub mod pages;
 mod project;
 mod rules;
+mod service_worker;
 pub mod source;
 mod starter;
 mod vercel;

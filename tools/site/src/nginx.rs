@@ -7,6 +7,11 @@ use crate::{
     manifest::Manifest,
 };
 
+/// nginx makes its validators from a file's size and the second in which it was written. A
+/// withdrawal in the same second as its grant has both the same, and would be "not modified".
+const NO_VALIDATORS: [&str; 3] =
+    ["etag off;", "if_modified_since off;", "add_header Last-Modified \"\";"];
+
 /// What goes inside the site's `server` block. The block itself, with its certificate and its
 /// `root`, is the administrator's, so that a rebuild never overwrites it.
 pub(crate) fn configuration(manifest: &Manifest, accepts_uploads: bool) -> String {
@@ -23,22 +28,30 @@ pub(crate) fn configuration(manifest: &Manifest, accepts_uploads: bool) -> Strin
             "open_file_cache off;",
             "log_not_found off;",
             "types { }",
+            "charset utf-8;",
+            "charset_types text/css text/javascript;",
             "gzip on;",
+            "gzip_proxied any;",
             "gzip_comp_level 6;",
             "gzip_vary on;",
             "gzip_types application/json application/wasm text/css text/javascript;",
         ]
         .map(str::to_owned),
     );
-    for &route in manifest.routes() {
-        let mut body = vec![format!("default_type \"{}\";", route.content_type())];
+    for (route, paths) in manifest.served() {
+        // With a charset in it, a type would match nothing in `gzip_types`. `charset` adds it back.
+        let media_type = route.content_type().trim_end_matches("; charset=utf-8");
+        let mut body = vec![format!("default_type {media_type};")];
         body.extend(headers(manifest, Some(route)));
-        match route.paths() {
-            Paths::Exactly(path) => body.push(format!("try_files /{} =404;", file_of(path))),
-            Paths::Named(..) => {}
-            Paths::Located(_) => body.extend(releases(manifest, accepts_uploads)),
+        if matches!(route, Route::Release | Route::Keys) {
+            body.extend(NO_VALIDATORS.map(str::to_owned));
         }
-        lines.push(location(&format!("~ \"^{}$\"", route.paths().pattern()), &body));
+        match paths {
+            Paths::Exactly(path) => body.push(format!("try_files /{} =404;", file_of(path))),
+            Paths::Located(_) if accepts_uploads => body.extend(uploads(manifest)),
+            Paths::Named(..) | Paths::Located(_) => {}
+        }
+        lines.push(location(&format!("~ \"^{}$\"", paths.pattern()), &body));
     }
     let refusal: Vec<_> = headers(manifest, None).chain(["return 404;".to_owned()]).collect();
     lines.push(location("/", &refusal));
@@ -58,19 +71,14 @@ fn headers(manifest: &Manifest, route: Option<Route>) -> impl Iterator<Item = St
     })
 }
 
-fn releases(manifest: &Manifest, accepts_uploads: bool) -> Vec<String> {
-    // A validator made of size and time would not change with a withdrawal in the same second.
-    let mut lines = vec!["etag off;".to_owned(), "if_modified_since off;".to_owned()];
-    if accepts_uploads {
-        lines.extend([
-            "dav_methods PUT;".to_owned(),
-            "dav_access user:rw group:r all:r;".to_owned(),
-            format!("client_max_body_size {};", release::SIZE),
-            "limit_except GET {".to_owned(),
-            "    auth_basic \"Publishing releases\";".to_owned(),
-            format!("    auth_basic_user_file attestry-{}.htpasswd;", manifest.site),
-            "}".to_owned(),
-        ]);
-    }
-    lines
+fn uploads(manifest: &Manifest) -> [String; 7] {
+    [
+        "dav_methods PUT;".to_owned(),
+        "dav_access user:rw group:r all:r;".to_owned(),
+        format!("client_max_body_size {};", release::SIZE),
+        "limit_except GET {".to_owned(),
+        "    auth_basic \"Publishing releases\";".to_owned(),
+        format!("    auth_basic_user_file attestry-{}.htpasswd;", manifest.site),
+        "}".to_owned(),
+    ]
 }

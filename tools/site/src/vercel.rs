@@ -26,8 +26,8 @@ fn rule(source: &str, headers: Vec<Header>) -> Value {
 /// The `vercel.json` of a site's folder, for `vercel deploy`.
 pub(crate) fn project(manifest: &Manifest) -> Value {
     let (mut rules, mut redirects) = (Vec::new(), Vec::new());
-    for &route in manifest.routes() {
-        let source = match route.paths() {
+    for (route, paths) in manifest.served() {
+        let source = match paths {
             Paths::Exactly(path) => path.to_owned(),
             other => other.pattern(),
         };
@@ -57,14 +57,14 @@ pub(crate) fn releases_project(manifest: &Manifest) -> Value {
 /// `vercel.json` is read before the build starts, so it could not depend on which site is built.
 pub(crate) fn build_output(manifest: &Manifest) -> Value {
     let as_map = |headers: Vec<Header>| -> Value { headers.into_iter().collect() };
-    let served = manifest.routes().iter().map(|&route| {
-        let destination = match (route.paths(), &manifest.releases_origin) {
+    let served = manifest.served().map(|(route, paths)| {
+        let destination = match (paths, &manifest.releases_origin) {
             (Paths::Exactly(path), _) => format!("/{}", file_of(path)),
             (Paths::Located(_), Some(origin)) => format!("{origin}/$1"),
             (Paths::Named(folder, _) | Paths::Located(folder), _) => format!("{folder}$1"),
         };
         json!({
-            "src": format!("^{}$", route.paths().pattern()),
+            "src": format!("^{}$", paths.pattern()),
             "dest": destination,
             "headers": as_map(headers_of(manifest, route)),
         })

@@ -27,7 +27,7 @@ use crate::{
 pub(super) fn overview(case: &OpenCase, result: &ProgramResult) -> Vec<Html> {
     let note = match result.obstacles.first() {
         _ if result.enrolled => "Already received. This screening does not change it.".to_owned(),
-        Some(obstacle) => obstacle.explanation(&case.book).en,
+        Some(obstacle) => labels::explanation(case, obstacle),
         None => {
             let unmet =
                 result.requirements.iter().find(|each| each.status == RequirementStatus::NotMet);
@@ -103,10 +103,10 @@ fn next_action(case: &OpenCase, obstacle: &Obstacle) -> Html {
         Reason::InvalidAnswer => Some(Tab::Ledger),
         _ => None,
     };
-    let action = obstacle.action(&case.book).en;
+    let action = labels::action(case, obstacle);
     html! {
         <p class="next">
-            {obstacle.explanation(&case.book).en}<b>{" Next: "}</b>
+            {labels::explanation(case, obstacle)}<b>{" Next: "}</b>
             if let Some(tab) = tab { <a href={tab.href(&case.id)}>{action}</a> } else { {action} }
         </p>
     }

@@ -213,7 +213,7 @@ fn Release(props: &ReleaseProps) -> Html {
     html! {
         <section class={classes!("release", (!props.on_paper || paper.is_none()).then_some("no-print"))} aria-labelledby={id.clone()}>
             <div class="card no-print">
-                <div class="spread"><h2 {id}>{title}</h2>{labels::release(state)}</div>
+                <div class="spread"><h2 {id}>{title}</h2>{labels::release_of(case, agency)}</div>
                 if let Some(requested) = &requested {
                     <p class="hint">{format!("Requested on {}, until {}.", date_of(requested.made), date_of(requested.ticket.request.expires))}</p>
                 }

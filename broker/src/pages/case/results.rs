@@ -3,7 +3,6 @@
 use std::error::Error;
 
 use attest::request::CaseId;
-use casework::journal::state_name;
 use screening::{findings::ReleaseState, receipt::Receipt};
 use ui::{files, use_task};
 use yew::prelude::*;
@@ -86,7 +85,10 @@ fn releases(case: &OpenCase) -> Html {
     let badge = |agency: &&str| {
         let (state, title) =
             (findings.release(agency), case.book.agency_title(agency, attest::text::Language::En));
-        labels::status(labels::release_tone(state), format!("{title}: {}", state_name(state)))
+        labels::status(
+            labels::release_tone(state),
+            format!("{title}: {}", labels::release_name(case, agency)),
+        )
     };
     let awaited = agencies.iter().any(|agency| findings.release(agency) == ReleaseState::Awaiting);
     html! {

@@ -1,0 +1,33 @@
+//! The service worker that opens a desk or a workbench while its host is down.
+
+use attest::encoding::{Hash, to_json};
+use serde_json::json;
+
+use crate::{
+    Site,
+    headers::{SERVICE_WORKER, file_of},
+    pages::{Asset, Bundle, Role},
+};
+
+pub(crate) struct ServiceWorker {
+    /// Holds a hash of all that the worker keeps, so each deployment has a worker of its own.
+    pub path: String,
+    pub script: String,
+}
+
+impl ServiceWorker {
+    /// The worker that keeps the site's page and the files of `bundles`, the page's own first.
+    pub(crate) fn of(site: &Site, bundles: &[&Bundle]) -> Self {
+        let assets = || bundles.iter().flat_map(|bundle| bundle.0);
+        let settings = json!({
+            "assets": assets().map(Asset::path).collect::<Vec<_>>(),
+            "entry": assets().find(|asset| asset.role == Role::Entry).map(Asset::path),
+        });
+        let script = format!("const SITE = {settings};\n{}", include_str!("service-worker.js"));
+        // The page is kept with its headers, which follow from the manifest.
+        let manifest = to_json(&site.manifest);
+        let kept = [script.as_bytes(), &site.files[&file_of("/")], manifest.as_bytes()].concat();
+        let version = Hash::of(kept).to_string();
+        Self { path: format!("{SERVICE_WORKER}{}.js", &version[..16]), script }
+    }
+}
