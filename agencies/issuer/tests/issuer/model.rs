@@ -25,7 +25,7 @@ use crate::world::{Clerk, Host, act, granted, now, request, seeded, subject};
 /// The first two requests are one household's, and the last is another's.
 const HOUSEHOLD_OF: [usize; 3] = [0, 0, 1];
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 enum Step {
     Grant(usize),
     Narrow(usize),
@@ -176,7 +176,7 @@ impl Agency {
             }
             Step::Outage(down) => self.host.down.set(down),
             Step::RollBack(which) => {
-                drop(self.host.files.replace(which.get(&self.past_sites).clone()))
+                self.host.files.replace(which.get(&self.past_sites).clone());
             }
         }
     }

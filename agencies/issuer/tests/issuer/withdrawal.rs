@@ -24,7 +24,9 @@ fn a_saved_withdrawal_beats_every_saved_decision_that_did_not_know_of_it() {
         }
         let mut saved = [ben.0.prepared_files(), ana.0.prepared_files()];
         saved.rotate_left(withdrawal_goes_first.into());
-        saved.iter().for_each(|files| host.publish(files));
+        for files in &saved {
+            host.publish(files);
+        }
         assert_eq!([host.says(&shared), host.says(&unseen)], ["withdrawn"; 2]);
     }
 }
