@@ -12,7 +12,13 @@ const { endpoint, page, calls } = /** @type {{ endpoint: string, page: string, c
 );
 
 const server = fileURLToPath(new URL("../node_modules/.bin/chrome-devtools-mcp", import.meta.url));
-const flags = ["--categoryExperimentalWebmcp", "--no-usage-statistics", "--no-performance-crux"];
+const flags = [
+  "--categoryExperimentalWebmcp",
+  // A tool with the `debugging` hint is offered only in this category.
+  "--categoryExperimentalThirdParty",
+  "--no-usage-statistics",
+  "--no-performance-crux",
+];
 const client = new Client({ name: "attestry-smoke", version: "1" });
 await client.connect(
   new StdioClientTransport({

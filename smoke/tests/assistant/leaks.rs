@@ -86,6 +86,13 @@ fn needles() -> BTreeSet<String> {
         .collect()
 }
 
+/// A short number counts only at the start of a word, since it turns up by chance inside hashes.
+fn holds(text: &str, needle: &str) -> bool {
+    let is_number = needle.bytes().all(|byte| byte.is_ascii_digit());
+    let starts_a_word = |at: usize| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
+    text.match_indices(needle).any(|(at, _)| !is_number || starts_a_word(at))
+}
+
 fn write_households() -> Result<tempfile::TempDir> {
     let folder = tempfile::tempdir()?;
     for (agency, record) in AGENCIES.into_iter().zip(RECORDS) {
@@ -162,7 +169,7 @@ impl Haystack {
             finds.extend(
                 needles()
                     .iter()
-                    .filter(|needle| text.contains(*needle) && !is_the_caseworkers(needle))
+                    .filter(|needle| holds(&text, needle) && !is_the_caseworkers(needle))
                     .map(|needle| format!("{place}: {needle}")),
             );
         }

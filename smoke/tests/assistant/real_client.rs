@@ -81,7 +81,10 @@ async fn a_real_client_gets_no_answer_from_a_frame_even_when_the_sites_are_same_
         json!({"name": "wait_for", "arguments": {"text": ["attest_income_at_most"], "timeout": 90_000}}),
     ];
     calls.extend(attempts.map(|input| execute("attest_income_at_most", &input)));
-    calls.extend([json!({"name": "list_webmcp_tools"}), execute("get_income_record", &json!({}))]);
+    calls.extend([
+        json!({"name": "list_webmcp_tools"}),
+        json!({"name": "execute_3p_developer_tool", "arguments": {"toolName": "get_income_record"}}),
+    ]);
     let replies = client(&browser, &calls).await?.split_off(2);
     // The client does reach the frame's tools here, so it is the pairing token that stops it.
     assert!(replies[2].contains("attest_income_at_most"), "{}", replies[2]);
