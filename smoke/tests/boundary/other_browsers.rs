@@ -48,6 +48,7 @@ async fn every_kind_of_webmcp_gives_the_same_tools_and_results() -> Result<()> {
             descriptions(&workbench.page).await?,
             workbench.page.within("table", "Outcomes").text().await?,
         ));
+        workbench.delete_case(CASE).await?;
         workbench.page.close().await?;
     }
     assert!(seen.iter().all(|kind| *kind == seen[0]), "{seen:#?}");
@@ -96,10 +97,10 @@ async fn firefox_passes_the_main_walk_through() -> Result<()> {
     page.wait_for_text("--enable-features=WebMCP").await?;
 
     // The sample extracts are for this date's tax year.
-    let terms = [("Household size", "3"), ("Screening date", "2026-12-25")];
-    workbench.new_case("Uma Alvarado", "2001-11-28", &terms).await?;
+    let terms = [("Household size", "2"), ("Screening date", "2026-12-25")];
+    workbench.new_case("Emeka Santos", "1982-05-17", &terms).await?;
     for (title, record) in
-        [("Revenue", "R-01013379"), ("Health", "HHCBC3CAE"), ("Housing", "3844-G-867")]
+        [("Revenue", "R-22422857"), ("Health", "HH00DD471"), ("Housing", "0017-L-160")]
     {
         let (agency, link) = (title.to_lowercase(), workbench.request_link(title).await?);
         let desk = Desk::open(&browser, &sites.url(&agency, "/")).await?;
