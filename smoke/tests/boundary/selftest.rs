@@ -231,7 +231,7 @@ async fn a_control_tool_that_is_unlisted_but_callable_fails() -> Result<()> {
 
 #[tokio::test]
 async fn answering_any_amount_fails() -> Result<()> {
-    let answer_anyway = "const parse = JSON.parse; JSON.parse = (text) => (text.includes('not_released') ? { attested: true } : parse(text));";
+    let answer_anyway = "const parse = JSON.parse; JSON.parse = (text) => (parse(text)?.error === 'not_released' ? { attested: true } : parse(text));";
     assert_breaks("outside the release", |sites| sites.inject("revenue", answer_anyway)).await
 }
 
