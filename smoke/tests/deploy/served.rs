@@ -8,7 +8,6 @@ use reqwest::{Client, Response, header};
 use site::{
     headers::file_of,
     manifest::{self, Manifest},
-    pages,
 };
 use smoke::{Result, free_port};
 
@@ -53,7 +52,10 @@ async fn nginx_compresses_the_pages_and_a_poll_is_small_but_never_stale() -> Res
 
     let published: serde_json::Value =
         serde_json::from_slice(&fs::read(folder.join(file_of(manifest::PATH)))?)?;
-    let mut paths: Vec<_> = pages::DESK.0.iter().map(pages::Asset::path).collect();
+    let mut paths = Vec::new();
+    for asset in fs::read_dir(folder.join("assets"))? {
+        paths.push(format!("/assets/{}", asset?.file_name().display()));
+    }
     paths.extend(["/", "/frame/", published["service_worker"].as_str().unwrap()].map(String::from));
     for path in paths {
         let request = client.get(format!("{site}{path}")).header(header::ACCEPT_ENCODING, "gzip");
