@@ -20,7 +20,9 @@ impl Target {
     pub(super) fn attach(endpoint: &str, address: &str) -> Result<Self> {
         let mut target = Self { socket: connect(endpoint)?, session: None };
         let all = target.send("Target.getTargets", &json!({}))?;
-        let mut all = all["targetInfos"].as_array().into_iter().flatten();
+        let all = all["targetInfos"].as_array().into_iter().flatten();
+        // A site's service worker has the same origin as its page.
+        let mut all = all.filter(|it| it["type"] == "page" || it["type"] == "iframe");
         let found = all.find(|it| it["url"].as_str().is_some_and(|url| url.starts_with(address)));
         let id = &found.with_context(|| format!("nothing is at {address}"))?["targetId"];
         let attached =
