@@ -45,6 +45,11 @@ pub trait Transport {
 pub trait Store {
     async fn save(&self, case: &Case) -> Result<(), StoreError>;
 
+    /// Like [`Self::save`], for a store that records who made each change.
+    async fn save_as(&self, case: &Case, _actor: Actor) -> Result<(), StoreError> {
+        self.save(case).await
+    }
+
     /// Stores all of them or none. Must fail if an entry with one of their numbers is stored.
     async fn append(&self, entries: &[Entry]) -> Result<(), StoreError>;
 }
@@ -211,16 +216,26 @@ impl<T: Transport, S: Store> Screener<T, S> {
         self.wanted.borrow().get(&actor).copied().unwrap_or_default()
     }
 
-    /// Changes the case. If `change` fails or the case cannot be saved, nothing changes.
+    /// Changes the case for the caseworker. If `change` fails or the case cannot be saved, nothing
+    /// changes.
     pub async fn edit<R>(
         &self,
+        change: impl FnOnce(&mut Case) -> Result<R, CaseError>,
+    ) -> Result<R, EditError> {
+        self.edit_as(Actor::Caseworker, change).await
+    }
+
+    /// Like [`Self::edit`], and tells the store who made the change.
+    pub async fn edit_as<R>(
+        &self,
+        actor: Actor,
         change: impl FnOnce(&mut Case) -> Result<R, CaseError>,
     ) -> Result<R, EditError> {
         let pen = self.pen.lock().await;
         let mut case = self.findings().case.clone();
         let result = change(&mut case)?;
         let rules = case.rules(self.findings().rules.book())?;
-        self.store.save(&case).await?;
+        self.store.save_as(&case, actor).await?;
         let kept = rules.programs(&case.programs) | !rules.programs(&self.findings().case.programs);
         for wanted in self.wanted.borrow_mut().values_mut() {
             wanted.allowed &= kept;
