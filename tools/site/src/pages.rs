@@ -28,7 +28,7 @@ pub enum Role {
     /// A script that the entry imports.
     Import,
     Wasm,
-    /// Code that first use does without. The page fetches it by itself.
+    /// A module that the page loads on demand. A page may have any number of them.
     Later,
     Style,
 }

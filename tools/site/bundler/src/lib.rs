@@ -2,9 +2,8 @@
 //! after their contents and compressed. It is a crate of its own so that it can be optimised,
 //! which a build script is not.
 
-mod arrange;
-
 use std::{
+    collections::BTreeSet,
     fmt::Write,
     fs,
     path::{Path, PathBuf},
@@ -19,14 +18,18 @@ use wasm_bindgen_cli_support::Bindgen;
 const ENTRY: &str = "page.js";
 const WASM: &str = "page_bg.wasm";
 const LINK: &str = "link.js";
-const LATER: &str = "split_later.wasm";
+
+// Folders inside a page's own.
+const BOUND: &str = "bound";
+const SPLIT: &str = "split";
 
 /// A crate that runs in the browser.
 pub struct Page {
     pub name: &'static str,
     /// A page's stylesheets, in order. A module that a page imports on demand has none.
     pub styles: &'static [&'static str],
-    /// Whether it marks some of its code with `#[wasm_split(later)]`.
+    /// Whether it marks some of its code with `#[wasm_split(NAME, fallible)]`. Each name becomes a
+    /// module that is loaded on demand.
     pub is_split: bool,
 }
 
@@ -47,57 +50,52 @@ pub struct Bundler<'a> {
     pub quality: i32,
 }
 
+/// A file that wasm-bindgen or wasm-split wrote.
+struct Generated {
+    /// What the generated scripts call it.
+    name: String,
+    role: &'static str,
+    /// What follows the page's name and hash in the name that it is served under.
+    ending: String,
+    bytes: Vec<u8>,
+}
+
 impl Bundler<'_> {
     pub fn bundle(&self, module: &[u8], style: &str) -> Result<Vec<Asset>> {
         fs::create_dir_all(&self.folder)?;
-        self.bind(module)?;
-        let mut files = vec![(WASM, "Wasm", ".wasm"), (ENTRY, "Entry", ".js")];
-        if self.page.is_split {
-            files.extend([(LINK, "Import", "-link.js"), (LATER, "Later", "-later.wasm")]);
-        }
+        self.generate(module)?;
+        let files = self.generated_files()?;
         // The scripts name each other, so all the code shares one hash.
-        let read = |(file, ..): &(&str, _, _)| fs::read(self.folder.join(file));
-        let contents = files.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        let contents: Vec<&[u8]> = files.iter().map(|file| &*file.bytes).collect();
         let stem = self.stem(&contents.concat());
 
         let mut assets = Vec::new();
-        for (&(_, role, ending), mut bytes) in files.iter().zip(contents) {
-            let mut rename = |from: &str, to: &str| {
-                let script = str::from_utf8(&bytes)?;
-                ensure!(script.contains(from), "the generated script no longer has {from}");
-                bytes = script.replace(from, to).into();
-                Ok(())
+        for file in &files {
+            let bytes = match file.role {
+                "Entry" => self.entry_script(&file.bytes, &stem, !style.is_empty())?.into(),
+                "Import" => link_script(&file.bytes, &stem, &files)?.into(),
+                _ => file.bytes.clone(),
             };
-            if role == "Entry" {
-                rename(&format!("'{WASM}'"), &format!("'{stem}.wasm'"))?;
-                if self.page.is_split {
-                    rename(&format!("from \"./{LINK}\""), &format!("from \"./{stem}-link.js\""))?;
-                }
-                if !style.is_empty() {
-                    // The content security policy allows no inline script to do this.
-                    bytes.extend(b"\n__wbg_init();\n");
-                }
-            } else if role == "Import" {
-                rename(ENTRY, &format!("{stem}.js"))?;
-                rename(LATER, &format!("{stem}-later.wasm"))?;
-            }
-            assets.push(self.asset(format!("{stem}{ending}"), role, &bytes)?);
+            assets.push(self.asset(&stem, &file.ending, file.role, &bytes)?);
         }
         if !style.is_empty() {
-            let name = self.stem(style.as_bytes()) + ".css";
-            assets.push(self.asset(name, "Style", style.as_bytes())?);
+            let stem = self.stem(style.as_bytes());
+            assets.push(self.asset(&stem, ".css", "Style", style.as_bytes())?);
         }
         Ok(assets)
     }
 
-    /// Splits, binds and arranges the module, unless that was last done for this very module.
-    fn bind(&self, module: &[u8]) -> Result<()> {
-        let (stamp, digest) = (self.folder.join("input.sha256"), Sha256::digest(module));
+    /// Runs wasm-split and wasm-bindgen, unless their output for this module is already there.
+    fn generate(&self, module: &[u8]) -> Result<()> {
+        let stamp = self.folder.join("generated-from.sha256");
+        let digest = Sha256::digest(module);
         if fs::read(&stamp).is_ok_and(|last| last == digest[..]) {
             return Ok(());
         }
-        // What is in `bound` still names its functions, so it is the one to profile.
-        let (first, bound) = (self.folder.join("first.wasm"), self.folder.join("bound"));
+        // If this run fails part-way, the old stamp must not vouch for what it leaves.
+        fs::write(&stamp, "")?;
+        // This file still names its functions, so it is the one to profile.
+        let first = self.folder.join("first.wasm");
         if self.page.is_split {
             self.split(module, &first)?;
         } else {
@@ -110,24 +108,72 @@ impl Bundler<'_> {
             .omit_default_module_path(false)
             .keep_lld_exports(self.page.is_split)
             .demangle(false)
-            .generate(&bound)?;
-        let (module, script) =
-            (fs::read(bound.join(WASM))?, fs::read_to_string(bound.join(ENTRY))?);
-        let (module, script) = arrange::arrange(&module, &script)?;
-        fs::write(self.folder.join(WASM), module)?;
-        fs::write(self.folder.join(ENTRY), script)?;
+            .remove_name_section(true)
+            .remove_producers_section(true)
+            .generate(self.folder.join(BOUND))?;
         Ok(fs::write(stamp, digest)?)
     }
 
+    /// Writes the main module to `first`, and the link script and the lazy modules to [`SPLIT`].
     fn split(&self, module: &[u8], first: &Path) -> Result<()> {
-        let (link, entry) = (format!("./{LINK}"), format!("./{ENTRY}"));
+        let folder = self.folder.join(SPLIT);
+        // Every module in the folder is served, so none may remain from an earlier build.
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        let link = format!("./{LINK}");
+        let entry = format!("./{ENTRY}");
         let mut options = wasm_split_cli_support::Options::new(module);
-        (options.output_dir, options.main_out_path) = (&self.folder, first);
-        (options.link_name, options.main_module) = (&link, &entry);
+        options.output_dir = &folder;
+        options.main_out_path = first;
+        options.link_name = &link;
+        options.main_module = &entry;
         let made = wasm_split_cli_support::transform(options).map_err(|why| anyhow!("{why:#}"))?;
-        let later = self.folder.join(LATER);
-        ensure!(made.split_modules == [later.as_path()], "a page has one later part");
-        Ok(fs::write(&later, arrange::arrange(&fs::read(&later)?, "")?.0)?)
+        for path in made.split_modules {
+            let mut stripped = walrus::ModuleConfig::new();
+            stripped.generate_name_section(false).generate_producers_section(false);
+            stripped.parse_file(&path)?.emit_wasm_file(&path)?;
+        }
+        Ok(())
+    }
+
+    fn generated_files(&self) -> Result<Vec<Generated>> {
+        let read = |folder: &str, name: &str, role, ending: &str| {
+            let bytes = fs::read(self.folder.join(folder).join(name))?;
+            anyhow::Ok(Generated { name: name.to_owned(), role, ending: ending.to_owned(), bytes })
+        };
+        let mut files =
+            vec![read(BOUND, WASM, "Wasm", ".wasm")?, read(BOUND, ENTRY, "Entry", ".js")?];
+        if !self.page.is_split {
+            return Ok(files);
+        }
+        files.push(read(SPLIT, LINK, "Import", "-link.js")?);
+        let mut names = BTreeSet::new();
+        for entry in fs::read_dir(self.folder.join(SPLIT))? {
+            names.insert(entry?.file_name().to_string_lossy().into_owned());
+        }
+        // wasm-split writes `split_NAME.wasm` for each part, and `chunk_N.wasm` for shared code.
+        for name in &names {
+            let Some(module) = name.strip_suffix(".wasm") else { continue };
+            let part = module.strip_prefix("split_").unwrap_or(module);
+            files.push(read(SPLIT, name, "Later", &format!("-{part}-later.wasm"))?);
+        }
+        Ok(files)
+    }
+
+    /// wasm-bindgen's script, with the names that its files are served under.
+    fn entry_script(&self, generated: &[u8], stem: &str, starts_itself: bool) -> Result<String> {
+        let mut script = String::from_utf8(generated.to_vec())?;
+        rename(&mut script, &format!("'{WASM}'"), &format!("'{stem}.wasm'"))?;
+        if self.page.is_split {
+            let served = format!("from \"./{stem}-link.js\"");
+            rename(&mut script, &format!("from \"./{LINK}\""), &served)?;
+        }
+        if starts_itself {
+            // The content security policy allows no inline script to do this.
+            script.push_str("\n__wbg_init();\n");
+        }
+        Ok(script)
     }
 
     fn stem(&self, contents: &[u8]) -> String {
@@ -140,8 +186,10 @@ impl Bundler<'_> {
         )
     }
 
-    fn asset(&self, name: String, role: &'static str, bytes: &[u8]) -> Result<Asset> {
-        let (plain, brotli) = (self.folder.join(role), self.folder.join(role).with_extension("br"));
+    fn asset(&self, stem: &str, ending: &str, role: &'static str, bytes: &[u8]) -> Result<Asset> {
+        // Named without the hash, so that each build replaces the last one's files.
+        let plain = self.folder.join(format!("served{ending}"));
+        let brotli = self.folder.join(format!("served{ending}.br"));
         if !fs::read(&plain).is_ok_and(|last| last == bytes) {
             let effort = BrotliEncoderParams { quality: self.quality, ..Default::default() };
             let mut compressed = Vec::new();
@@ -149,6 +197,22 @@ impl Bundler<'_> {
             fs::write(&brotli, compressed)?;
             fs::write(&plain, bytes)?;
         }
-        Ok(Asset { name, role, plain, brotli })
+        Ok(Asset { name: format!("{stem}{ending}"), role, plain, brotli })
     }
+}
+
+/// wasm-split's script, with the names that the entry script and lazy modules are served under.
+fn link_script(generated: &[u8], stem: &str, files: &[Generated]) -> Result<String> {
+    let mut script = String::from_utf8(generated.to_vec())?;
+    for file in files.iter().filter(|file| matches!(file.role, "Entry" | "Later")) {
+        let served = format!("\"./{stem}{}\"", file.ending);
+        rename(&mut script, &format!("\"./{}\"", file.name), &served)?;
+    }
+    Ok(script)
+}
+
+fn rename(script: &mut String, from: &str, to: &str) -> Result<()> {
+    ensure!(script.contains(from), "the generated script no longer has {from}");
+    *script = script.replace(from, to);
+    Ok(())
 }
