@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     calendar::Timestamp,
-    encoding::{from_json, to_json},
+    encoding::{from_json_object, to_json},
     keys::KeySet,
     question::Question,
     request::Request,
@@ -63,10 +63,11 @@ pub enum Rejection {
 
 impl Reply {
     pub fn parse(text: &str) -> Result<Self, Rejection> {
-        from_json(text.as_bytes())
+        let json = text.as_bytes();
+        from_json_object(json)
             .map(Self::Answer)
-            .or_else(|_| from_json(text.as_bytes()).map(|Refused { error }| Self::Refusal(error)))
-            .map_err(|_| Rejection::Malformed)
+            .or_else(|| from_json_object(json).map(|Refused { error }| Self::Refusal(error)))
+            .ok_or(Rejection::Malformed)
     }
 
     pub fn to_json(&self) -> String {

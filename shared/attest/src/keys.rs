@@ -5,6 +5,7 @@ use std::fmt;
 use ed25519_dalek::{Signature, Signer, VerifyingKey};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::{Map, Value};
 
 use crate::encoding::{self, Hash, random_bytes, to_base64};
 
@@ -143,13 +144,31 @@ pub struct KeySet {
 /// Passes over the keys that a site publishes for other purposes, as RFC 7517, section 5, asks.
 /// An agency's signing key is an Ed25519 key with a `generation`, and a damaged one is an error.
 fn signing_keys_among<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PublicKey>, D::Error> {
-    let mut keys = Vec::<serde_json::Value>::deserialize(from)?;
-    keys.retain(is_signing_key);
-    keys.iter().map(|key| PublicKey::deserialize(key).map_err(Error::custom)).collect()
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Member {
+        Object(#[serde(deserialize_with = "encoding::unique_keys")] Map<String, Value>),
+        /// Not an object, or one that repeats a name.
+        Malformed(Value),
+    }
+    let mut keys = Vec::new();
+    for member in Vec::deserialize(from)? {
+        let jwk = match member {
+            Member::Object(fields) => Value::Object(fields),
+            Member::Malformed(jwk) if is_signing_key(&jwk) => {
+                return Err(Error::custom("a key has a duplicate field"));
+            }
+            Member::Malformed(_) => continue,
+        };
+        if is_signing_key(&jwk) {
+            keys.push(PublicKey::deserialize(&jwk).map_err(Error::custom)?);
+        }
+    }
+    Ok(keys)
 }
 
 /// Whether a member of a JWK Set is meant as an agency's signing key.
-pub fn is_signing_key(jwk: &serde_json::Value) -> bool {
+pub fn is_signing_key(jwk: &Value) -> bool {
     jwk["kty"] == "OKP" && jwk["crv"] == "Ed25519" && jwk.get("generation").is_some()
 }
 

@@ -13,7 +13,7 @@ pub enum Argument {
     Word(String),
 }
 
-// Deriving this would have every page carry serde's buffer for untagged enums.
+// A derived implementation would report only that no variant matched.
 impl<'de> Deserialize<'de> for Argument {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         from.deserialize_any(WholeOrWord)

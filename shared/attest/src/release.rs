@@ -347,3 +347,16 @@ impl Plaintext {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_decision_that_repeats_a_key_is_refused() {
+        let is_read = |json: &str| from_json::<Plaintext>(json.as_bytes()).is_ok();
+        assert!(is_read(r#"{"granted":{"token":"a","not_on_record":[]}}"#));
+        assert!(!is_read(r#"{"granted":{"token":"a","token":"b","not_on_record":[]}}"#));
+        assert!(!is_read(r#"{"withdrawn":null,"granted":{"token":"a","not_on_record":[]}}"#));
+    }
+}

@@ -112,6 +112,7 @@ serde_as_text!(PackId);
 pub struct Terms {
     pub screening_date: Day,
     /// A value for each term that the rule pack declares, such as [`HOUSEHOLD_SIZE`].
+    #[serde(deserialize_with = "encoding::unique_keys")]
     pub declared: Map<String, u32>,
 }
 

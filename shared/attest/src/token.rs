@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     calendar::{self, Day, Timestamp},
-    encoding::{Hash, from_base64, from_json, random_bytes, to_base64, to_json},
+    encoding::{Hash, from_base64, from_json, from_json_object, random_bytes, to_base64, to_json},
     keys::{KeyId, KeySet, SignatureError, SigningKey},
     question::Question,
     request::{CaseId, PackId, Terms},
@@ -189,7 +189,8 @@ impl<'a> Jwt<'a> {
 }
 
 fn read_disclosure(disclosure: &str) -> Option<(Question, bool)> {
-    decode(disclosure).map(|(_salt, question, yes): (String, _, _)| (question, yes))
+    let (_salt, question, yes): (String, _, _) = from_json(&from_base64(disclosure)?).ok()?;
+    Some((question, yes))
 }
 
 fn digest(disclosure: &str) -> String {
@@ -200,8 +201,9 @@ fn encode(value: &impl Serialize) -> String {
     to_base64(to_json(value).as_bytes())
 }
 
+/// Reads a JWT's header or its claims.
 fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
-    from_json(&from_base64(text)?).ok()
+    from_json_object(&from_base64(text)?)
 }
 
 #[cfg(test)]
@@ -224,5 +226,31 @@ mod tests {
         assert!(verify_signed(&claims).is_ok());
         claims.digests.push(claims.digests[0].clone());
         assert_eq!(verify_signed(&claims), Err(TokenError::Malformed));
+    }
+
+    #[test]
+    fn a_signed_token_that_repeats_a_key_or_is_no_object_is_rejected() {
+        let key: SigningKey =
+            from_json(include_bytes!("../tests/samples/1/signing-key.json")).unwrap();
+        let sample = Reference(include_str!("../tests/samples/1/ref.txt").trim().to_owned());
+        let (jwt, disclosure) = sample.parts().unwrap();
+        let part = |index| {
+            String::from_utf8(from_base64(jwt.split('.').nth(index).unwrap()).unwrap()).unwrap()
+        };
+        let verify_signed = |header: &str, claims: &str| {
+            let signed = [header, claims].map(|json| to_base64(json.as_bytes())).join(".");
+            let signature = to_base64(&key.sign(signed.as_bytes()));
+            Reference(format!("{signed}.{signature}~{disclosure}~")).verify(&KeySet::of(&key))
+        };
+        let (header, claims) = (part(0), part(1));
+        assert!(verify_signed(&header, &claims).is_ok());
+        for (header, claims) in [
+            (header.replacen('{', r#"{"alg":"none","#, 1), claims.clone()),
+            (to_json(&(ALGORITHM, TYPE, key.public().id())), claims.clone()),
+            (header.clone(), claims.replacen('{', r#"{"sub":"OTHER","#, 1)),
+            (header, claims.replace(r#""declared":{"#, r#""declared":{"household_size":9,"#)),
+        ] {
+            assert_eq!(verify_signed(&header, &claims), Err(TokenError::Malformed), "{claims}");
+        }
     }
 }

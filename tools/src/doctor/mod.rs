@@ -126,7 +126,8 @@ async fn examine_keys(remote: &Remote, name: &str, report: &mut Report) -> Resul
             "Remove it now, mark that key compromised at the desk, and publish the new keys.",
         );
     }
-    match serde_json::from_value::<KeySet>(json) {
+    // From the bytes, as a page reads it: a `Value` has already dropped any repeated key.
+    match attest::encoding::from_json::<KeySet>(&reply.body) {
         _ if reply.status != StatusCode::OK => {
             report.fault(format!("It publishes no keys ({}).", reply.status), &publish);
         }

@@ -25,6 +25,7 @@ pub struct Receipt {
     pub pack: PackVersion,
     pub terms: Terms,
     /// Attested outcomes only. What the household stated is never part of a receipt.
+    #[serde(deserialize_with = "attest::encoding::unique_keys")]
     pub outcomes: Map<String, Outcome>,
     pub refs: Vec<Reference>,
     /// No agency signs this or `made`. Whoever keeps the receipt can later tell whether the case's

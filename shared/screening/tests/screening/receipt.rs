@@ -66,6 +66,19 @@ fn a_receipt_verifies_and_so_does_each_ref_alone() {
 }
 
 #[test]
+fn a_receipt_that_repeats_a_key_is_refused() {
+    let json = receipt(&screened(1)).to_json();
+    for (start, repeated) in [
+        ("{", r#""case_id": "OTHER","#),
+        (r#""outcomes": {"#, r#""snap": "ineligible","#),
+        (r#""declared": {"#, r#""household_size": 9,"#),
+    ] {
+        let failure = verify(&json.replacen(start, &format!("{start}{repeated}"), 1)).unwrap_err();
+        assert!(failure.to_string().contains("duplicate"), "{failure}");
+    }
+}
+
+#[test]
 fn a_changed_outcome_fails_and_is_named() {
     let failure =
         failure_after(|receipt| _ = receipt.outcomes.insert("snap".into(), Outcome::Ineligible));

@@ -1,8 +1,6 @@
 //! How bytes and small values are written as text.
 
-mod tree;
-
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use base64ct::{Base64UrlUnpadded, Encoding};
 use rand_core::CryptoRng;
@@ -105,9 +103,49 @@ pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("every map key is a string")
 }
 
-/// Reads JSON. A page reads all of its JSON this way, so that it carries one parser.
+/// Reads JSON. Unlike `serde_json`'s own errors, these do not quote the offending value, which may
+/// be part of someone's record, so they are safe to show and to log.
 pub fn from_json<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, serde_json::Error> {
-    T::deserialize(&tree::Tree::parse(json)?)
+    serde_json::from_slice(json).map_err(without_value)
+}
+
+/// Like [`from_json`], for JSON that must be an object. Serde would also read a struct from an
+/// array of its fields' values.
+pub(crate) fn from_json_object<T: serde::de::DeserializeOwned>(json: &[u8]) -> Option<T> {
+    json.trim_ascii_start().starts_with(b"{").then(|| from_json(json).ok())?
+}
+
+/// Cuts a message that quotes a value down to what was expected, and where.
+fn without_value(error: serde_json::Error) -> serde_json::Error {
+    /// How each such message starts, and what follows the value. The last is [`Unreadable`]'s.
+    const QUOTING: [(&str, &str); 4] = [
+        ("invalid type", ", expected "),
+        ("invalid value", ", expected "),
+        ("unknown variant", ", expected "),
+        ("\"", "\" is not "),
+    ];
+    let message = error.to_string();
+    let Some((_, after_value)) = QUOTING.iter().find(|(start, _)| message.starts_with(start))
+    else {
+        return error;
+    };
+    let expected = message.rsplit_once(after_value).map_or("another value", |(_, rest)| rest);
+    serde::de::Error::custom(format_args!("expected {expected}"))
+}
+
+/// `#[serde(deserialize_with = "attest::encoding::unique_keys")]`: refuses a map that repeats a key.
+///
+/// Serde refuses a repeated field of a struct, but lets the last entry of a map win. Another reader
+/// may take the first, and so see something other than what was verified.
+pub fn unique_keys<'de, D, M, V>(from: D) -> Result<M, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    M: FromIterator<(String, V)>,
+    V: serde::Deserialize<'de>,
+{
+    let map: BTreeMap<String, V> =
+        serde_with::rust::maps_duplicate_key_is_error::deserialize(from)?;
+    Ok(map.into_iter().collect())
 }
 
 /// `#[serde(with = "attest::encoding::base64")]`: base64url in JSON, plain bytes in binary formats.
