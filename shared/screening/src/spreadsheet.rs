@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+
 /// UTF-8 with a byte-order mark, without which Excel misreads accents. Every cell is quoted, so
 /// that a spreadsheet that splits on semicolons or tabs cannot find a formula inside one.
 pub fn to_csv<Row, Cell>(header: &[&str], rows: impl IntoIterator<Item = Row>) -> String
@@ -9,21 +11,27 @@ where
     Row: IntoIterator<Item = Cell>,
     Cell: AsRef<str>,
 {
-    let mut text = String::from('\u{feff}');
-    push_row(&mut text, header);
+    let mut bytes = Vec::from("\u{feff}");
+    write_row(&mut bytes, header);
     for row in rows {
-        push_row(&mut text, row);
+        write_row(&mut bytes, row);
     }
-    text
+    String::from_utf8(bytes).expect("every cell is text")
 }
 
-fn push_row(text: &mut String, row: impl IntoIterator<Item = impl AsRef<str>>) {
-    let cells: Vec<_> = row
-        .into_iter()
-        .map(|cell| format!("\"{}\"", inert(cell.as_ref()).replace('"', "\"\"")))
-        .collect();
-    text.push_str(&cells.join(","));
-    text.push_str("\r\n");
+fn write_row(bytes: &mut Vec<u8>, row: impl IntoIterator<Item = impl AsRef<str>>) {
+    let cells: Vec<_> = row.into_iter().map(|cell| inert(cell.as_ref()).into_owned()).collect();
+    if cells.is_empty() {
+        // `csv` would write one empty cell.
+        bytes.extend(b"\r\n");
+        return;
+    }
+    let mut writer = WriterBuilder::new()
+        .quote_style(QuoteStyle::Always)
+        .terminator(Terminator::CRLF)
+        .from_writer(bytes);
+    writer.write_record(cells).expect("writing to memory cannot fail");
+    writer.flush().expect("writing to memory cannot fail");
 }
 
 /// Puts an apostrophe before a cell that a spreadsheet would run as a formula.
@@ -45,5 +53,11 @@ mod tests {
             csv,
             "\u{feff}\"name\",\"note\"\r\n\"'=1+1\",\"' @SUM(A1)\"\r\n\"Nguyễn \"\"O'Brien\"\"\",\"a,b\nc\"\r\n"
         );
+    }
+
+    #[test]
+    fn rows_may_differ_in_length_or_be_empty() {
+        let csv = super::to_csv(&["a", "b"], [vec![""], vec![], vec!["1", "", "3"]]);
+        assert_eq!(csv, "\u{feff}\"a\",\"b\"\r\n\"\"\r\n\r\n\"1\",\"\",\"3\"\r\n");
     }
 }

@@ -202,6 +202,10 @@ impl Extract {
 
 /// A file with the schema's headings and no rows.
 pub fn template(schema: &Schema) -> String {
-    let names: Vec<_> = schema.columns.iter().map(|column| column.name.as_str()).collect();
-    names.join(",") + "\r\n"
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    let names = schema.columns.iter().map(|column| &column.name);
+    writer.write_record(names).expect("writing to memory cannot fail");
+    let bytes = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("every name is text")
 }

@@ -1,4 +1,7 @@
 //! Writes a sheet's cells as CSV, with a [`Mark`] on each that holds no value of its own.
+//!
+//! The `csv` crate does not serve here: it cannot write the empty lines that keep row numbers in
+//! step with the sheet's, nor quote text cells alone.
 
 use std::{cmp::Reverse, collections::BTreeMap, fmt::Write};
 
