@@ -14,7 +14,6 @@ use attest::{
     release::Decision,
     request::{CaseId, DEFAULT_DAYS, Request, Terms},
     schema::{Column, ColumnType, FORMAT, IdentityColumns, Schema},
-    short::Map,
     text::counted,
 };
 use issuer::{
@@ -145,7 +144,8 @@ impl Households {
                 table.parse_with(&cases_schema(rules), now().day(), &choices(CASES_TABLE))?;
             (table.name, cases)
         };
-        let mut households = Self { pack: rules.pack().clone(), cases, extracts: BTreeMap::new() };
+        let mut households =
+            Self { pack: rules.pack().clone(), cases, extracts: BTreeBTreeMap::new().into() };
         // Cases may be screened as of a day to come, by when more children are born.
         let today = households.check_cases(&name)?.max(now().day());
         for schema in rules.schemas() {
@@ -200,7 +200,7 @@ impl Households {
         let Some(&Value::Day(screening_date)) = record.get(SCREENING_DATE) else {
             return Err(unusable(SCREENING_DATE, "a date such as 2026-12-25"));
         };
-        let mut terms = Terms { screening_date, declared: Map::new() };
+        let mut terms = Terms { screening_date, declared: BTreeMap::new().into() };
         for term in &self.pack.terms {
             let column = declared_column(&term.name);
             let value = match record.get(&column) {
@@ -299,7 +299,7 @@ fn cases_schema(rules: &Rules) -> Schema {
         kind,
         aliases: Vec::new(),
         optional,
-        choices: Map::new(),
+        choices: BTreeMap::new().into(),
     };
     let mut columns = vec![
         column(CASE_ID.to_owned(), ColumnType::Text, false),

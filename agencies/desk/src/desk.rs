@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, Ref, RefCell},
+    collections::BTreeSet,
     error::Error,
     ops::Deref,
     rc::Rc,
@@ -14,7 +15,6 @@ use attest::{
     release::{Decision, Link},
     request::Request,
     schema::Schema,
-    short::Set,
 };
 use issuer::{
     backup::Format,
@@ -44,7 +44,7 @@ pub(crate) struct Settings {
     pub clerk: String,
     pub mapping: Mapping,
     /// The keys that some backup file is known to hold.
-    pub backed_up_keys: Set<KeyId>,
+    pub backed_up_keys: BTreeSet<KeyId>,
     /// When the last backup was saved, and how many decisions it held.
     pub last_backup: Option<(Timestamp, usize)>,
 }
@@ -72,7 +72,7 @@ pub(crate) struct State {
     pub settings: RefCell<Settings>,
     pub loaded: RefCell<Option<Loaded>>,
     /// The releases on their first way to the host, which are no cause for alarm yet.
-    pub sending: RefCell<Set<Hash>>,
+    pub sending: RefCell<BTreeSet<Hash>>,
     /// The desk has been locked, and work that is under way must stop.
     pub closed: Cell<bool>,
 }

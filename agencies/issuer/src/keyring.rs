@@ -1,9 +1,8 @@
 //! An agency's signing keys, past and present.
 
-use attest::{
-    keys::{KeyId, KeySet, PublicKey, SigningKey},
-    short::{self, Set},
-};
+use std::collections::BTreeSet;
+
+use attest::keys::{KeyId, KeySet, PublicKey, SigningKey};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +14,7 @@ pub struct Keyring {
     format: Format,
     /// Oldest first.
     keys: Vec<SigningKey>,
-    compromised: Set<KeyId>,
+    compromised: BTreeSet<KeyId>,
 }
 
 /// How a desk's keys have fallen behind the site's. Merging a colleague's backup mends either.
@@ -59,11 +58,11 @@ impl Keyring {
     /// The key set to publish. It keeps what the site says already, because a colleague may have
     /// added or disowned a key that this desk has not heard of.
     pub fn key_set(&self, served: &KeySet) -> KeySet {
-        let compromised: Set<KeyId> =
+        let compromised: BTreeSet<KeyId> =
             self.compromised.iter().chain(&served.compromised).copied().collect();
         let mut keys: Vec<_> = self.public_keys().chain(&served.keys).cloned().collect();
         keys.retain(|key| !compromised.contains(&key.id()));
-        short::sort_by_key(&mut keys, |key| (key.generation(), key.id()));
+        keys.sort_by_key(|key| (key.generation(), key.id()));
         keys.dedup();
         KeySet { keys, compromised: compromised.into_iter().collect() }
     }
@@ -92,7 +91,7 @@ impl Keyring {
 
     pub fn merge(&mut self, other: &Self) {
         self.keys.extend(other.keys.iter().cloned());
-        short::sort_by_key(&mut self.keys, |key| (key.public().generation(), key.public().id()));
+        self.keys.sort_by_key(|key| (key.public().generation(), key.public().id()));
         self.keys.dedup();
         self.compromised.extend(other.compromised.iter().copied());
     }

@@ -8,7 +8,6 @@ use std::{
 use attest::{
     protocol::{Command, Response, Ticket},
     request::PackId,
-    short,
     watch::Status,
 };
 use futures_util::future::{FutureExt, LocalBoxFuture, Shared, join_all};
@@ -238,7 +237,7 @@ impl Agencies {
             });
         }
         for origin in &mut found {
-            short::sort_by_key(&mut origin.tools, |tool| tool.name.clone());
+            origin.tools.sort_by(|a, b| a.name.cmp(&b.name));
         }
         if self.discoveries.get() == number && self.discovered.replace(found.clone()) != found {
             self.listeners.notify();

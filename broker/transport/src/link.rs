@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeMap,
     rc::Rc,
 };
 
@@ -9,7 +10,6 @@ use attest::{
     protocol::{CONNECT, Command, Description, FRAME_PATH, FromFrame, Hint, Response, ToFrame},
     request::Request,
     schema::Schema,
-    short::Map,
     watch::Memory,
 };
 use futures_channel::oneshot;
@@ -72,7 +72,7 @@ pub(crate) struct Link {
     port: RefCell<Option<Port>>,
     /// Callers that are waiting for the first connection. Later ones are not waited for.
     waiting: RefCell<Option<Vec<oneshot::Sender<()>>>>,
-    pending: RefCell<Map<u32, oneshot::Sender<Response>>>,
+    pending: RefCell<BTreeMap<u32, oneshot::Sender<Response>>>,
     next_id: Cell<u32>,
     events: Rc<Events>,
     listeners: RefCell<Vec<EventListener>>,

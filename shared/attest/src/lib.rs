@@ -10,7 +10,9 @@ pub mod encoding;
 
 pub mod calendar;
 pub mod code;
+pub mod collections;
 pub mod decimal;
+mod deprecated;
 pub mod envelope;
 pub mod expression;
 pub mod identity;
@@ -23,8 +25,9 @@ pub mod record;
 pub mod release;
 pub mod request;
 pub mod schema;
-pub mod short;
 pub mod text;
 pub mod token;
 pub mod tool;
 pub mod watch;
+
+pub use deprecated::short;

@@ -1,6 +1,6 @@
 //! One household's row of an agency's extract. Only a desk ever holds one.
 
-use crate::{calendar::Day, decimal::Decimal, question::Argument, short::Map};
+use crate::{calendar::Day, collections::VecMap, decimal::Decimal, question::Argument};
 
 /// A cell that has been read, or the result of an expression.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,4 +28,4 @@ impl From<&Argument> for Value {
 /// A cell that is unreadable, or empty in a column that is not optional, has no entry, and no
 /// predicate that reads it can be answered. An empty optional cell is [`Value::Blank`], or an
 /// empty [`Value::List`] in a column of lists.
-pub type Record = Map<String, Value>;
+pub type Record = VecMap<String, Value>;

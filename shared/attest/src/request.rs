@@ -9,10 +9,10 @@ use zeroize::Zeroize;
 
 use crate::{
     calendar::{self, Day, Timestamp},
+    collections::VecMap,
     encoding::{self, Hash, Unreadable, random_bytes},
     identity::{IdentityCheck, Name},
     release::Kem,
-    short::Map,
 };
 
 pub const FORMAT: u8 = 1;
@@ -113,12 +113,12 @@ pub struct Terms {
     pub screening_date: Day,
     /// A value for each term that the rule pack declares, such as [`HOUSEHOLD_SIZE`].
     #[serde(deserialize_with = "encoding::unique_keys")]
-    pub declared: Map<String, u32>,
+    pub declared: VecMap<String, u32>,
 }
 
 impl Terms {
     pub fn for_household(size: u32, screening_date: Day) -> Self {
-        Self { screening_date, declared: Map::from([(HOUSEHOLD_SIZE.to_owned(), size)]) }
+        Self { screening_date, declared: VecMap::from([(HOUSEHOLD_SIZE.to_owned(), size)]) }
     }
 
     pub fn household_size(&self) -> Option<u32> {

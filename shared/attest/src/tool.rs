@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::{
-    question::{Argument, Question},
-    short::gather,
-};
+use crate::question::{Argument, Question};
 
 pub const PREFIX: &str = "attest_";
 /// The argument that carries the pairing token.
@@ -92,7 +89,7 @@ impl Tool {
     /// The JSON Schema of the tool's input.
     pub fn input_schema(&self) -> Value {
         let mut properties: Map<_, _> =
-            gather(self.inputs.iter().map(|input| (input.name.clone(), input.schema())));
+            self.inputs.iter().map(|input| (input.name.clone(), input.schema())).collect();
         properties.insert(PAIRING.into(), json!({"type": "string", "description": "The token that the broker paired this frame with."}));
         let required: Vec<_> = properties.keys().collect();
         json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
@@ -105,7 +102,7 @@ impl Tool {
             .iter()
             .zip(&question.arguments)
             .map(|(input, argument)| (input.name.clone(), json!(argument)));
-        Value::Object(gather(arguments.chain([(PAIRING.to_owned(), pairing.into())])))
+        Value::Object(arguments.chain([(PAIRING.to_owned(), pairing.into())]).collect())
     }
 
     /// The question that `input` asks. Browsers do not check a call against the input schema.

@@ -3,6 +3,8 @@
 //! It fails closed. An answer needs a granted, unexpired release that a source confirmed within
 //! the last [`FRESH_MS`].
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -14,7 +16,6 @@ use crate::{
     question::Question,
     release::{Contents, ReleaseError, ReleaseFile},
     request::{Request, RequestSecret},
-    short::Set,
     tool::Refusal,
 };
 
@@ -202,7 +203,7 @@ impl Watch {
             Ok(Contents::Granted { answers, not_on_record }) => {
                 let released = answers.iter().map(|(question, ..)| question).chain(not_on_record);
                 // In any other order, the list would say which cells are blank.
-                let sorted: Set<_> = released.collect();
+                let sorted: BTreeSet<_> = released.collect();
                 State::Granted { questions: sorted.into_iter().cloned().collect() }
             }
             Ok(Contents::Declined) => State::Declined,

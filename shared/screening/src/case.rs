@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use attest::{
     calendar::{Day, Timestamp},
+    collections::{VecMap, VecSet},
     protocol::Ticket,
     question::Question,
     request::{CaseId, LONGEST_DAYS, PackId, Request, RequestSecret, Terms},
-    short::{Map, Set},
     text::Language,
     watch::Memory,
 };
@@ -31,10 +31,10 @@ pub struct Case {
     /// The language of the household's forms and handout.
     pub language: Language,
     /// The current request to each agency that has one.
-    pub requests: Map<String, Requested>,
+    pub requests: VecMap<String, Requested>,
     pub statements: Vec<Statement>,
     /// Programs that the household says it already receives.
-    pub receives: Set<String>,
+    pub receives: VecSet<String>,
     /// What an assistant was unsure of.
     pub flags: Vec<Flag>,
     /// An assistant has handed the case to the caseworker, who has not reopened it.
@@ -116,9 +116,9 @@ impl Case {
             terms,
             programs: book.pack.program_names(),
             language: Language::default(),
-            requests: Map::new(),
+            requests: VecMap::new(),
             statements: Vec::new(),
-            receives: Set::new(),
+            receives: VecSet::new(),
             flags: Vec::new(),
             in_review: false,
             closed: None,

@@ -4,9 +4,7 @@
 //! questions the planner looks one answer ahead, and takes the one that it expects to leave the
 //! fewest still to ask. The priors enter only that estimate.
 
-use std::{cell::RefCell, rc::Rc};
-
-use attest::short::Map;
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use crate::logic::{Answers, Logic, Questions, Test, members};
 
@@ -42,7 +40,7 @@ pub struct Planner {
     priors: Vec<f32>,
     /// For each question, what a no and what a yes imply.
     consequences: Vec<[Answers; 2]>,
-    remembered: RefCell<Map<Position, Option<Choice>>>,
+    remembered: RefCell<BTreeMap<Position, Option<Choice>>>,
 }
 
 /// The programs that one set of answers leaves open.
@@ -76,7 +74,7 @@ impl Planner {
         if remembered.len() >= MOST_REMEMBERED {
             remembered.clear();
         }
-        *remembered.get_or_insert_with(position, |_| self.choose(position))
+        *remembered.entry(position).or_insert_with(|| self.choose(position))
     }
 
     fn choose(&self, position: Position) -> Option<Choice> {

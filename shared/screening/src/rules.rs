@@ -1,12 +1,11 @@
 //! A rule pack applied to one case's terms.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use attest::{
     question::Question,
     request::{PackId, Terms},
     schema::Schema,
-    short::Map,
     text::{Language, Text, placeholders},
 };
 
@@ -23,10 +22,10 @@ pub struct Rulebook {
     pub id: PackId,
     pub schemas: Vec<Schema>,
     /// Terms matter to the logic only through the order of the limits, and there are few orders.
-    planners: RefCell<Map<Implications, PlannersByPriors>>,
+    planners: RefCell<BTreeMap<Implications, PlannersByPriors>>,
 }
 
-type PlannersByPriors = Map<Vec<u8>, Rc<Planner>>;
+type PlannersByPriors = BTreeMap<Vec<u8>, Rc<Planner>>;
 
 /// The concrete questions of one case, and the logic between them.
 #[derive(Debug, Clone)]
@@ -61,13 +60,14 @@ impl Rulebook {
         let questions = self.pack.pose(terms)?;
         let (implications, priors) = (self.implications(&questions), self.pack.priors(terms));
         let mut planners = self.planners.borrow_mut();
-        let sharing = planners.get_or_insert_with(implications.clone(), |_| Map::new());
+        let sharing = planners.entry(implications.clone()).or_default();
         let logic = match sharing.values().next() {
             Some(planner) => planner.logic.clone(),
             None => Rc::new(self.logic(implications)?),
         };
         let planner = sharing
-            .get_or_insert_with(priors, |priors| Rc::new(Planner::new(logic, priors)))
+            .entry(priors)
+            .or_insert_with_key(|priors| Rc::new(Planner::new(logic, priors)))
             .clone();
         Ok(Rules { book: self.clone(), questions, planner })
     }

@@ -1,6 +1,6 @@
 //! The settings that the workbench and a desk are built with.
 
-use attest::{calendar::Day, request::CaseId, schema::Schema, short::Map};
+use attest::{calendar::Day, collections::VecMap, request::CaseId, schema::Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::{case::Case, pack::Pack};
@@ -65,7 +65,7 @@ pub struct DeskSite {
     pub packs: Vec<Pack>,
     pub publishing: Publishing,
     /// Code that the desk loads only when it needs it, by crate name.
-    pub modules: Map<String, Module>,
+    pub modules: VecMap<String, Module>,
     pub demo: bool,
 }
 

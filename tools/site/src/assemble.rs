@@ -7,7 +7,6 @@ use attest::{
     encoding::to_json,
     protocol::{FRAME_PATH, FrameSite},
     request::PackId,
-    short::Map,
 };
 use screening::{
     pack::Pack,
@@ -131,10 +130,11 @@ impl Site {
             broker_contact: broker.contact.clone(),
             packs: rules.packs().to_vec(),
             publishing: party.publishing.unwrap_or_default(),
-            modules: Map::from([
+            modules: [
                 ("workbook".to_owned(), module(&pages::WORKBOOK)?),
                 ("scanner".to_owned(), module(&pages::SCANNER)?),
-            ]),
+            ]
+            .into(),
             demo,
         };
         self.add("/", pages::DESK.html(&format!("{title} desk"), &desk));

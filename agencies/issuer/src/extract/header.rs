@@ -3,8 +3,8 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use attest::{
+    collections::VecMap,
     schema::{Column, ColumnType, Schema},
-    short::Map,
 };
 
 use super::{
@@ -20,7 +20,7 @@ const SEPARATORS: &[u8] = b",;\t|";
 
 /// What staff have said about headings that the schema does not know: for a column's name, its
 /// heading, or `None` if their files do not have the column.
-pub type Mapping = Map<String, Option<String>>;
+pub type Mapping = VecMap<String, Option<String>>;
 
 /// A header in which some of the schema's columns could not be found, or were found twice.
 #[derive(Debug, Clone, PartialEq, Eq)]

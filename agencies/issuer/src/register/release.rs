@@ -1,6 +1,6 @@
 //! The history of one request. Entries are only ever added, so two desks' histories merge by union.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet};
 
 use attest::{
     calendar::{Day, Timestamp},
@@ -8,7 +8,6 @@ use attest::{
     keys::{KeyId, SigningKey},
     release::{Decision, Grant, Link, ReleaseError, ReleaseFile},
     request::Request,
-    short::{self, Set},
 };
 use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -56,7 +55,7 @@ pub struct Entry {
     pub decision: Decision,
     pub subject: Option<Subject>,
     /// The entries that the clerk's desk knew of.
-    pub(super) follows: Set<Hash>,
+    pub(super) follows: BTreeSet<Hash>,
     /// The hash of [`Act::over`].
     pub(super) over: Option<Hash>,
     /// The household's [`super::RecordWithdrawal`]s that the clerk's desk knew of.
@@ -159,7 +158,7 @@ impl Entry {
             Some(known) => known.was_live |= stamp.was_live,
             None => self.files.push(stamp),
         }
-        short::sort_by_key(&mut self.files, |stamp| (stamp.sequence, stamp.hash));
+        self.files.sort_by_key(|stamp| (stamp.sequence, stamp.hash));
     }
 }
 
@@ -275,7 +274,7 @@ impl Release {
             }
         }
         // Two desks' clocks may disagree, but an entry always follows more than those before it.
-        short::sort_by_key(&mut self.entries, |entry| (entry.follows.len(), entry.at, entry.id));
+        self.entries.sort_by_key(|entry| (entry.follows.len(), entry.at, entry.id));
         let standing = self.standing();
         let waiting =
             |file: &&ReleaseFile| standing.stamp(file.hash()).is_some_and(|stamp| !stamp.was_live);

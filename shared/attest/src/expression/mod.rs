@@ -14,7 +14,7 @@ use std::{fmt, str::FromStr};
 pub use evaluate::{Fault, Scope};
 pub use parse::SyntaxError;
 
-use crate::{record::Value, short::Set};
+use crate::{collections::VecSet, record::Value};
 
 /// A parsed expression. It is stored as the text that its author wrote.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Expression {
     }
 
     /// Every name that the expression reads from its scope.
-    pub fn names(&self) -> Set<&str> {
+    pub fn names(&self) -> VecSet<&str> {
         self.root.names()
     }
 
@@ -94,9 +94,9 @@ impl Node {
         }
     }
 
-    fn names(&self) -> Set<&str> {
+    fn names(&self) -> VecSet<&str> {
         match self {
-            Self::Literal(_) => Set::new(),
+            Self::Literal(_) => VecSet::new(),
             Self::Name(name) => [name.as_str()].into_iter().collect(),
             Self::Not(inner) => inner.names(),
             Self::Binary(left, _, right) => left.names().into_iter().chain(right.names()).collect(),

@@ -12,9 +12,9 @@ pub use implication::{Clause, Implication, Relation};
 pub use range::{Exceeded, Range};
 
 use crate::{
+    collections::VecMap,
     expression::Expression,
     question::{Argument, Question},
-    short::Map,
     text::{Language, Text, dollars},
     tool::{self, Tool},
 };
@@ -65,7 +65,7 @@ pub struct Column {
     pub optional: bool,
     /// For a choice: each allowed value, with its other spellings.
     #[serde(default)]
-    pub choices: Map<String, Vec<String>>,
+    pub choices: VecMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,7 +129,7 @@ pub struct Predicate {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PredicateCase {
-    pub when: Map<String, Argument>,
+    pub when: VecMap<String, Argument>,
     pub expression: Expression,
 }
 
@@ -143,7 +143,7 @@ pub struct Parameter {
     pub values: Vec<Argument>,
     /// How a value reads inside the question, where it is not the value itself.
     #[serde(default)]
-    pub wording: Map<String, Text>,
+    pub wording: VecMap<String, Text>,
     /// The value is an amount of dollars.
     #[serde(default)]
     pub dollars: bool,

@@ -1,5 +1,7 @@
 //! The short collections against the standard library's. Stored formats and hashes rest on them.
 
+#![expect(deprecated, reason = "released callers use these names")]
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use attest::{

@@ -4,7 +4,9 @@ mod reason;
 mod results;
 mod standing;
 
-use attest::{envelope::Verified, question::Question, short::Map, watch::Version};
+use std::collections::BTreeMap;
+
+use attest::{envelope::Verified, question::Question, watch::Version};
 
 pub use reason::{Obstacle, Reason};
 pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
@@ -24,7 +26,7 @@ pub struct Findings {
     pub(crate) case: Case,
     pub(crate) rules: Rules,
     pub(crate) ledger: Ledger,
-    pub(crate) standings: Map<String, Standing>,
+    pub(crate) standings: BTreeMap<String, Standing>,
 }
 
 impl Findings {

@@ -1,9 +1,10 @@
 //! Each program's outcome, with its reasoning.
 
+use std::collections::BTreeSet;
+
 use attest::{
     calendar::{Day, Timestamp},
     question::Question,
-    short::Set,
     text::{Language, Text},
 };
 use serde::Serialize;
@@ -138,7 +139,7 @@ impl Findings {
         let obstacles = match outcome {
             Outcome::Indeterminate if needs == 0 => vec![self.why_unsettled(index, known.attested)],
             Outcome::Indeterminate => {
-                let obstacles: Set<_> =
+                let obstacles: BTreeSet<_> =
                     members(needs).filter_map(|question| self.obstacle(question)).collect();
                 obstacles.into_iter().collect()
             }

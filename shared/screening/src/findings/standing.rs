@@ -1,5 +1,7 @@
 //! Where one agency's release stands, and the answers that count under it.
 
+use std::collections::BTreeMap;
+
 use attest::{
     calendar::Timestamp,
     encoding::Hash,
@@ -7,7 +9,6 @@ use attest::{
     keys::KeySet,
     question::Question,
     request::Request,
-    short::Map,
     tool::Refusal,
     watch::{Memory, State, Status, Version},
 };
@@ -94,8 +95,8 @@ pub(crate) struct Live {
     pub version: Version,
     pub keys: KeySet,
     pub released: Vec<Question>,
-    pub answers: Map<Question, Verified>,
-    pub failures: Map<Question, Reason>,
+    pub answers: BTreeMap<Question, Verified>,
+    pub failures: BTreeMap<Question, Reason>,
     /// Questions in a row that got no usable reply.
     pub silences: u8,
 }
@@ -115,8 +116,8 @@ impl Live {
             version,
             keys,
             released,
-            answers: Map::new(),
-            failures: Map::new(),
+            answers: BTreeMap::new(),
+            failures: BTreeMap::new(),
             silences: 0,
         };
         for crossing in ledger.crossings() {

@@ -10,12 +10,12 @@ mod release_size;
 
 use attest::{
     calendar::Day,
+    collections::VecMap,
     decimal::Decimal,
     encoding::{Hash, to_json},
     expression::{Expression, Fault},
     question::Question,
     request::{PackId, Request, Scope, Terms},
-    short::Map,
     text::Text,
 };
 use serde::{Deserialize, Serialize};
@@ -170,16 +170,16 @@ pub struct Example {
     pub name: String,
     pub screening_date: Day,
     #[serde(default)]
-    pub declared: Map<String, u32>,
+    pub declared: VecMap<String, u32>,
     /// What some of the named questions must come to.
     #[serde(default)]
-    pub asks: Map<String, Question>,
+    pub asks: VecMap<String, Question>,
     #[serde(default)]
     pub yes: Vec<String>,
     #[serde(default)]
     pub no: Vec<String>,
     #[serde(default)]
-    pub outcomes: Map<String, Outcome>,
+    pub outcomes: VecMap<String, Outcome>,
 }
 
 /// Why a pack has no questions for some terms.

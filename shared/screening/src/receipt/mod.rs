@@ -4,9 +4,9 @@ mod verify;
 
 use attest::{
     calendar::Timestamp,
+    collections::VecMap,
     encoding::Hash,
     request::{CaseId, Terms},
-    short::Map,
     token::Reference,
 };
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct Receipt {
     pub terms: Terms,
     /// Attested outcomes only. What the household stated is never part of a receipt.
     #[serde(deserialize_with = "attest::encoding::unique_keys")]
-    pub outcomes: Map<String, Outcome>,
+    pub outcomes: VecMap<String, Outcome>,
     pub refs: Vec<Reference>,
     /// No agency signs this or `made`. Whoever keeps the receipt can later tell whether the case's
     /// ledger still has this entry.

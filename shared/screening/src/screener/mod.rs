@@ -8,12 +8,12 @@ mod releases;
 
 use std::{
     cell::{Cell, Ref, RefCell},
+    collections::BTreeMap,
     rc::Rc,
 };
 
 use attest::{
-    calendar::Timestamp, keys::KeySet, protocol::Ticket, question::Question, short::Map,
-    watch::Status,
+    calendar::Timestamp, keys::KeySet, protocol::Ticket, question::Question, watch::Status,
 };
 use futures_util::lock::{Mutex, MutexGuard};
 
@@ -72,7 +72,7 @@ pub struct Screener<T, S> {
     store: S,
     clock: Box<dyn Fn() -> Timestamp>,
     listener: RefCell<Rc<dyn Fn()>>,
-    wanted: RefCell<Map<Actor, Wanted>>,
+    wanted: RefCell<BTreeMap<Actor, Wanted>>,
     closed: Cell<bool>,
     /// Held for a whole screening, so that concurrent calls do not ask the same question.
     turn: Mutex<()>,
@@ -104,7 +104,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
     ) -> Result<Self, CaseError> {
         let rules = case.rules(book)?;
         Ok(Self {
-            findings: RefCell::new(Findings { case, rules, ledger, standings: Map::new() }),
+            findings: RefCell::new(Findings { case, rules, ledger, standings: BTreeMap::new() }),
             transport,
             store,
             clock: Box::new(clock),
@@ -166,8 +166,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<(), StoreError> {
         let programs = self.findings().rules.programs(programs);
-        self.wanted.borrow_mut().get_or_insert_with(actor, |_| Wanted::default()).allowed |=
-            programs;
+        self.wanted.borrow_mut().entry(actor).or_default().allowed |= programs;
         let _turn = self.turn.lock().await;
         let result = self.check_and_ask(programs, actor, is_cancelled).await;
         if !is_cancelled()

@@ -1,12 +1,13 @@
 //! What a grant would be made from: a row of an extract, or an earlier grant in the register.
 
+use std::collections::BTreeSet;
+
 use attest::{
     calendar::Day,
     question::Question,
     release::Grant,
     request::Request,
     schema::{Column, Schema, Unanswerable},
-    short::Set,
 };
 use issuer::{
     answers::{Answer, answer, grant},
@@ -48,7 +49,7 @@ impl Basis {
         }
     }
 
-    pub(super) fn grant(&self, withheld: &Set<Question>) -> Grant {
+    pub(super) fn grant(&self, withheld: &BTreeSet<Question>) -> Grant {
         grant(self.answers.iter().filter(|answer| !withheld.contains(&answer.question)), self.as_of)
     }
 

@@ -1,12 +1,11 @@
 //! The three steps of a decision: the signed form, the record, the answers.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use attest::{
     question::Question,
     release::{Decision, Link},
     request::Request,
-    short::Set,
 };
 use issuer::{
     answers,
@@ -48,7 +47,7 @@ struct Draft {
     basis: Option<Rc<Basis>>,
     /// Whom the form names, for when no record does.
     person: TypedPerson,
-    withheld: Set<Question>,
+    withheld: BTreeSet<Question>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

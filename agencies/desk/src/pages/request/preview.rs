@@ -1,13 +1,12 @@
 //! Exactly what a grant would answer, and what the broker could work out from it.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use attest::{
     question::Question,
     release::Grant,
     request::Request,
     schema::{Schema, Unanswerable},
-    short::Set,
     text::{Language::En, counted_as},
 };
 use issuer::{answers::Answer, disclosure};
@@ -26,8 +25,8 @@ pub(super) struct PreviewProps {
     pub request: Rc<Request>,
     pub questions: Rc<Vec<Question>>,
     pub basis: Option<Rc<Basis>>,
-    pub withheld: Set<Question>,
-    pub onchange: Callback<Set<Question>>,
+    pub withheld: BTreeSet<Question>,
+    pub onchange: Callback<BTreeSet<Question>>,
 }
 
 #[component]

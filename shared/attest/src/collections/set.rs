@@ -1,15 +1,15 @@
 //! A set that is a sorted list.
 
-use std::{borrow::Borrow, ops::Deref, slice, vec};
+use std::{borrow::Borrow, collections::BTreeSet, ops::Deref, slice, vec};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// Iterates, compares and serialises as a `BTreeSet` does. Inserting takes linear time.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
-pub struct Set<T>(Vec<T>);
+pub struct VecSet<T>(Vec<T>);
 
-impl<T> Set<T> {
+impl<T> VecSet<T> {
     pub const fn new() -> Self {
         Self(Vec::new())
     }
@@ -22,7 +22,7 @@ impl<T> Set<T> {
     }
 }
 
-impl<T: Ord> Set<T> {
+impl<T: Ord> VecSet<T> {
     /// Whether the item is new.
     pub fn insert(&mut self, item: T) -> bool {
         self.0.binary_search(&item).map_err(|place| self.0.insert(place, item)).is_err()
@@ -34,13 +34,13 @@ impl<T: Ord> Set<T> {
     }
 }
 
-impl<T> Default for Set<T> {
+impl<T> Default for VecSet<T> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<T> Deref for Set<T> {
+impl<T> Deref for VecSet<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -48,7 +48,7 @@ impl<T> Deref for Set<T> {
     }
 }
 
-impl<T: Ord> Extend<T> for Set<T> {
+impl<T: Ord> Extend<T> for VecSet<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         for item in items {
             self.insert(item);
@@ -56,13 +56,27 @@ impl<T: Ord> Extend<T> for Set<T> {
     }
 }
 
-impl<T: Ord> FromIterator<T> for Set<T> {
+impl<T: Ord> FromIterator<T> for VecSet<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        super::gather(items)
+        let mut set = Self::new();
+        set.extend(items);
+        set
     }
 }
 
-impl<T> IntoIterator for Set<T> {
+impl<T> From<BTreeSet<T>> for VecSet<T> {
+    fn from(set: BTreeSet<T>) -> Self {
+        Self(set.into_iter().collect())
+    }
+}
+
+impl<T: Ord> From<VecSet<T>> for BTreeSet<T> {
+    fn from(set: VecSet<T>) -> Self {
+        set.into_iter().collect()
+    }
+}
+
+impl<T> IntoIterator for VecSet<T> {
     type Item = T;
     type IntoIter = vec::IntoIter<T>;
 
@@ -71,7 +85,7 @@ impl<T> IntoIterator for Set<T> {
     }
 }
 
-impl<'a, T> IntoIterator for &'a Set<T> {
+impl<'a, T> IntoIterator for &'a VecSet<T> {
     type Item = &'a T;
     type IntoIter = slice::Iter<'a, T>;
 
@@ -80,8 +94,8 @@ impl<'a, T> IntoIterator for &'a Set<T> {
     }
 }
 
-impl<'de, T: Deserialize<'de> + Ord> Deserialize<'de> for Set<T> {
+impl<'de, T: Deserialize<'de> + Ord> Deserialize<'de> for VecSet<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Vec::deserialize(from).map(Self::from_iter)
+        BTreeSet::deserialize(from).map(Self::from)
     }
 }
