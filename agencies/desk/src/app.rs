@@ -6,7 +6,7 @@ use yew::prelude::*;
 use crate::{
     alerts::{Alerts, WhileLocked},
     desk::{site, use_desk},
-    later::Part,
+    later::LazyPage,
     pages::{
         backup::FirstBackup,
         extract::ExtractPage,
@@ -66,11 +66,11 @@ fn page(route: &str, demo: bool) -> Html {
         "release" => html!(<ByLocator {name} />),
         "sample" if demo => html!(<BySample key={route} {name} />),
         "extract" => html!(<ExtractPage />),
-        "register" => Part::Register.html(),
-        "publishing" => Part::Publishing.html(),
-        "keys" => Part::Keys.html(),
-        "backup" => Part::Backup.html(),
-        "settings" => Part::Settings.html(),
+        "register" => LazyPage::Register.html(),
+        "publishing" => LazyPage::Publishing.html(),
+        "keys" => LazyPage::Keys.html(),
+        "backup" => LazyPage::Backup.html(),
+        "settings" => LazyPage::Settings.html(),
         _ => html!(<Page title="There is no such page"><a href="#/">{"Open a request"}</a></Page>),
     }
 }

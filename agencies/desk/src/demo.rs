@@ -11,8 +11,8 @@ use issuer::{
 };
 
 use crate::{
-    browser::outside::Browser,
     desk::{Loaded, State},
+    environment::Browser,
 };
 
 const STOPPED: &str = "The demonstration does not answer. Check that it is still running.";

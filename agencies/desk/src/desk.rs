@@ -9,25 +9,23 @@ use std::{
 };
 
 use attest::{
-    calendar::{Day, Timestamp},
+    calendar::Day,
     encoding::Hash,
-    keys::{KeyId, PublicKey},
+    keys::PublicKey,
     release::{Decision, Link},
     request::Request,
     schema::Schema,
 };
 use issuer::{
-    backup::Format,
-    extract::{Extract, Mapping},
+    extract::Extract,
     office::{Office, OfficeError},
     register::{Act, Release, Subject},
 };
 use screening::site::DeskSite;
-use serde::{Deserialize, Serialize};
 use ui::Task;
 use yew::prelude::*;
 
-use crate::browser::{frame, outside::Browser};
+use crate::{environment::Browser, settings::Settings};
 
 /// The page's settings, read once.
 pub(crate) fn site() -> Rc<DeskSite> {
@@ -37,17 +35,6 @@ pub(crate) fn site() -> Rc<DeskSite> {
 
 /// How a button's work ends: with what to tell staff, if anything.
 pub(crate) type Done = Result<String, Box<dyn Error>>;
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Settings {
-    format: Format,
-    pub clerk: String,
-    pub mapping: Mapping,
-    /// The keys that some backup file is known to hold.
-    pub backed_up_keys: BTreeSet<KeyId>,
-    /// When the last backup was saved, and how many decisions it held.
-    pub last_backup: Option<(Timestamp, usize)>,
-}
 
 /// The extract in memory.
 #[derive(Clone)]
@@ -144,7 +131,7 @@ impl Desk {
 
     /// Publishes releases in the background, and then takes them out of `sending`.
     async fn send(&self, locators: Vec<Hash>) {
-        frame::give_way().await;
+        yield_to_frame().await;
         let desk = self.clone();
         web::spawn(async move {
             desk.office.publish_each(&locators).await;
@@ -201,5 +188,15 @@ impl State {
 
     pub(crate) fn refresh(&self) {
         self.office.outside().onchange.emit(());
+    }
+}
+
+/// Pauses so that the frame which opened this window, if one did, can take its message. The two
+/// share a thread, so the frame gets no turn while the desk draws or publishes.
+pub(crate) async fn yield_to_frame() {
+    /// Less than one refresh of the screen.
+    const PAUSE_MS: u32 = 12;
+    if web::channel::opener().is_some() {
+        web::Sleep::new(PAUSE_MS).await;
     }
 }

@@ -1,87 +1,52 @@
-//! What loading an extract and deciding a request do without. It is downloaded once unlocked.
+//! Pages that load after unlocking, to keep the first download small.
+//!
+//! Each `#[wasm_split(NAME, fallible)]` name in this crate is one further download. Opening a
+//! request and withdrawing its release must need none of them.
 
-#![expect(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
-
-use std::rc::Rc;
-
-use screening::site::DeskSite;
-use ui::{
-    files::File,
-    later::{Drawing, Job, Later, NotLoaded},
-};
+use ui::later::{Drawing, Later, NotLoaded, Part};
 use wasm_split_helpers::wasm_split;
-use web_sys::HtmlVideoElement;
 use yew::prelude::*;
 
-use crate::{
-    browser::scanning,
-    pages::{
-        backup::{BackupPage, Restore},
-        keys::Keys,
-        publishing::{PublishingPage, SaveFiles},
-        register::RegisterPage,
-        request::{FinderProps, TypedRecord},
-        settings::SettingsPage,
-    },
-    paper::Paper,
+use crate::pages::{
+    backup::BackupPage, keys::Keys, publishing::PublishingPage, register::RegisterPage,
+    settings::SettingsPage,
 };
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Part {
-    Nothing,
+pub(crate) enum LazyPage {
     Register,
     Publishing,
     Keys,
     Backup,
-    Restore,
     Settings,
-    SaveFiles,
-    TypedRecord(FinderProps),
 }
 
-impl Part {
+impl LazyPage {
     pub(crate) fn html(self) -> Html {
-        html!(<Later<Part> part={self} />)
+        html!(<Later<LazyPage> part={self} />)
     }
 }
 
-impl ui::later::Part for Part {
+impl Part for LazyPage {
     fn draw(self) -> Drawing {
-        Box::pin(draw(self))
+        Box::pin(draw_page(self))
     }
 }
 
 #[wasm_split(later, fallible)]
-fn draw(part: Part) -> Result<Html, NotLoaded> {
-    Ok(match part {
-        Part::Nothing => Html::default(),
-        Part::Register => html!(<RegisterPage />),
-        Part::Publishing => html!(<PublishingPage />),
-        Part::Keys => html!(<Keys />),
-        Part::Backup => html!(<BackupPage />),
-        Part::Restore => html!(<Restore action="Restore backup" />),
-        Part::Settings => html!(<SettingsPage />),
-        Part::SaveFiles => html!(<SaveFiles />),
-        Part::TypedRecord(finder) => html!(<TypedRecord ..finder />),
+fn draw_page(page: LazyPage) -> Result<Html, NotLoaded> {
+    Ok(match page {
+        LazyPage::Register => html!(<RegisterPage />),
+        LazyPage::Publishing => html!(<PublishingPage />),
+        LazyPage::Keys => html!(<Keys />),
+        LazyPage::Backup => html!(<BackupPage />),
+        LazyPage::Settings => html!(<SettingsPage />),
     })
 }
 
-/// Downloads these parts, and then the offline copy. A failure shows when a part is wanted, and
-/// that tries again.
+/// Downloads the lazy modules before anyone needs them, and then the offline copy. A failure is
+/// ignored here: a part that is needed tries again, and shows the error.
 pub(crate) async fn download() {
-    draw(Part::Nothing).await.ok();
+    LazyPage::Register.draw().await.ok();
     web::offline::keep_copy();
-}
-
-#[wasm_split(later, fallible)]
-pub(crate) fn scan_photo(site: Rc<DeskSite>, photo: File) -> Result<Job<Paper>, NotLoaded> {
-    Ok(Box::pin(async move { Ok(scanning::scan_photo(&site, &photo).await?) }))
-}
-
-#[wasm_split(later, fallible)]
-pub(crate) fn scan_camera(
-    site: Rc<DeskSite>,
-    video: HtmlVideoElement,
-) -> Result<Job<Option<Paper>>, NotLoaded> {
-    Ok(Box::pin(async move { Ok(scanning::scan_camera(&site, &video).await?) }))
 }

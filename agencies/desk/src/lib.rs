@@ -2,6 +2,7 @@
 //! and a thin shell around the `issuer` crate.
 
 #![cfg(target_arch = "wasm32")]
+#![expect(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
 
 mod alerts;
 mod app;
@@ -9,12 +10,14 @@ mod browser;
 mod controls;
 mod demo;
 mod desk;
+mod environment;
 mod host_check;
 mod later;
 mod pages;
 mod paper;
 mod person;
 mod session;
+mod settings;
 mod wording;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

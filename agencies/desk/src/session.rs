@@ -16,12 +16,10 @@ use ui::{Page, Progress, Shell, store::Store, use_task, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    browser::{
-        frame::{self, FrameLink},
-        outside::Browser,
-    },
+    browser::frame::FrameLink,
     demo,
-    desk::{Desk, State, site},
+    desk::{Desk, State, site, yield_to_frame},
+    environment::Browser,
     later,
     wording::site_name,
 };
@@ -84,7 +82,7 @@ fn frame_first(link: &Rc<RefCell<Option<FrameLink>>>, redraw: Callback<()>) -> C
         if link.upgrade().is_some_and(|link| link.borrow().as_ref().is_some_and(FrameLink::push)) {
             let redraw = redraw.clone();
             web::spawn(async move {
-                frame::give_way().await;
+                yield_to_frame().await;
                 redraw.emit(());
             });
         } else {

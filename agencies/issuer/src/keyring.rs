@@ -6,7 +6,7 @@ use attest::keys::{KeyId, KeySet, PublicKey, SigningKey};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
-use crate::backup::Format;
+use crate::format::Format;
 
 /// It holds private keys: encrypt it before storing it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

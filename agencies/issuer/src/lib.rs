@@ -10,6 +10,7 @@ pub mod bundle;
 pub mod demo;
 pub mod disclosure;
 pub mod extract;
+mod format;
 pub mod keyring;
 pub mod office;
 pub mod register;

@@ -16,10 +16,11 @@ use web::{EventListener, webmcp::ModelContext};
 use web_sys::Element;
 
 use crate::{
-    Session,
+    call_method::Route,
+    calls::{ByMessage, Calls, Listed, discover},
     link::{Events, Link},
     listeners::{Listeners, Subscription},
-    route::{ByMessage, Calls, Listed, Route, discover},
+    loading::keep_loaded,
 };
 
 /// In some browsers `getTools` never resolves.
@@ -61,17 +62,18 @@ impl Agencies {
             let context = context?;
             web::within(DETECTION_MS, context.tools(&[])).await?.map(|_| context)
         };
+        let mount = |agency| {
+            let link = Link::mount(agency, parent, events.clone());
+            web::spawn(keep_loaded(Rc::downgrade(&link)));
+            link
+        };
         Rc::new_cyclic(|this| {
             let this = this.clone();
             let rediscover = events.tools.add(move || {
                 this.upgrade().into_iter().for_each(|this| web::spawn(Self::rediscover(this)));
             });
             Self {
-                links: site
-                    .agencies
-                    .iter()
-                    .map(|agency| Link::mount(agency, parent, events.clone()))
-                    .collect(),
+                links: site.agencies.iter().map(mount).collect(),
                 events: events.clone(),
                 session: Cell::new(0),
                 webmcp: detect.boxed_local().shared(),
@@ -86,12 +88,6 @@ impl Agencies {
     /// Moves the frames as they are, loaded or loading. `false` if the browser cannot.
     pub fn move_into(&self, parent: &Element) -> bool {
         self.links.iter().all(|link| link.move_into(parent))
-    }
-
-    /// The transport for one open case. It ends the session before it.
-    pub fn session(self: &Rc<Self>) -> Session {
-        self.end_session();
-        Session::new(self.clone())
     }
 
     pub(crate) fn end_session(&self) {

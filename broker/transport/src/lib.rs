@@ -6,17 +6,19 @@
 #![cfg(target_arch = "wasm32")]
 
 mod agencies;
+mod call_method;
+mod calls;
 mod follow;
 mod link;
 mod listeners;
 mod loading;
 mod probe;
-mod route;
 mod session;
 
 pub use agencies::{Agencies, OriginTools};
+pub use call_method::Route;
+pub use calls::Listed;
 pub use follow::{Following, follow};
 pub use listeners::Subscription;
 pub use probe::{Probe, ProbeReport, probe, probe_report};
-pub use route::{Listed, Route};
 pub use session::Session;

@@ -22,7 +22,7 @@ use web::{
 };
 use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
 
-use crate::{listeners::Listeners, loading::keep_loaded, route::Route};
+use crate::{call_method::Route, listeners::Listeners};
 
 /// A frame that is removed or navigates says nothing, so every call has a time limit.
 pub(crate) const PATIENCE_MS: u32 = 10_000;
@@ -105,7 +105,6 @@ impl Link {
             listeners: RefCell::default(),
         });
         link.listen();
-        web::spawn(keep_loaded(Rc::downgrade(&link)));
         link
     }
 

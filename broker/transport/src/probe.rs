@@ -15,8 +15,9 @@ use web::webmcp::{Definition, Details, Discovered, Handler, ModelContext};
 
 use crate::{
     Agencies, Session,
+    call_method::Route,
+    calls::{ByMessage, Calls},
     link::{Link, PATIENCE_MS},
-    route::{ByMessage, Calls, Route},
 };
 
 /// The exceptions by which a browser says that it looked for a tool, and that the caller may not

@@ -15,8 +15,8 @@ use web::{Sleep, fetch::Browser};
 
 use crate::{
     Agencies,
+    call_method::Route,
     link::{Link, Paired},
-    route::Route,
 };
 
 /// Once another session has begun, every call fails, so a case that is closing can neither take a
@@ -26,11 +26,15 @@ pub struct Session {
     number: u64,
 }
 
-impl Session {
-    pub(crate) fn new(agencies: Rc<Agencies>) -> Self {
-        Self { number: agencies.session.get(), agencies }
+impl Agencies {
+    /// The transport for one open case. It ends the session before it.
+    pub fn session(self: &Rc<Self>) -> Session {
+        self.end_session();
+        Session { agencies: self.clone(), number: self.session.get() }
     }
+}
 
+impl Session {
     pub fn agencies(&self) -> &Rc<Agencies> {
         &self.agencies
     }

@@ -3,12 +3,10 @@
 use base32::Alphabet::Crockford;
 
 use crate::{
-    encoding::Hash,
+    encoding::{BASE32_ALPHABET, Hash},
     request::{Request, RequestError},
 };
 
-/// Crockford's base 32, which has no letter that is easily taken for a digit.
-pub(crate) const ALPHABET: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const CHECKSUM: usize = 4;
 const GROUP: usize = 5;
 /// The desk's route for a request. It is in the fragment, which no server sees.
@@ -58,7 +56,7 @@ impl Request {
         let symbols = symbols.map(|typed| match typed.to_ascii_uppercase() {
             'O' => Ok('0'),
             'I' | 'L' => Ok('1'),
-            symbol if ALPHABET.contains(symbol) => Ok(symbol),
+            symbol if BASE32_ALPHABET.contains(symbol) => Ok(symbol),
             _ => Err(RequestError::StrayCharacter(typed)),
         });
         let symbols: String = symbols.collect::<Result<_, _>>()?;

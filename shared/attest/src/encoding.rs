@@ -6,6 +6,9 @@ use base64ct::{Base64UrlUnpadded, Encoding};
 use rand_core::CryptoRng;
 use sha2::{Digest, Sha256};
 
+/// Crockford's base 32, which has no letter that is easily taken for a digit.
+pub(crate) const BASE32_ALPHABET: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
 /// Serialises a type through its `Display` and `FromStr`.
 #[macro_export]
 macro_rules! serde_as_text {

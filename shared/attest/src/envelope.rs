@@ -10,7 +10,7 @@ use crate::{
     request::Request,
     token::{Attestation, Reference, TokenError},
     tool::Refusal,
-    watch::Version,
+    version::Version,
 };
 
 /// An answer as it crosses: exactly these five keys.

@@ -26,8 +26,10 @@ pub mod release;
 pub mod request;
 pub mod schema;
 pub mod text;
+mod ticket;
 pub mod token;
 pub mod tool;
+mod version;
 pub mod watch;
 
 pub use deprecated::short;

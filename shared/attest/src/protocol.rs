@@ -3,10 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::ticket::Ticket;
 use crate::{
     encoding::Hash,
     release::ReleaseFile,
-    request::{PackId, Request, RequestSecret},
+    request::PackId,
     tool::Tool,
     watch::{Memory, Status},
 };
@@ -28,14 +29,6 @@ pub struct FrameSite {
     pub control_tool: Option<String>,
     /// The rule packs that this agency's desk can answer.
     pub packs: Vec<PackId>,
-}
-
-/// All that is needed to follow one release.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Ticket {
-    pub request: Request,
-    pub secret: RequestSecret,
-    pub memory: Memory,
 }
 
 /// From the workbench to a frame. The frame's [`FromFrame::Reply`] carries the same `id`.

@@ -25,11 +25,9 @@ use crate::{
     encoding::{self, Hash, from_json, to_json},
     keys::{KeyId, KeySet, SignatureError, SigningKey},
     question::Question,
-    request::{Request, RequestSecret},
+    request::{Kem, Request, RequestSecret},
     token::{self, Claims, Reference},
 };
-
-pub(crate) type Kem = hpke::kem::X25519HkdfSha256;
 
 /// The size of every release file, in bytes.
 pub const SIZE: usize = 8192;

@@ -10,10 +10,12 @@ use zeroize::Zeroize;
 use crate::{
     calendar::{self, Day, Timestamp},
     collections::VecMap,
-    encoding::{self, Hash, Unreadable, random_bytes},
+    encoding::{self, BASE32_ALPHABET, Hash, Unreadable, random_bytes},
     identity::{IdentityCheck, Name},
-    release::Kem,
 };
+
+/// The HPKE key encapsulation with which a release is encrypted to a request's key.
+pub(crate) type Kem = hpke::kem::X25519HkdfSha256;
 
 pub const FORMAT: u8 = 1;
 /// How long a request lasts unless the caseworker chooses otherwise.
@@ -33,7 +35,7 @@ impl CaseId {
         let mut group = || -> String {
             random_bytes::<4>(rng)
                 .iter()
-                .map(|byte| char::from(crate::code::ALPHABET.as_bytes()[usize::from(byte % 32)]))
+                .map(|byte| char::from(BASE32_ALPHABET.as_bytes()[usize::from(byte % 32)]))
                 .collect()
         };
         Self([group(), group(), group()].join("-"))

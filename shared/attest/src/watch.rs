@@ -7,15 +7,16 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::version::{Memory, Version};
 use crate::{
     calendar::{Moment, Timestamp},
     encoding::Hash,
     envelope::Envelope,
-    keys::{KeyId, KeySet, SignatureError},
-    protocol::Ticket,
+    keys::{KeySet, SignatureError},
     question::Question,
     release::{Contents, ReleaseError, ReleaseFile},
     request::{Request, RequestSecret},
+    ticket::Ticket,
     tool::Refusal,
 };
 
@@ -30,30 +31,6 @@ pub enum Source {
     Host,
     /// A desk that the frame opened in this browser.
     DeskWindow,
-}
-
-/// One release file, by the things that order it among the others of its request.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Version {
-    pub key: KeyId,
-    pub generation: u32,
-    pub sequence: u64,
-    pub withdrawn: bool,
-}
-
-impl Version {
-    pub fn is_later_than(&self, other: &Self) -> bool {
-        let rank = |version: &Self| (version.generation, version.sequence, version.withdrawn);
-        rank(self) > rank(other)
-    }
-}
-
-/// What a case remembers between visits, so that an old file cannot undo a withdrawal.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Memory {
-    pub latest: Option<Version>,
-    /// The host has served this release, so a desk window can no longer confirm it.
-    pub hosted: bool,
 }
 
 /// Where a release stands. It says which questions can be asked, and no answer.

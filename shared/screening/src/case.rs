@@ -15,8 +15,8 @@ use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    findings::ReleaseState,
     pack::PackError,
+    release_state::ReleaseState,
     rules::{Rulebook, Rules},
 };
 

@@ -76,7 +76,7 @@ impl Site {
             site.add_desk_and_frame(party, &config.broker, rules, demo.is_some())?;
             &[&pages::DESK, &pages::WORKBOOK, &pages::SCANNER]
         };
-        let worker = ServiceWorker::of(&site, offline);
+        let worker = ServiceWorker::of(&site.files[&file_of("/")], &site.manifest, offline);
         let published =
             PublishedManifest { manifest: &site.manifest, service_worker: &worker.path };
         site.add(manifest::PATH, to_json(&published));

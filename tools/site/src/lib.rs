@@ -4,6 +4,7 @@
 //! [`Rules`]. A [`Site`] is the prebuilt pages with those rules as JSON, so building one takes no
 //! compiler. Everything that a server must do for it follows from its [`manifest::Manifest`].
 
+mod agency_main;
 mod assemble;
 pub mod built_in;
 pub mod config;
@@ -22,8 +23,9 @@ mod starter;
 mod vercel;
 
 pub use crate::{
+    agency_main::build_agency,
     assemble::{Files, Site, pack_path},
-    project::{Project, build_agency},
+    project::Project,
     rules::Rules,
     starter::Starter,
 };

@@ -1,17 +1,13 @@
 //! An `attestry.toml` and the files that it names.
 
-use std::{
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    Rules, Starter,
+    Rules,
     built_in::{self, SCENARIOS, Scenario},
     config::{Config, FILE},
-    folder,
     source::Source,
 };
 
@@ -84,30 +80,6 @@ impl Project {
             Source::read(&self.folder.join(reference))
         } else {
             built_in::rules(reference.trim_end_matches(".toml"))
-        }
-    }
-}
-
-/// The whole of an agency's crate: builds its site into `dist`, from the current folder's
-/// `attestry.toml` or, without one, for loopback.
-pub fn build_agency(name: &str) -> ExitCode {
-    let build = || {
-        let project = if Path::new(FILE).exists() {
-            Project::read(Path::new(FILE))?
-        } else {
-            eprintln!("There is no {FILE} here, so the site is built for this computer only.");
-            Starter::of(&Project::here_or_default()?).project()?
-        };
-        folder::build(&project, name, &Path::new("dist").join(name))
-    };
-    match build() {
-        Ok(manifest) => {
-            println!("dist/{name}\t{}", manifest.origin);
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
         }
     }
 }

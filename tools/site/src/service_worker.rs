@@ -4,8 +4,8 @@ use attest::encoding::{Hash, to_json};
 use serde_json::json;
 
 use crate::{
-    Site,
-    headers::{SERVICE_WORKER, file_of},
+    headers::SERVICE_WORKER,
+    manifest::Manifest,
     pages::{Asset, Bundle, Role},
 };
 
@@ -16,8 +16,8 @@ pub(crate) struct ServiceWorker {
 }
 
 impl ServiceWorker {
-    /// The worker that keeps the site's page and the files of `bundles`, the page's own first.
-    pub(crate) fn of(site: &Site, bundles: &[&Bundle]) -> Self {
+    /// The worker that keeps the site's `page` and the files of `bundles`, the page's own first.
+    pub(crate) fn of(page: &[u8], manifest: &Manifest, bundles: &[&Bundle]) -> Self {
         let assets = || bundles.iter().flat_map(|bundle| bundle.0);
         let settings = json!({
             "assets": assets().map(Asset::path).collect::<Vec<_>>(),
@@ -25,8 +25,8 @@ impl ServiceWorker {
         });
         let script = format!("const SITE = {settings};\n{}", include_str!("service-worker.js"));
         // The page is kept with its headers, which follow from the manifest.
-        let manifest = to_json(&site.manifest);
-        let kept = [script.as_bytes(), &site.files[&file_of("/")], manifest.as_bytes()].concat();
+        let manifest = to_json(manifest);
+        let kept = [script.as_bytes(), page, manifest.as_bytes()].concat();
         let version = Hash::of(kept).to_string();
         Self { path: format!("{SERVICE_WORKER}{}.js", &version[..16]), script }
     }

@@ -4,6 +4,7 @@
 
 mod build;
 mod check;
+mod cycles;
 mod demo;
 mod dependencies;
 mod doctor;

@@ -14,9 +14,6 @@ use web_sys::Window;
 
 use crate::desk::State;
 
-/// Less than one refresh of the screen.
-const HEAD_START_MS: u32 = 12;
-
 pub(crate) struct FrameLink {
     peer: Rc<Peer>,
     _listener: EventListener,
@@ -45,13 +42,6 @@ impl FrameLink {
         let Some((locator, sent)) = self.peer.last.get() else { return false };
         let file = self.peer.file(&locator).filter(|file| Some(file.hash()) != sent);
         file.map(|file| self.peer.send(locator, Some(file), web::moment().0)).is_some()
-    }
-}
-
-/// The frame shares this window's thread, so it hears nothing while the desk draws or publishes.
-pub(crate) async fn give_way() {
-    if channel::opener().is_some() {
-        web::Sleep::new(HEAD_START_MS).await;
     }
 }
 

@@ -3,6 +3,5 @@
 pub(crate) mod folder;
 pub(crate) mod frame;
 mod module;
-pub(crate) mod outside;
 pub(crate) mod reading;
 pub(crate) mod scanning;

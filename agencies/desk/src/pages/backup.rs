@@ -6,9 +6,12 @@ use issuer::{
     office::{Merged, Round},
 };
 use ui::{
-    AskPassphrase, FilePicker, NewPassphrase, Page, files, next_paint, use_task,
+    AskPassphrase, FilePicker, NewPassphrase, Page, files,
+    later::{Drawing, NotLoaded, Part},
+    next_paint, use_task,
     vault::{self, Cost, Vault},
 };
+use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use crate::{
@@ -91,12 +94,12 @@ async fn save(desk: &Desk, passphrase: &str) -> Done {
 }
 
 #[derive(Properties, PartialEq)]
-pub(crate) struct RestoreProps {
+struct RestoreProps {
     pub action: AttrValue,
 }
 
 #[component]
-pub(crate) fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
+fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
     let (desk, task, file) = (use_desk(), use_task(), use_state(|| None));
     let chosen = (*file).clone();
     let onsubmit = desk.action(&task, async move |desk, passphrase: String| {
@@ -149,4 +152,19 @@ fn report(Merged { new_decisions, withdrawn, to_check, .. }: Merged) -> String {
         ));
     }
     sentences.join(" ")
+}
+
+/// [`Restore`], whose code is downloaded on demand.
+#[derive(Clone, PartialEq)]
+pub(super) struct LazyRestore;
+
+impl Part for LazyRestore {
+    fn draw(self) -> Drawing {
+        Box::pin(draw_restore())
+    }
+}
+
+#[wasm_split(later, fallible)]
+fn draw_restore() -> Result<Html, NotLoaded> {
+    Ok(html!(<Restore action="Restore backup" />))
 }

@@ -1,14 +1,23 @@
 //! Opening a request: by link, typed code, photo or camera.
 
-use ui::{FilePicker, Form, Page, Progress, TextField, files::File, use_task};
+use std::rc::Rc;
+
+use screening::site::DeskSite;
+use ui::{
+    FilePicker, Form, Page, Progress, TextField,
+    files::File,
+    later::{Job, NotLoaded},
+    use_task,
+};
+use wasm_split_helpers::wasm_split;
 use web_sys::HtmlVideoElement;
 use yew::prelude::*;
 
 use crate::{
+    browser::scanning,
     controls::{bind, button, release_link, statuses, table},
     desk::use_desk,
     host_check::use_host_check,
-    later,
     paper::Paper,
     wording::entry,
 };
@@ -86,13 +95,13 @@ fn Scanned() -> Html {
     let (desk, photo, camera) = (use_desk(), use_task(), use_task());
     let (filming, video) = (use_state(|| false), use_node_ref());
     let onpick = desk.action(&photo, async |desk, file: File| {
-        later::scan_photo(desk.site.clone(), file).await?.await?.open();
+        scan_photo(desk.site.clone(), file).await?.await?.open();
         Ok(String::new())
     });
     let film = desk.action(&camera, {
         let filming = filming.setter();
         async move |desk, video: HtmlVideoElement| {
-            let seen = async { later::scan_camera(desk.site.clone(), video).await?.await }.await;
+            let seen = async { scan_camera(desk.site.clone(), video).await?.await }.await;
             filming.set(false);
             seen?.iter().for_each(Paper::open);
             Ok(String::new())
@@ -116,4 +125,17 @@ fn Scanned() -> Html {
             {camera.notice()}
         </section>
     }
+}
+
+#[wasm_split(later, fallible)]
+fn scan_photo(site: Rc<DeskSite>, photo: File) -> Result<Job<Paper>, NotLoaded> {
+    Ok(Box::pin(async move { Ok(scanning::scan_photo(&site, &photo).await?) }))
+}
+
+#[wasm_split(later, fallible)]
+fn scan_camera(
+    site: Rc<DeskSite>,
+    video: HtmlVideoElement,
+) -> Result<Job<Option<Paper>>, NotLoaded> {
+    Ok(Box::pin(async move { Ok(scanning::scan_camera(&site, &video).await?) }))
 }

@@ -7,7 +7,12 @@ use issuer::{
     register::{Publication, Release},
 };
 use screening::site::Publishing;
-use ui::{Notice, Page, Progress, Tone, files, use_task};
+use ui::{
+    Notice, Page, Progress, Tone, files,
+    later::{Drawing, NotLoaded, Part},
+    use_task,
+};
+use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use crate::{
@@ -87,7 +92,7 @@ pub(super) fn explain(desk: &Desk, release: &Release) -> String {
 }
 
 #[component]
-pub(crate) fn SaveFiles() -> Html {
+fn SaveFiles() -> Html {
     let (desk, task) = (use_desk(), use_task());
     let zip = desk.action(&task, async |desk, ()| {
         let (files, name) =
@@ -114,4 +119,19 @@ pub(crate) fn SaveFiles() -> Html {
             {task.notice()}
         }
     }
+}
+
+/// [`SaveFiles`], whose code is downloaded on demand.
+#[derive(Clone, PartialEq)]
+pub(super) struct LazySaveFiles;
+
+impl Part for LazySaveFiles {
+    fn draw(self) -> Drawing {
+        Box::pin(draw_save_files())
+    }
+}
+
+#[wasm_split(later, fallible)]
+fn draw_save_files() -> Result<Html, NotLoaded> {
+    Ok(html!(<SaveFiles />))
 }

@@ -1,10 +1,10 @@
 //! The first run: who the clerk is, and where the agency's key comes from.
 
-use ui::{Notice, Page, route, store, use_task};
+use ui::{Notice, Page, later::Later, route, store, use_task};
 use yew::prelude::*;
 
-use super::settings::ClerkName;
-use crate::{controls::button, desk::use_desk, later::Part};
+use super::{backup::LazyRestore, settings::ClerkName};
+use crate::{controls::button, desk::use_desk};
 
 #[component]
 pub(crate) fn Setup() -> Html {
@@ -40,7 +40,7 @@ pub(crate) fn Setup() -> Html {
                 </section>
                 <section class="card">
                     <h2>{"Joining a colleague, or a new computer"}</h2>
-                    {Part::Restore.html()}
+                    <Later<LazyRestore> part={LazyRestore} />
                 </section>
             </div>
         </Page>

@@ -1,6 +1,6 @@
 //! The history of one request. Entries are only ever added, so two desks' histories merge by union.
 
-use std::{collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use attest::{
     calendar::{Day, Timestamp},
@@ -13,7 +13,7 @@ use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{publication::Finding, signing::Signer};
-use crate::{backup::Format, extract::Row};
+use crate::{extract::Row, format::Format};
 
 /// Whom a decision was made about: enough to find it when the household phones.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

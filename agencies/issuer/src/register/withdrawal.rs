@@ -5,7 +5,7 @@ use attest::{calendar::Timestamp, encoding::Hash, identity::name_words};
 use serde::{Deserialize, Serialize};
 
 use super::{Release, Subject};
-use crate::backup::Format;
+use crate::format::Format;
 
 /// One household's word that nothing released so far may be used any more.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,9 +10,9 @@ use attest::{envelope::Verified, question::Question, watch::Version};
 
 pub use reason::{Obstacle, Reason};
 pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
-pub use standing::ReleaseState;
 pub(crate) use standing::{Live, Standing};
 
+pub use crate::release_state::ReleaseState;
 use crate::{
     case::{Case, Statement},
     ledger::{Crossing, Ledger},

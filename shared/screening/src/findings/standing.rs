@@ -10,58 +10,20 @@ use attest::{
     question::Question,
     request::Request,
     tool::Refusal,
-    watch::{Memory, State, Status, Version},
+    watch::{Memory, Version},
 };
-use serde::{Deserialize, Serialize};
 
 use super::Reason;
-use crate::ledger::{Ledger, Replied};
+use crate::{
+    ledger::{Ledger, Replied},
+    release_state::ReleaseState,
+};
 
 /// A frame that reloads loses one call, so an agency is given a second chance before it counts as
 /// unreachable.
 const MOST_SILENCES: u8 = 2;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ReleaseState {
-    NotRequested,
-    /// There is a request, and its frame has not replied yet.
-    Checking,
-    Awaiting,
-    Granted,
-    Declined,
-    NoRecord,
-    Withdrawn,
-    /// Withdrawn at the caseworker's desk. The agency may not know yet.
-    WithdrawnHere,
-    Expired,
-    Unreachable,
-    /// The agency's site serves a file that fails its checks.
-    Invalid,
-}
-
 impl ReleaseState {
-    /// What a frame's status comes to. `None` is a frame that did not reply.
-    pub fn of(
-        status: Option<&Status>,
-        request: &Request,
-        remembered: Memory,
-        now: Timestamp,
-    ) -> Self {
-        match status.map(|status| &status.state) {
-            Some(State::Withdrawn) => Self::Withdrawn,
-            None if remembered.latest.is_some_and(|latest| latest.withdrawn) => Self::Withdrawn,
-            _ if now >= request.expires => Self::Expired,
-            Some(State::Awaiting) => Self::Awaiting,
-            Some(State::Granted { .. }) => Self::Granted,
-            Some(State::Declined) => Self::Declined,
-            Some(State::NoRecord) => Self::NoRecord,
-            Some(State::Expired) => Self::Expired,
-            Some(State::Invalid) => Self::Invalid,
-            Some(State::Unreachable) | None => Self::Unreachable,
-        }
-    }
-
     /// Why the agency cannot be asked. `None` if it can, or if that is not known yet.
     pub fn reason(self) -> Option<Reason> {
         match self {

@@ -5,6 +5,9 @@ use std::ops::BitOr;
 /// A set of a pack's questions: bit `i` is question `i`.
 pub type Questions = u64;
 
+/// How many questions a set can hold.
+pub(crate) const MOST_QUESTIONS: usize = Questions::BITS as usize;
+
 /// The members of a set, lowest first.
 pub fn members(mut set: Questions) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

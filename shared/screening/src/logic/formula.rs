@@ -1,7 +1,6 @@
 //! Yes/no formulas over a pack's questions.
 
-use super::answers::{Answers, Implications, Questions, keep_weakest};
-use crate::pack::MOST_QUESTIONS;
+use super::answers::{Answers, Implications, MOST_QUESTIONS, Questions, keep_weakest};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Formula {

@@ -8,6 +8,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use answers::MOST_QUESTIONS;
 pub use answers::{Answers, Implications, Questions, members};
 use claim::Claim;
 pub use formula::{Formula, Test};

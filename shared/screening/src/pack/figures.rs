@@ -19,7 +19,7 @@ const TOO_INVOLVED: Fault = Fault::Misuse(
      fewer limits within limits",
 );
 
-pub(super) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Question, Fault> {
+pub(crate) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Question, Fault> {
     let Node::Call(predicate, arguments) = ask.root() else {
         return Err(Fault::Misuse(
             "a question is a predicate with its arguments, such as child_under(5)",
@@ -43,7 +43,7 @@ pub(super) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Quest
     })
 }
 
-pub(super) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<u8, Fault> {
+pub(crate) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<u8, Fault> {
     let percent =
         match prior.evaluate(&Figures { pack, terms, uses: &Cell::new(0), inside: None })? {
             Value::Number(number) => number.whole().and_then(|whole| whole.try_into().ok()),
@@ -55,7 +55,7 @@ pub(super) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<
 }
 
 /// Evaluates one limit with each parameter at 1, to find its mistakes.
-pub(super) fn try_out(pack: &Pack, terms: &Terms, limit: &Limit) -> Result<Value, Fault> {
+pub(crate) fn try_out(pack: &Pack, terms: &Terms, limit: &Limit) -> Result<Value, Fault> {
     Figures { pack, terms, uses: &Cell::new(0), inside: None }
         .call(&limit.name, &vec![Value::Number(1.into()); limit.parameters.len()])
 }

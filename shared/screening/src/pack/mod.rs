@@ -3,10 +3,8 @@
 //! A pack's hash is that of its JSON, and stored cases and receipts name packs by it. A field added
 //! here must therefore be left out of the JSON when it is absent.
 
-mod check;
-mod figures;
+pub(crate) mod figures;
 mod formula;
-mod release_size;
 
 use attest::{
     calendar::Day,
@@ -20,11 +18,11 @@ use attest::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::logic::Outcome;
+use crate::logic::{self, Outcome};
 
 pub const FORMAT: u32 = 1;
 /// A scope, and a set of answers, is one machine word.
-pub const MOST_QUESTIONS: usize = 64;
+pub const MOST_QUESTIONS: usize = logic::MOST_QUESTIONS;
 /// One agency's answers must fit in one release file.
 pub const MOST_QUESTIONS_PER_AGENCY: usize = 32;
 

@@ -7,14 +7,16 @@ use issuer::{
     extract::{Extract, LookupError, Row, read_date},
     register::Subject,
 };
-use ui::{Form, Notice, TextField, Tone};
+use ui::{Form, Notice, TextField, Tone, later::Later};
 use yew::prelude::*;
 
-use super::basis::{Asked, Basis};
+use super::{
+    basis::{Asked, Basis},
+    typed::LazyTypedRecord,
+};
 use crate::{
     controls::{bind, button, status, table},
     desk::{Loaded, use_desk},
-    later::Part,
     pages::extract::{Loader, columns_in_use},
     wording::day,
 };
@@ -40,7 +42,7 @@ pub(super) fn Finder(props: &FinderProps) -> Html {
     html! {
         <>
             if *typing {
-                {Part::TypedRecord(props.clone()).html()}
+                <Later<LazyTypedRecord> part={LazyTypedRecord(props.clone())} />
             } else if let Some(loaded) = desk.loaded().filter(|loaded| loaded.as_of.is_some()) {
                 <Search {loaded} finder={props.clone()} />
             } else {

@@ -28,10 +28,8 @@ use crate::{
     wording::{day, time},
 };
 use decide::Decide;
-pub(crate) use finder::FinderProps;
 use same_case::SameCase;
 use standing::Standing;
-pub(crate) use typed::TypedRecord;
 use undecided::{RECORD_WITHDRAWAL, WithdrawUndecided};
 
 #[derive(Properties, PartialEq)]

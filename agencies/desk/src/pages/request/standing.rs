@@ -5,14 +5,14 @@ use std::rc::Rc;
 use attest::{request::Request, text::Language::En};
 use issuer::register::{Publication, Release};
 use screening::site::Publishing;
-use ui::{Tone, use_task};
+use ui::{Tone, later::Later, use_task};
 use yew::prelude::*;
 
 use super::preview::yes_or_no;
 use crate::{
     controls::{bullets, button, facts, stage_tone, status, statuses, table},
     desk::{Desk, use_desk},
-    later::Part,
+    pages::publishing::LazySaveFiles,
     pages::publishing::explain,
     wording::{day, entry, person, time},
 };
@@ -56,7 +56,7 @@ pub(super) fn Standing(props: &StandingProps) -> Html {
             } else {
                 <p>{"The agency's site has a decision that is not in this desk's register. Merge your colleagues' backups to see it. You can withdraw it without them."}</p>
             }
-            if prepared && desk.site.publishing == Publishing::Files { {Part::SaveFiles.html()} }
+            if prepared && desk.site.publishing == Publishing::Files { <Later<LazySaveFiles> part={LazySaveFiles} /> }
             <div class="actions">
                 if can_withdraw { {button("danger", props.withdraw, &withdraw)} }
                 {props.children.clone()}

@@ -2,7 +2,11 @@
 
 use attest::schema::ColumnType;
 use issuer::extract::{Extract, Problem, example};
-use ui::{Form, Notice, TextField, Tone};
+use ui::{
+    Form, Notice, TextField, Tone,
+    later::{Drawing, NotLoaded, Part},
+};
+use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use super::{
@@ -15,7 +19,7 @@ use crate::{
 };
 
 #[component]
-pub(crate) fn TypedRecord(props: &FinderProps) -> Html {
+fn TypedRecord(props: &FinderProps) -> Html {
     let desk = use_desk();
     let schema = desk.schema();
     let cells = use_state(|| vec![String::new(); schema.columns.len()]);
@@ -69,4 +73,19 @@ pub(crate) fn TypedRecord(props: &FinderProps) -> Html {
             <button class="primary">{"Use this record"}</button>
         </Form>
     }
+}
+
+/// [`TypedRecord`], whose code is downloaded on demand.
+#[derive(Clone, PartialEq)]
+pub(super) struct LazyTypedRecord(pub FinderProps);
+
+impl Part for LazyTypedRecord {
+    fn draw(self) -> Drawing {
+        Box::pin(draw_typed_record(self.0))
+    }
+}
+
+#[wasm_split(later, fallible)]
+fn draw_typed_record(finder: FinderProps) -> Result<Html, NotLoaded> {
+    Ok(html!(<TypedRecord ..finder />))
 }

@@ -17,7 +17,7 @@ use web::{EventListener, fetch::Response};
 use web_sys::{BroadcastChannel, MessageEvent};
 use yew::Callback;
 
-use crate::desk::Settings;
+use crate::settings::Settings;
 
 const KEYS: &str = "keys";
 const SETTINGS: &str = "settings";

@@ -11,7 +11,7 @@ use attest::{
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
-use super::Pack;
+use crate::pack::Pack;
 
 const LONGEST_CASE_ID: usize = 64;
 /// It has as many digits as any sequence number that a desk makes.

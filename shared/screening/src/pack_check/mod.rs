@@ -1,5 +1,7 @@
 //! Finds the mistakes in a rule pack, checks it against the agencies' schemas, and runs its examples.
 
+mod release_size;
+
 use std::collections::BTreeSet;
 
 use attest::{
@@ -11,11 +13,14 @@ use attest::{
     tool::LONGEST_NAME,
 };
 
-use super::{
-    Example, FORMAT, Figure, MOST_QUESTIONS, MOST_QUESTIONS_PER_AGENCY, Pack, Program, Requirement,
-    Term, figures, release_size,
+use crate::{
+    logic::Answers,
+    pack::{
+        Example, FORMAT, Figure, MOST_QUESTIONS, MOST_QUESTIONS_PER_AGENCY, Pack, Program,
+        Requirement, Term, figures,
+    },
+    rules::Rulebook,
 };
-use crate::{logic::Answers, rules::Rulebook};
 
 /// A program's tool is `check_<name>`.
 const LONGEST_PROGRAM_NAME: usize = LONGEST_NAME - "check_".len();

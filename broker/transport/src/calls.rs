@@ -7,14 +7,6 @@ use web::webmcp::{Definition, Discovered, ModelContext};
 
 use crate::link::{Link, PATIENCE_MS};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Route {
-    /// The browser itself decides which tools the broker can see and call.
-    WebMcp,
-    /// The fallback: an origin-checked `MessageChannel`.
-    Messages,
-}
-
 /// A tool as a caller sees it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Listed {
