@@ -11,7 +11,7 @@ use issuer::{
 };
 
 use crate::{
-    desk::{Loaded, State},
+    desk::{DeskState, Loaded},
     environment::Browser,
 };
 
@@ -30,7 +30,7 @@ pub(crate) async fn begin(browser: &Browser) -> Result<Option<DemoDesk>, Box<dyn
     Ok(Some(demo))
 }
 
-pub(crate) async fn prepare(state: &State, demo: DemoDesk) -> Result<(), Box<dyn Error>> {
+pub(crate) async fn prepare(state: &DeskState, demo: DemoDesk) -> Result<(), Box<dyn Error>> {
     let DemoDesk { key, featured, .. } = demo;
     state.office.merge_keys(&Keyring::of(key)).await?;
     if state.settings().clerk.is_empty() {
@@ -48,13 +48,16 @@ pub(crate) async fn sample(case: &CaseId) -> Option<Release> {
 }
 
 /// Adds the samples that the register does not have yet.
-pub(crate) async fn adopt(state: &State, mut samples: Vec<Release>) -> Result<(), Box<dyn Error>> {
+pub(crate) async fn adopt(
+    state: &DeskState,
+    mut samples: Vec<Release>,
+) -> Result<(), Box<dyn Error>> {
     samples.retain(|sample| state.release(&sample.request().locator()).is_none());
     state.office.merge_releases(samples).await?;
     Ok(())
 }
 
-pub(crate) async fn load_extract(state: &State) -> Result<(), Box<dyn Error>> {
+pub(crate) async fn load_extract(state: &DeskState) -> Result<(), Box<dyn Error>> {
     let DemoDesk { data_as_of, .. } = web::fetch::json(demo::DESK_PATH).await.ok_or(STOPPED)?;
     let response = web::fetch::get(demo::EXTRACT_PATH).await.ok_or(STOPPED)?;
     state.set_loaded(Some(Loaded {

@@ -33,8 +33,8 @@ pub(crate) fn site() -> Rc<DeskSite> {
     SITE.with(Rc::clone)
 }
 
-/// How a button's work ends: with what to tell staff, if anything.
-pub(crate) type Done = Result<String, Box<dyn Error>>;
+/// The result of a button's action: a message for staff, which may be empty, or an error.
+pub(crate) type ActionResult = Result<String, Box<dyn Error>>;
 
 /// The extract in memory.
 #[derive(Clone)]
@@ -53,12 +53,12 @@ impl PartialEq for Loaded {
     }
 }
 
-pub(crate) struct State {
+pub(crate) struct DeskState {
     pub site: Rc<DeskSite>,
     pub office: Office<Browser>,
     pub settings: RefCell<Settings>,
     pub loaded: RefCell<Option<Loaded>>,
-    /// The releases on their first way to the host, which are no cause for alarm yet.
+    /// The releases whose first upload is under way. The banners do not count them as stuck.
     pub sending: RefCell<BTreeSet<Hash>>,
     /// The desk has been locked, and work that is under way must stop.
     pub closed: Cell<bool>,
@@ -67,7 +67,7 @@ pub(crate) struct State {
 /// The state, and a revision that makes pages render again when it changes.
 #[derive(Clone)]
 pub(crate) struct Desk {
-    pub state: Rc<State>,
+    pub state: Rc<DeskState>,
     pub revision: u32,
 }
 
@@ -78,9 +78,9 @@ impl PartialEq for Desk {
 }
 
 impl Deref for Desk {
-    type Target = State;
+    type Target = DeskState;
 
-    fn deref(&self) -> &State {
+    fn deref(&self) -> &DeskState {
         &self.state
     }
 }
@@ -95,7 +95,7 @@ impl Desk {
     pub(crate) fn action<Input: 'static>(
         &self,
         task: &Task,
-        work: impl AsyncFn(&Self, Input) -> Done + 'static,
+        work: impl AsyncFn(&Self, Input) -> ActionResult + 'static,
     ) -> Callback<Input> {
         let (desk, task, work) = (self.clone(), task.clone(), Rc::new(work));
         Callback::from(move |input| {
@@ -149,7 +149,7 @@ impl Desk {
     }
 }
 
-impl State {
+impl DeskState {
     pub(crate) fn schema(&self) -> &Schema {
         &self.site.agency.schema
     }
@@ -175,7 +175,7 @@ impl State {
         &self,
         change: &dyn Fn(&mut Settings),
     ) -> Result<(), OfficeError> {
-        let settings = self.office.outside().change_settings(change).await?;
+        let settings = self.office.environment().change_settings(change).await?;
         self.settings.replace(settings);
         self.refresh();
         Ok(())
@@ -187,7 +187,7 @@ impl State {
     }
 
     pub(crate) fn refresh(&self) {
-        self.office.outside().onchange.emit(());
+        self.office.environment().onchange.emit(());
     }
 }
 

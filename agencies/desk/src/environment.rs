@@ -6,7 +6,7 @@ use attest::{
 };
 use issuer::{
     keyring::Keyring,
-    office::{Change, OfficeError, Outside},
+    office::{Environment, OfficeError, ReleaseUpdate},
     register::{RecordWithdrawals, Register, Release},
 };
 use rand_core::CryptoRng;
@@ -100,7 +100,7 @@ impl Browser {
     }
 }
 
-impl Outside for Browser {
+impl Environment for Browser {
     fn now(&self) -> Timestamp {
         web::now()
     }
@@ -130,7 +130,7 @@ impl Outside for Browser {
     async fn change(
         &self,
         locators: &[Hash],
-        change: &Change<'_>,
+        change: &ReleaseUpdate<'_>,
     ) -> Result<Vec<Release>, OfficeError> {
         loop {
             let (mut batch, mut releases, mut written) = (Batch::new(), Vec::new(), Vec::new());

@@ -1,4 +1,4 @@
-//! A release form or a withdrawal notice, as its code or link tells of it.
+//! A release form or a withdrawal notice, read from its code or link.
 
 use attest::{
     code::is_withdrawal_link,
@@ -17,7 +17,7 @@ impl Paper {
         Ok(Self { request, is_notice: is_withdrawal_link(link_or_code) })
     }
 
-    /// Goes where the paper's own link leads.
+    /// Opens the page that the link printed on it would open.
     pub(crate) fn open(&self) {
         let link =
             if self.is_notice { self.request.withdrawal_link("") } else { self.request.link("") };

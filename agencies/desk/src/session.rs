@@ -8,7 +8,7 @@ use std::{
 
 use issuer::{
     keyring::Keyring,
-    office::{Office, Round},
+    office::{Office, PublishScope},
     register::RecordWithdrawals,
 };
 use screening::site::DeskSite;
@@ -18,7 +18,7 @@ use yew::prelude::*;
 use crate::{
     browser::frame::FrameLink,
     demo,
-    desk::{Desk, State, site, yield_to_frame},
+    desk::{Desk, DeskState, site, yield_to_frame},
     environment::Browser,
     later,
     wording::site_name,
@@ -46,7 +46,8 @@ pub(crate) fn Session(SessionProps { children }: &SessionProps) -> Html {
         });
         move |()| {
             let link = Rc::new(RefCell::new(None));
-            let (opening, onchange) = (Rc::downgrade(&link), frame_first(&link, redraw));
+            let (opening, onchange) =
+                (Rc::downgrade(&link), notify_frame_then_redraw(&link, redraw));
             task.run(async move {
                 let opened = open(site, store, onchange).await?;
                 opening.upgrade().map(|link| link.replace(FrameLink::open(&opened)));
@@ -76,7 +77,10 @@ pub(crate) fn Session(SessionProps { children }: &SessionProps) -> Html {
 }
 
 /// On a change, the frame that opened this window is told before the page is drawn.
-fn frame_first(link: &Rc<RefCell<Option<FrameLink>>>, redraw: Callback<()>) -> Callback<()> {
+fn notify_frame_then_redraw(
+    link: &Rc<RefCell<Option<FrameLink>>>,
+    redraw: Callback<()>,
+) -> Callback<()> {
     let link = Rc::downgrade(link);
     Callback::from(move |()| {
         if link.upgrade().is_some_and(|link| link.borrow().as_ref().is_some_and(FrameLink::push)) {
@@ -95,11 +99,11 @@ async fn open(
     site: Rc<DeskSite>,
     store: Store,
     onchange: Callback<()>,
-) -> Result<Rc<State>, Box<dyn Error>> {
+) -> Result<Rc<DeskState>, Box<dyn Error>> {
     let browser = Browser::new(store, onchange);
     let demo = if site.demo { demo::begin(&browser).await? } else { None };
     let (keyring, register, settings) = browser.load().await?;
-    let state = Rc::new(State {
+    let state = Rc::new(DeskState {
         office: Office::new(browser, site.publishing, keyring, register),
         site,
         settings: settings.into(),
@@ -136,11 +140,11 @@ fn Background(BackgroundProps { desk }: &BackgroundProps) -> Html {
     Html::default()
 }
 
-async fn keep_publishing(state: Rc<State>) {
+async fn keep_publishing(state: Rc<DeskState>) {
     for retry in (0..RETRIES_PER_RECHECK).cycle().take_while(|_| !state.closed.get()) {
         state
             .office
-            .publish_round(if retry == 0 { Round::Withdrawals } else { Round::Queue })
+            .publish_due(if retry == 0 { PublishScope::Withdrawals } else { PublishScope::Queue })
             .await;
         // Releases expire with no event to say so.
         state.refresh();
@@ -148,9 +152,9 @@ async fn keep_publishing(state: Rc<State>) {
     }
 }
 
-fn follow_other_tabs(state: &Rc<State>) -> Option<web::EventListener> {
+fn follow_other_tabs(state: &Rc<DeskState>) -> Option<web::EventListener> {
     let follower = state.clone();
-    state.office.outside().on_other_tabs_change(move |locators| {
+    state.office.environment().on_other_tabs_change(move |locators| {
         let state = follower.clone();
         // Whatever this misses is read again before anything is decided or published.
         web::spawn(async move {

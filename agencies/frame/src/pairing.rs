@@ -7,7 +7,7 @@ use attest::{
     envelope::{Envelope, Reply},
     protocol::FromFrame,
     tool::{Refusal, Tool},
-    watch::{State, Status, Watch},
+    watch::{ReleaseStatus, Status, Watch},
 };
 use polling::Poller;
 use web::fetch::Browser;
@@ -16,7 +16,7 @@ use crate::Frame;
 
 pub(crate) struct Pairing {
     poller: Rc<Poller<Browser>>,
-    /// A debugging client can call even unexposed tools, but it does not know this.
+    /// Every call must carry this token. A debugging client can call unexposed tools, but lacks it.
     token: String,
     /// Whether the tools go through WebMCP.
     pub native: bool,
@@ -65,7 +65,7 @@ impl Frame {
     /// Tells the workbench of any change, once the tools are in step with it. A withdrawal goes
     /// first, since the tools already refuse to answer.
     pub(crate) async fn announce(&'static self, pairing: &Rc<Pairing>) {
-        if pairing.status().state == State::Withdrawn {
+        if pairing.status().state == ReleaseStatus::Withdrawn {
             self.tell_of_change(pairing);
         }
         self.update_tools(pairing).await;
@@ -77,7 +77,7 @@ impl Frame {
         let before = pairing.announced.replace(Some(status.clone()));
         if self.is_current(pairing) && before.is_some_and(|before| before != status) {
             self.tell(&match status {
-                Status { state: State::Withdrawn, memory } => {
+                Status { state: ReleaseStatus::Withdrawn, memory } => {
                     FromFrame::Withdrawn { token: pairing.token.clone(), memory }
                 }
                 _ => FromFrame::Changed,

@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use attest::{
     protocol::{FrameSite, FromFrame},
     tool::Tool,
-    watch::State,
+    watch::ReleaseStatus,
 };
 use futures_util::{future::join_all, lock::Mutex};
 use serde_json::json;
@@ -93,7 +93,7 @@ impl Frame {
     pub(crate) async fn update_tools(&'static self, pairing: &Rc<Pairing>) {
         let _updating = self.tools.updating.lock().await;
         let wanted: Vec<_> = match pairing.status().state {
-            State::Granted { questions } => self
+            ReleaseStatus::Granted { questions } => self
                 .site
                 .tools
                 .iter()
@@ -101,8 +101,8 @@ impl Frame {
                     questions.iter().any(|question| question.predicate == tool.predicate)
                 })
                 .collect(),
-            // The release may well stand. Its tools stay, and say `unconfirmed`.
-            State::Unreachable => return,
+            // The release may still be granted, so keep its tools. They reply `unconfirmed`.
+            ReleaseStatus::Unreachable => return,
             _ => Vec::new(),
         };
         if !self.is_current(pairing) || *self.tools.offered.borrow() == wanted {

@@ -8,6 +8,7 @@ pub mod answers;
 pub mod backup;
 pub mod bundle;
 pub mod demo;
+mod deprecated;
 pub mod disclosure;
 pub mod extract;
 mod format;

@@ -16,7 +16,7 @@ use web::{EventListener, webmcp::ModelContext};
 use web_sys::Element;
 
 use crate::{
-    call_method::Route,
+    call_method::CallMethod,
     calls::{ByMessage, Calls, Listed, discover},
     link::{Events, Link},
     listeners::{Listeners, Subscription},
@@ -33,7 +33,7 @@ pub struct OriginTools {
     /// `None` for the broker's own tools.
     pub agency: Option<String>,
     /// `None` until the agency's frame has connected.
-    pub route: Option<Route>,
+    pub route: Option<CallMethod>,
     pub tools: Vec<Listed>,
 }
 
@@ -101,11 +101,11 @@ impl Agencies {
     }
 
     /// WebMCP if every connected agency is reached that way. `None` until one has connected.
-    pub fn route(&self) -> Option<Route> {
+    pub fn route(&self) -> Option<CallMethod> {
         self.links
             .iter()
             .filter_map(|link| link.route.get())
-            .max_by_key(|route| *route == Route::Messages)
+            .max_by_key(|route| *route == CallMethod::Messages)
     }
 
     /// Calls `listener` when [`Self::discovered`] or [`Self::route`] has changed.
@@ -180,23 +180,23 @@ impl Agencies {
     }
 
     /// WebMCP if both ends have it. An agency without an origin-trial token may not.
-    pub(crate) async fn route_to(&self, link: &Link) -> Option<Route> {
+    pub(crate) async fn route_to(&self, link: &Link) -> Option<CallMethod> {
         link.started().await;
         if link.route.get().is_none() {
             let ours = self.webmcp().await.is_some();
             let native = link.describe().await?.native;
             link.route.set(link.route.get().or(Some(if ours && native {
-                Route::WebMcp
+                CallMethod::WebMcp
             } else {
-                Route::Messages
+                CallMethod::Messages
             })));
         }
         link.route.get()
     }
 
-    pub(crate) async fn calls(&self, route: Route) -> Box<dyn Calls> {
+    pub(crate) async fn calls(&self, route: CallMethod) -> Box<dyn Calls> {
         match self.webmcp().await {
-            Some(context) if route == Route::WebMcp => Box::new(context),
+            Some(context) if route == CallMethod::WebMcp => Box::new(context),
             _ => Box::new(ByMessage),
         }
     }
@@ -228,7 +228,7 @@ impl Agencies {
             found.push(OriginTools {
                 origin: web::origin(),
                 agency: None,
-                route: Some(Route::WebMcp),
+                route: Some(CallMethod::WebMcp),
                 tools,
             });
         }

@@ -2,7 +2,7 @@
 
 /// How an agency's tools are listed and called.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Route {
+pub enum CallMethod {
     /// The browser itself decides which tools the broker can see and call.
     WebMcp,
     /// The fallback: an origin-checked `MessageChannel`.

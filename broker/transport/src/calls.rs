@@ -5,7 +5,7 @@ use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 use web::webmcp::{Definition, Discovered, ModelContext};
 
-use crate::link::{Link, PATIENCE_MS};
+use crate::link::{CALL_TIMEOUT_MS, Link};
 
 /// A tool as a caller sees it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub(crate) trait Calls {
 
 /// The tools of `origin`. The browser lists the caller's own with them.
 pub(crate) async fn discover(context: &ModelContext, origin: &str) -> Vec<Discovered> {
-    let tools = web::within(PATIENCE_MS, context.tools(&[origin])).await.flatten();
+    let tools = web::within(CALL_TIMEOUT_MS, context.tools(&[origin])).await.flatten();
     tools.into_iter().flatten().filter(|tool| tool.origin == origin).collect()
 }
 
@@ -59,7 +59,7 @@ impl Calls for ModelContext {
             if find().is_none() {
                 self.list(link).await;
             }
-            web::within(PATIENCE_MS, self.execute(&find()?, input)).await?
+            web::within(CALL_TIMEOUT_MS, self.execute(&find()?, input)).await?
         })
     }
 }

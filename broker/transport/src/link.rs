@@ -22,10 +22,10 @@ use web::{
 };
 use web_sys::{Element, HtmlIFrameElement, MessageEvent, Window};
 
-use crate::{call_method::Route, listeners::Listeners};
+use crate::{call_method::CallMethod, listeners::Listeners};
 
 /// A frame that is removed or navigates says nothing, so every call has a time limit.
-pub(crate) const PATIENCE_MS: u32 = 10_000;
+pub(crate) const CALL_TIMEOUT_MS: u32 = 10_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,7 +51,7 @@ pub(crate) struct Events {
 pub(crate) struct Paired {
     pub request: Request,
     pub token: String,
-    pub route: Route,
+    pub route: CallMethod,
     /// A withdrawal that the frame has just reported, which serves as the next status.
     pub withdrawn: Option<Memory>,
 }
@@ -61,7 +61,7 @@ pub(crate) struct Link {
     pub schema: Schema,
     pub paired: RefCell<Option<Paired>>,
     /// The route to this frame, once it is known.
-    pub route: Cell<Option<Route>>,
+    pub route: Cell<Option<CallMethod>>,
     /// The browser has been seen to list this frame's tools.
     pub shows_tools: Cell<bool>,
     /// What the browser listed last. It refuses a call to a tool that has gone since.
@@ -200,7 +200,7 @@ impl Link {
                 }
                 self.events.releases.notify();
             }
-            FromFrame::ToolChange if self.route.get() == Some(Route::Messages) => {
+            FromFrame::ToolChange if self.route.get() == Some(CallMethod::Messages) => {
                 self.events.tools.notify();
             }
             FromFrame::ToolChange => {}
@@ -224,7 +224,7 @@ impl Link {
             port.send(&ToFrame { id, command });
         }
         async move {
-            let reply = web::within(PATIENCE_MS, receiver).await;
+            let reply = web::within(CALL_TIMEOUT_MS, receiver).await;
             if reply.is_none() {
                 self.reset(None);
             }

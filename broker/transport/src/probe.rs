@@ -15,9 +15,9 @@ use web::webmcp::{Definition, Details, Discovered, Handler, ModelContext};
 
 use crate::{
     Agencies, Session,
-    call_method::Route,
+    call_method::CallMethod,
     calls::{ByMessage, Calls},
-    link::{Link, PATIENCE_MS},
+    link::{CALL_TIMEOUT_MS, Link},
 };
 
 /// The exceptions by which a browser says that it looked for a tool, and that the caller may not
@@ -28,8 +28,8 @@ const DENIALS: [&str; 4] = ["UnknownError", "NotFoundError", "NotAllowedError", 
 pub struct Probe {
     pub agency: String,
     pub tool: String,
-    /// Over [`Route::Messages`] only the frame's own refusal is tested, not the browser's boundary.
-    pub route: Route,
+    /// Over [`CallMethod::Messages`] only the frame's own refusal is tested, not the browser's boundary.
+    pub route: CallMethod,
     /// The frame says that it has registered the tool with the browser.
     pub registered: bool,
     pub listed: bool,
@@ -43,7 +43,7 @@ impl Probe {
 
     /// Whether the browser had a tool to hide.
     pub fn tested_the_browser(&self) -> bool {
-        self.route == Route::WebMcp && self.registered
+        self.route == CallMethod::WebMcp && self.registered
     }
 }
 
@@ -104,9 +104,9 @@ impl Agencies {
         let agency = link.schema.agency.clone();
         let event = Event::Probe { agency: agency.clone(), tool: tool.clone() };
 
-        let context = self.webmcp().await.filter(|_| route == Route::WebMcp);
+        let context = self.webmcp().await.filter(|_| route == CallMethod::WebMcp);
         let (listed, attempt) = if let Some(context) = context {
-            let listing = web::within(PATIENCE_MS, context.tools(&[&link.origin])).await;
+            let listing = web::within(CALL_TIMEOUT_MS, context.tools(&[&link.origin])).await;
             let Some(tools) = listing.flatten() else { return Ok(None) };
             let handle = tools.into_iter().find(|it| it.origin == link.origin && it.name == tool);
             log(event).await?;
@@ -132,7 +132,7 @@ impl Agencies {
 }
 
 async fn call(context: &ModelContext, handle: &Discovered) -> Attempt {
-    match web::within(PATIENCE_MS, context.try_execute(handle, &json!({}))).await {
+    match web::within(CALL_TIMEOUT_MS, context.try_execute(handle, &json!({}))).await {
         Some(Ok(_)) => Attempt::Answered,
         Some(Err(rejected)) if DENIALS.contains(&rejected.name.as_str()) => Attempt::Denied,
         Some(Err(_)) | None => Attempt::Inconclusive,

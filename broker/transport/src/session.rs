@@ -7,7 +7,7 @@ use attest::{
     keys::KeySet,
     protocol::{Command, Response, Ticket},
     question::Question,
-    watch::{State, Status},
+    watch::{ReleaseStatus, Status},
 };
 use polling::{Schedule, fetch_keys};
 use screening::screener::Transport;
@@ -15,7 +15,7 @@ use web::{Sleep, fetch::Browser};
 
 use crate::{
     Agencies,
-    call_method::Route,
+    call_method::CallMethod,
     link::{Link, Paired},
 };
 
@@ -60,7 +60,7 @@ impl Session {
         let paired =
             link.paired.borrow_mut().as_mut().filter(is_this).map(|it| it.withdrawn.take());
         if let Some(Some(memory)) = paired {
-            return Some(Status { state: State::Withdrawn, memory });
+            return Some(Status { state: ReleaseStatus::Withdrawn, memory });
         }
         let command = if paired.is_some() {
             Command::Confirm
@@ -75,7 +75,7 @@ impl Session {
             Command::Pair {
                 ticket: Box::new(ticket.clone()),
                 token,
-                native: route == Route::WebMcp,
+                native: route == CallMethod::WebMcp,
             }
         };
         match link.send(command).await? {
@@ -87,7 +87,7 @@ impl Session {
     /// Some browsers take a frame's tools and never show them to its parent.
     async fn hides_tools(&self, link: &Link) -> bool {
         for _ in 0..10 {
-            if !self.agencies.calls(Route::WebMcp).await.list(link).await.is_empty() {
+            if !self.agencies.calls(CallMethod::WebMcp).await.list(link).await.is_empty() {
                 return false;
             }
             Sleep::new(100).await;
@@ -101,14 +101,14 @@ impl Transport for Session {
         let status = self.pair_or_confirm(ticket).await?;
         let link = self.link(&ticket.request.agency)?;
         let has_tools =
-            matches!(&status.state, State::Granted { questions } if !questions.is_empty());
-        if !has_tools || link.route.get() != Some(Route::WebMcp) || link.shows_tools.get() {
+            matches!(&status.state, ReleaseStatus::Granted { questions } if !questions.is_empty());
+        if !has_tools || link.route.get() != Some(CallMethod::WebMcp) || link.shows_tools.get() {
             return Some(status);
         }
         if !self.hides_tools(link).await {
             link.shows_tools.set(true);
         } else if self.pair_or_confirm(ticket).await? == status {
-            link.route.set(Some(Route::Messages));
+            link.route.set(Some(CallMethod::Messages));
         }
         self.pair_or_confirm(ticket).await
     }

@@ -90,7 +90,7 @@ pub enum FromFrame {
 #[non_exhaustive]
 pub enum Hint {
     /// Whether the host replies too late to confirm a release. The release is then
-    /// [`crate::watch::State::Unreachable`], as it is when the host does not reply at all.
+    /// [`crate::watch::ReleaseStatus::Unreachable`], as it is when the host does not reply at all.
     HostIsSlow(bool),
 }
 

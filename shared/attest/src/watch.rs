@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::version::{Memory, Version};
 use crate::{
     calendar::{Moment, Timestamp},
     encoding::Hash,
@@ -18,6 +17,10 @@ use crate::{
     request::{Request, RequestSecret},
     ticket::Ticket,
     tool::Refusal,
+};
+pub use crate::{
+    deprecated::State,
+    version::{Memory, Version},
 };
 
 /// How long a confirmation lasts, counted from when the source was asked.
@@ -36,7 +39,7 @@ pub enum Source {
 /// Where a release stands. It says which questions can be asked, and no answer.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum ReleaseStatus {
     Awaiting,
     Granted {
         questions: Vec<Question>,
@@ -53,7 +56,7 @@ pub enum State {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
-    pub state: State,
+    pub state: ReleaseStatus,
     pub memory: Memory,
 }
 
@@ -181,11 +184,11 @@ impl Watch {
                 let released = answers.iter().map(|(question, ..)| question).chain(not_on_record);
                 // In any other order, the list would say which cells are blank.
                 let sorted: BTreeSet<_> = released.collect();
-                State::Granted { questions: sorted.into_iter().cloned().collect() }
+                ReleaseStatus::Granted { questions: sorted.into_iter().cloned().collect() }
             }
-            Ok(Contents::Declined) => State::Declined,
-            Ok(Contents::NoRecord) => State::NoRecord,
-            Ok(Contents::Withdrawn) => State::Withdrawn,
+            Ok(Contents::Declined) => ReleaseStatus::Declined,
+            Ok(Contents::NoRecord) => ReleaseStatus::NoRecord,
+            Ok(Contents::Withdrawn) => ReleaseStatus::Withdrawn,
             Err(state) => state,
         };
         Status { state, memory: self.memory }
@@ -206,24 +209,24 @@ impl Watch {
                     None => Err(Refusal::NotReleased),
                 }
             }
-            Err(State::Withdrawn | State::Expired) => Err(Refusal::Withdrawn),
-            Err(State::Unreachable | State::Invalid) => Err(Refusal::Unconfirmed),
+            Err(ReleaseStatus::Withdrawn | ReleaseStatus::Expired) => Err(Refusal::Withdrawn),
+            Err(ReleaseStatus::Unreachable | ReleaseStatus::Invalid) => Err(Refusal::Unconfirmed),
             _ => Err(Refusal::NotReleased),
         }
     }
 
     /// The contents that stand now, or why none do.
-    fn standing(&self, now: Moment) -> Result<&Contents, State> {
+    fn standing(&self, now: Moment) -> Result<&Contents, ReleaseStatus> {
         if self.memory.latest.is_some_and(|latest| latest.withdrawn) {
-            Err(State::Withdrawn)
+            Err(ReleaseStatus::Withdrawn)
         } else if self.host_time.max(Some(now.timestamp())) >= Some(self.request.expires) {
-            Err(State::Expired)
+            Err(ReleaseStatus::Expired)
         } else if self.is_fresh(now) {
-            self.current.as_ref().map(|(_, contents)| contents).ok_or(State::Awaiting)
+            self.current.as_ref().map(|(_, contents)| contents).ok_or(ReleaseStatus::Awaiting)
         } else if self.host_serves_invalid {
-            Err(State::Invalid)
+            Err(ReleaseStatus::Invalid)
         } else {
-            Err(State::Unreachable)
+            Err(ReleaseStatus::Unreachable)
         }
     }
 }

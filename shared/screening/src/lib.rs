@@ -5,6 +5,7 @@
 //! [`findings::Findings`] holds what is known so far, and gives the results.
 
 pub mod case;
+mod deprecated;
 pub mod findings;
 pub mod ledger;
 pub mod local;

@@ -3,7 +3,7 @@
 use attest::{
     calendar::Timestamp,
     request::Request,
-    watch::{Memory, State, Status},
+    watch::{Memory, ReleaseStatus, Status},
 };
 use serde::{Deserialize, Serialize};
 
@@ -35,16 +35,16 @@ impl ReleaseState {
         now: Timestamp,
     ) -> Self {
         match status.map(|status| &status.state) {
-            Some(State::Withdrawn) => Self::Withdrawn,
+            Some(ReleaseStatus::Withdrawn) => Self::Withdrawn,
             None if remembered.latest.is_some_and(|latest| latest.withdrawn) => Self::Withdrawn,
             _ if now >= request.expires => Self::Expired,
-            Some(State::Awaiting) => Self::Awaiting,
-            Some(State::Granted { .. }) => Self::Granted,
-            Some(State::Declined) => Self::Declined,
-            Some(State::NoRecord) => Self::NoRecord,
-            Some(State::Expired) => Self::Expired,
-            Some(State::Invalid) => Self::Invalid,
-            Some(State::Unreachable) | None => Self::Unreachable,
+            Some(ReleaseStatus::Awaiting) => Self::Awaiting,
+            Some(ReleaseStatus::Granted { .. }) => Self::Granted,
+            Some(ReleaseStatus::Declined) => Self::Declined,
+            Some(ReleaseStatus::NoRecord) => Self::NoRecord,
+            Some(ReleaseStatus::Expired) => Self::Expired,
+            Some(ReleaseStatus::Invalid) => Self::Invalid,
+            Some(ReleaseStatus::Unreachable) | None => Self::Unreachable,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{Notice, Tone};
 /// Runs one piece of work at a time, and remembers how the last one ended.
 #[derive(Clone, PartialEq)]
 pub struct Task {
-    /// `stage` follows only at the next render, which a second click can beat.
+    /// Set at once. `stage` changes only at the next render, too late to stop a double click.
     started: Rc<Cell<bool>>,
     stage: UseStateHandle<Stage>,
 }

@@ -1,4 +1,4 @@
-//! Requests that pass every cache, follow no redirect and give up in time.
+//! HTTP requests that bypass every cache, follow no redirect and time out.
 
 use attest::{calendar::Moment, encoding::from_json};
 use futures_util::future::LocalBoxFuture;

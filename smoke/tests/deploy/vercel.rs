@@ -4,7 +4,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::{Value, json};
 use site::{
-    headers::{ASSETS, Route, file_of},
+    headers::{ASSETS, FileKind, file_of},
     manifest::{self, Manifest},
 };
 use smoke::{Result, node, repository};
@@ -51,7 +51,8 @@ async fn check(config: &Path, folder: &Path, others: &[&str]) -> Result<Value> {
     for (path, route) in served {
         let mut wanted: Value = site.headers(Some(route)).into_iter().collect();
         wanted["Content-Type"] = json!(route.content_type());
-        let readers = if route == Route::Keys { "*".to_owned() } else { site.origin.to_string() };
+        let readers =
+            if route == FileKind::Keys { "*".to_owned() } else { site.origin.to_string() };
         wanted["Access-Control-Allow-Origin"] = json!(readers);
         assert_eq!(routed[path]["headers"], wanted, "{} {path}", site.site);
     }

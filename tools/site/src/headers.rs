@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use attest::{keys, protocol::FRAME_PATH};
 
+pub use crate::deprecated::Route;
 use crate::manifest::{self, Manifest};
 
 pub const ASSETS: &str = "/assets/";
@@ -18,7 +19,7 @@ pub type Header = (&'static str, String);
 
 /// A kind of file that a site serves. What fits none of them is not served.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Route {
+pub enum FileKind {
     /// The workbench or a desk.
     Page,
     Frame,
@@ -31,7 +32,7 @@ pub enum Route {
     Release,
 }
 
-/// The paths of a route.
+/// The paths at which one kind of file is served.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Paths {
     Exactly(&'static str),
@@ -41,7 +42,7 @@ pub(crate) enum Paths {
     Located(&'static str),
 }
 
-impl Route {
+impl FileKind {
     pub(crate) fn paths(self) -> Paths {
         match self {
             Self::Page => Paths::Exactly("/"),
@@ -107,8 +108,8 @@ pub fn file_of(path: &str) -> String {
 }
 
 impl Manifest {
-    pub fn routes(&self) -> &'static [Route] {
-        use Route::{Frame, Keys, Manifest, Pack, Page, Release, Script, Style, Wasm};
+    pub fn routes(&self) -> &'static [FileKind] {
+        use FileKind::{Frame, Keys, Manifest, Pack, Page, Release, Script, Style, Wasm};
         if self.is_broker() {
             &[Page, Script, Wasm, Style, Manifest, Pack]
         } else {
@@ -117,21 +118,21 @@ impl Manifest {
     }
 
     /// Every set of paths that the site serves, with its route.
-    pub(crate) fn served(&self) -> impl Iterator<Item = (Route, Paths)> {
-        let worker = (Route::Script, Paths::Named(SERVICE_WORKER, "js"));
+    pub(crate) fn served(&self) -> impl Iterator<Item = (FileKind, Paths)> {
+        let worker = (FileKind::Script, Paths::Named(SERVICE_WORKER, "js"));
         self.routes().iter().map(|&route| (route, route.paths())).chain([worker])
     }
 
-    pub fn route(&self, path: &str) -> Option<Route> {
+    pub fn route(&self, path: &str) -> Option<FileKind> {
         self.served().find(|(_, paths)| paths.contains(path)).map(|(route, _)| route)
     }
 
-    /// The headers of a route, but for its [`Route::content_type`]. With no route, those of a
+    /// The headers of a route, but for its [`FileKind::content_type`]. With no route, those of a
     /// response that says "not found".
-    pub fn headers(&self, route: Option<Route>) -> Vec<Header> {
+    pub fn headers(&self, route: Option<FileKind>) -> Vec<Header> {
         let caching = match route {
             Some(route) if route.is_hashed() => "public, max-age=31536000, immutable",
-            Some(Route::Page | Route::Frame | Route::Manifest) => "no-cache",
+            Some(FileKind::Page | FileKind::Frame | FileKind::Manifest) => "no-cache",
             _ => "no-store",
         };
         let mut headers = vec![
@@ -145,31 +146,31 @@ impl Manifest {
         }
         match route {
             // No Cross-Origin-Opener-Policy: it would cut a frame off from the desk window it opens.
-            Some(route @ (Route::Page | Route::Frame)) => {
+            Some(route @ (FileKind::Page | FileKind::Frame)) => {
                 headers.push(("Permissions-Policy", self.permissions_policy(route)));
                 headers.push(("Origin-Agent-Cluster", "?1".to_owned()));
                 let tokens: Vec<_> = self.origin_trial_tokens.iter().map(|t| &t.0[..]).collect();
                 headers.extend((!tokens.is_empty()).then(|| ("Origin-Trial", tokens.join(", "))));
             }
-            Some(Route::Keys) => headers.push(("Access-Control-Allow-Origin", "*".to_owned())),
+            Some(FileKind::Keys) => headers.push(("Access-Control-Allow-Origin", "*".to_owned())),
             _ => headers.push(("Cross-Origin-Resource-Policy", "same-origin".to_owned())),
         }
         headers
     }
 
-    fn content_security_policy(&self, route: Option<Route>) -> String {
+    fn content_security_policy(&self, route: Option<FileKind>) -> String {
         const CODE: &str = "script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
                             img-src 'self' blob: data:; connect-src 'self'";
         let peers = self.listed_peers("");
         let (allowed, ancestors) = match route {
-            Some(Route::Page) if self.is_broker() => {
+            Some(FileKind::Page) if self.is_broker() => {
                 (format!("{CODE}{peers}; frame-src{peers}; worker-src 'self'; "), " 'none'")
             }
             // A worker runs under the policy that its script came with.
-            Some(Route::Page | Route::Script) => {
+            Some(FileKind::Page | FileKind::Script) => {
                 (format!("{CODE}; worker-src 'self'; "), " 'none'")
             }
-            Some(Route::Frame) => (format!("{CODE}; "), &peers[..]),
+            Some(FileKind::Frame) => (format!("{CODE}; "), &peers[..]),
             _ => (String::new(), " 'none'"),
         };
         format!(
@@ -178,9 +179,9 @@ impl Manifest {
         )
     }
 
-    fn permissions_policy(&self, route: Route) -> String {
+    fn permissions_policy(&self, route: FileKind) -> String {
         let (tools, camera) = match route {
-            Route::Frame => ("self".to_owned(), ""),
+            FileKind::Frame => ("self".to_owned(), ""),
             _ if self.is_broker() => (format!("self{}", self.listed_peers("\"")), ""),
             // A desk holds records, so it offers no tools. Its camera reads QR codes.
             _ => (String::new(), "self"),

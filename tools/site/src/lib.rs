@@ -8,6 +8,7 @@ mod agency_main;
 mod assemble;
 pub mod built_in;
 pub mod config;
+mod deprecated;
 pub mod durable;
 pub mod folder;
 pub mod headers;

@@ -3,7 +3,7 @@
 use attest::release;
 
 use crate::{
-    headers::{Paths, Route, file_of},
+    headers::{FileKind, Paths, file_of},
     manifest::Manifest,
 };
 
@@ -43,7 +43,7 @@ pub(crate) fn configuration(manifest: &Manifest, accepts_uploads: bool) -> Strin
         let media_type = route.content_type().trim_end_matches("; charset=utf-8");
         let mut body = vec![format!("default_type {media_type};")];
         body.extend(headers(manifest, Some(route)));
-        if matches!(route, Route::Release | Route::Keys) {
+        if matches!(route, FileKind::Release | FileKind::Keys) {
             body.extend(NO_VALIDATORS.map(str::to_owned));
         }
         match paths {
@@ -62,10 +62,10 @@ fn location(matcher: &str, body: &[String]) -> String {
     format!("\nlocation {matcher} {{\n    {}\n}}", body.join("\n    "))
 }
 
-fn headers(manifest: &Manifest, route: Option<Route>) -> impl Iterator<Item = String> {
+fn headers(manifest: &Manifest, route: Option<FileKind>) -> impl Iterator<Item = String> {
     manifest.headers(route).into_iter().map(move |(name, value)| {
         // That a file is missing must not be remembered for ever.
-        let on_success_only = name == "Cache-Control" && route.is_some_and(Route::is_hashed);
+        let on_success_only = name == "Cache-Control" && route.is_some_and(FileKind::is_hashed);
         let when = if on_success_only { "" } else { " always" };
         format!("add_header {name} \"{}\"{when};", value.replace('"', "\\\""))
     })

@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use crate::{
-    headers::{Header, Paths, Route, file_of},
+    headers::{FileKind, Header, Paths, file_of},
     manifest::Manifest,
 };
 
-fn headers_of(manifest: &Manifest, route: Route) -> Vec<Header> {
+fn headers_of(manifest: &Manifest, route: FileKind) -> Vec<Header> {
     let mut headers = manifest.headers(Some(route));
     headers.push(("Content-Type", route.content_type().to_owned()));
-    if route != Route::Keys {
+    if route != FileKind::Keys {
         // Vercel allows every origin to read a static file unless it is told otherwise.
         headers.push(("Access-Control-Allow-Origin", manifest.origin.to_string()));
     }
@@ -41,7 +41,7 @@ pub(crate) fn project(manifest: &Manifest) -> Value {
     }
     let rewrites: Vec<_> = (manifest.releases_origin.iter())
         .map(|origin| {
-            let source = Route::Release.paths().pattern();
+            let source = FileKind::Release.paths().pattern();
             json!({ "source": source, "destination": format!("{origin}/$1") })
         })
         .collect();
@@ -50,7 +50,7 @@ pub(crate) fn project(manifest: &Manifest) -> Value {
 
 /// The `vercel.json` of a `releases` folder that is a deployment of its own.
 pub(crate) fn releases_project(manifest: &Manifest) -> Value {
-    json!({ "framework": null, "headers": [rule("/(.*)", headers_of(manifest, Route::Release))] })
+    json!({ "framework": null, "headers": [rule("/(.*)", headers_of(manifest, FileKind::Release))] })
 }
 
 /// The `config.json` of Vercel's Build Output API, for a build that runs on Vercel. A

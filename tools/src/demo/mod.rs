@@ -21,7 +21,7 @@ use site::{Project, Site, config::Config, manifest::BROKER};
 use tower::ServiceExt;
 
 pub use self::samples::Samples;
-use self::state::State;
+use self::state::StateFolder;
 use crate::{
     host::{Host, add_headers},
     households::{Folder, Households},
@@ -72,7 +72,7 @@ impl Demo {
                 },
             ));
         }
-        let samples = Arc::new(Samples::new(rules, households, State::open(state)?)?);
+        let samples = Arc::new(Samples::new(rules, households, StateFolder::open(state)?)?);
         Ok(Self { config: project.config, folder, settings: settings::Demo { featured }, samples })
     }
 

@@ -20,7 +20,7 @@ use issuer::register::Subject;
 use screening::site::Sample;
 use site::{Rules, manifest::BROKER};
 
-use super::state::State;
+use super::state::StateFolder;
 use crate::{
     host::releases::Releases,
     households::{Household, Households},
@@ -33,7 +33,7 @@ const RENEWAL: i64 = 60 * 86_400;
 pub struct Samples {
     rules: Rules,
     households: Households,
-    state: State,
+    state: StateFolder,
     agencies: BTreeMap<String, Agency>,
     started: Timestamp,
     /// A desk and the broker may want the same sample at once.
@@ -46,7 +46,7 @@ struct Agency {
 }
 
 impl Samples {
-    pub(super) fn new(rules: Rules, households: Households, state: State) -> Result<Self> {
+    pub(super) fn new(rules: Rules, households: Households, state: StateFolder) -> Result<Self> {
         let mut agencies = BTreeMap::new();
         for name in rules.schemas().iter().map(|schema| &schema.agency) {
             let generate = || Ok(SigningKey::generate(1, &mut rand::rng()));

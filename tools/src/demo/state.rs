@@ -14,11 +14,11 @@ use tempfile::NamedTempFile;
 /// A later format starts afresh in a folder of its own, since nothing here is worth migrating.
 const FORMAT: &str = "demo-1";
 
-pub(super) struct State {
+pub(super) struct StateFolder {
     pub(super) folder: PathBuf,
 }
 
-impl State {
+impl StateFolder {
     pub(super) fn open(folder: &Path) -> Result<Self> {
         let folder = folder.join(FORMAT);
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;

@@ -6,7 +6,7 @@ use attest::{calendar::Timestamp, text::counted};
 use base64ct::{Base64, Encoding};
 use reqwest::Url;
 use serde::Deserialize;
-use site::{headers::Route, manifest::Manifest, origin::Origin};
+use site::{headers::FileKind, manifest::Manifest, origin::Origin};
 
 use super::Report;
 
@@ -36,7 +36,7 @@ pub(super) fn examine(site: &Manifest, now: Timestamp, report: &mut Report) {
          fallback transport.",
         site.origin
     );
-    let headers = site.headers(Some(Route::Page));
+    let headers = site.headers(Some(FileKind::Page));
     let lists = headers.iter().filter(|(name, _)| *name == "Origin-Trial");
     let tokens = lists.flat_map(|(_, list)| list.split(',')).map(str::trim);
     let verdicts: Vec<_> = tokens.map(|token| valid_until(token, &site.origin, now)).collect();

@@ -11,7 +11,7 @@ use attest::{
 };
 use reqwest::{Method, StatusCode};
 use site::{
-    headers::{ASSETS, Route},
+    headers::{ASSETS, FileKind},
     manifest::Manifest,
     pack_path,
 };
@@ -32,7 +32,7 @@ pub(super) async fn examine(remote: &Remote, site: &Manifest, report: &mut Repor
     while let Some(path) = paths.pop() {
         let Some(route) = site.route(&path) else { continue };
         let reply = remote.get(&path).await?;
-        if matches!(route, Route::Page | Route::Frame) {
+        if matches!(route, FileKind::Page | FileKind::Frame) {
             let html = String::from_utf8_lossy(&reply.body);
             paths.extend(html.split('"').filter(|it| it.starts_with(ASSETS)).map(str::to_owned));
         }
@@ -61,10 +61,12 @@ pub(super) async fn examine(remote: &Remote, site: &Manifest, report: &mut Repor
     Ok(())
 }
 
-fn differences(site: &Manifest, route: Route, reply: &Reply) -> Vec<String> {
+fn differences(site: &Manifest, route: FileKind, reply: &Reply) -> Vec<String> {
     match (route, reply.status) {
-        (Route::Keys | Route::Release, StatusCode::NOT_FOUND) => {}
-        (Route::Release, status) => return vec![format!("A missing file gives {status}, not 404")],
+        (FileKind::Keys | FileKind::Release, StatusCode::NOT_FOUND) => {}
+        (FileKind::Release, status) => {
+            return vec![format!("A missing file gives {status}, not 404")];
+        }
         (_, StatusCode::OK) => {}
         (_, status) => return vec![format!("The server answers {status}")],
     }
@@ -85,7 +87,7 @@ fn differences(site: &Manifest, route: Route, reply: &Reply) -> Vec<String> {
             differences.push(format!("{name} is \"{sent}\" and should be \"{value}\""));
         }
     }
-    if route != Route::Keys && !["", &site.origin.to_string()].contains(&sent(CORS).as_str()) {
+    if route != FileKind::Keys && !["", &site.origin.to_string()].contains(&sent(CORS).as_str()) {
         differences.push(format!("{CORS} lets other sites read more than the keys"));
     }
     differences

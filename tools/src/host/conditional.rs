@@ -11,14 +11,14 @@ use axum::{
     http::{HeaderMap, HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use site::headers::Route;
+use site::headers::FileKind;
 
 use super::compression::Coding;
 
 /// The file, or 304 if the client says that it has these very bytes.
-pub(super) fn respond(route: Route, file: Bytes, request: &HeaderMap) -> io::Result<Response> {
+pub(super) fn respond(route: FileKind, file: Bytes, request: &HeaderMap) -> io::Result<Response> {
     // A release is encrypted, so it would not shrink.
-    let is_compressible = route != Route::Release;
+    let is_compressible = route != FileKind::Release;
     let coding = if is_compressible { Coding::choose(&file, request) } else { None };
     // A frame works out this same tag from the release that it holds.
     let tag = format!("\"{}\"", Hash::of(&file));

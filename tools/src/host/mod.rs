@@ -29,7 +29,7 @@ use axum::{
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use site::{
     Site,
-    headers::{Route, file_of},
+    headers::{FileKind, file_of},
     manifest::{self, Manifest},
 };
 use tokio::task::spawn_blocking;
@@ -95,9 +95,9 @@ impl Host {
             .with_context(|| format!("the site's {} is not a key set", keys::PATH))
     }
 
-    fn get(&self, route: Route, path: &str, request: &HeaderMap) -> Result<Response> {
+    fn get(&self, route: FileKind, path: &str, request: &HeaderMap) -> Result<Response> {
         let found = match (&self.releases, route) {
-            (Some(releases), Route::Release) => {
+            (Some(releases), FileKind::Release) => {
                 releases.read(&locator(path)?).context("cannot read a release")?.map(Bytes::from)
             }
             _ => self.files.read(&file_of(path)).context("cannot read a file of the site")?,
@@ -219,27 +219,27 @@ async fn respond(State(host): State<Arc<Host>>, request: Request) -> Response {
     response
 }
 
-pub(crate) fn add_headers(response: &mut Response, manifest: &Manifest, route: Option<Route>) {
+pub(crate) fn add_headers(response: &mut Response, manifest: &Manifest, route: Option<FileKind>) {
     for (name, value) in manifest.headers(route) {
         let value = HeaderValue::try_from(value).expect("origins and tokens are plain ASCII");
         response.headers_mut().insert(name, value);
     }
 }
 
-async fn handle(host: Arc<Host>, route: Route, request: Request) -> Result<Response> {
+async fn handle(host: Arc<Host>, route: FileKind, request: Request) -> Result<Response> {
     let path = request.uri().path().to_owned();
     match *request.method() {
         Method::GET | Method::HEAD => {
             let headers = request.into_parts().0.headers;
             spawn_blocking(move || host.get(route, &path, &headers)).await?
         }
-        Method::PUT if route == Route::Release => {
+        Method::PUT if route == FileKind::Release => {
             match receive(request.into_body(), host.upload_timeout).await {
                 Ok(body) => spawn_blocking(move || host.put(&path, body)).await?,
                 Err((status, reason)) => Ok(refuse_upload(status, reason)),
             }
         }
-        _ if route == Route::Release => Ok(method_not_allowed("GET, HEAD, PUT")),
+        _ if route == FileKind::Release => Ok(method_not_allowed("GET, HEAD, PUT")),
         _ => Ok(method_not_allowed("GET, HEAD")),
     }
 }

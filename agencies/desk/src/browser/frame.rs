@@ -12,7 +12,7 @@ use issuer::register::Publication;
 use web::{EventListener, channel};
 use web_sys::Window;
 
-use crate::desk::State;
+use crate::desk::DeskState;
 
 pub(crate) struct FrameLink {
     peer: Rc<Peer>,
@@ -20,14 +20,14 @@ pub(crate) struct FrameLink {
 }
 
 struct Peer {
-    state: Rc<State>,
+    state: Rc<DeskState>,
     frame: Window,
     /// The release that the frame follows, and the last file that it was sent.
     last: Cell<Option<(Hash, Option<Hash>)>>,
 }
 
 impl FrameLink {
-    pub(crate) fn open(state: &Rc<State>) -> Option<Self> {
+    pub(crate) fn open(state: &Rc<DeskState>) -> Option<Self> {
         let frame = channel::opener()?;
         let peer = Rc::new(Peer { state: state.clone(), frame: frame.clone(), last: None.into() });
         let listener = channel::listen(frame, web::origin(), {
@@ -46,7 +46,8 @@ impl FrameLink {
 }
 
 impl Peer {
-    /// A live file is the host's to give, and one that lost to a colleague's is nobody's.
+    /// The file to give the frame: only one that is waiting to be published. The host serves a live
+    /// file, and one that a colleague's has superseded must not be served at all.
     fn file(&self, locator: &Hash) -> Option<ReleaseFile> {
         let release = self.state.release(locator)?;
         let waits = release.publication(&self.state.office.live_keys()) == Publication::Prepared;

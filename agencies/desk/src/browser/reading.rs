@@ -14,25 +14,25 @@ use web_sys::MessageChannel;
 use yew::Callback;
 
 use super::module::Module;
-use crate::desk::State;
+use crate::desk::DeskState;
 
 /// Each read from the disk is this large, and is parsed in smaller slices.
 const READ: u32 = 1 << 22;
 const SLICE: usize = 1 << 16;
 const ROWS_PER_STEP: usize = 500;
 /// How long the page may go without drawing.
-const TURN_MS: i64 = 30;
+const LONGEST_BLOCK_MS: i64 = 30;
 
-/// Reports progress, and lets the browser have a turn when one is due.
-struct Pace {
+/// Reports progress and yields to the browser's event loop, at most once per [`LONGEST_BLOCK_MS`].
+struct Throttle {
     onprogress: Callback<(&'static str, f64)>,
     since: Cell<i64>,
 }
 
-impl Pace {
+impl Throttle {
     fn pause(&self, label: &'static str, done: f64) -> Promise {
         let now = web::moment().0;
-        let due = (now - self.since.get()).abs() >= TURN_MS;
+        let due = (now - self.since.get()).abs() >= LONGEST_BLOCK_MS;
         let Some(channel) = due.then(MessageChannel::new).and_then(Result::ok) else {
             return Promise::resolve(&JsValue::NULL);
         };
@@ -48,7 +48,7 @@ impl Pace {
     /// Gives `done` of `all` as the progress, and ends the work if the desk has been locked.
     async fn step(
         &self,
-        state: &State,
+        state: &DeskState,
         label: &'static str,
         (done, all): (usize, usize),
     ) -> Result<(), Box<dyn Error>> {
@@ -69,7 +69,7 @@ pub(crate) struct SheetList {
 
 /// Reads `file`. It fills in `list` even if the sheet then proves to be no extract.
 pub(crate) async fn read_extract(
-    state: &State,
+    state: &DeskState,
     file: &File,
     choices: &Choices,
     list: &mut SheetList,
@@ -80,12 +80,12 @@ pub(crate) async fn read_extract(
     if u64::from(size) > MOST_BYTES {
         return Err(ExtractError::TooLarge.into());
     }
-    let pace = Rc::new(Pace { onprogress, since: 0.into() });
+    let throttle = Rc::new(Throttle { onprogress, since: 0.into() });
     let (schema, today) = (state.schema(), web::today());
     let feed = async |reader: &mut Reader, bytes: &[u8], start: usize, all: usize| {
         for (slice, at) in bytes.chunks(SLICE).zip((start..).step_by(SLICE)) {
             reader.push(slice)?;
-            pace.step(state, "Reading the file (1 of 2)", (at, all)).await?;
+            throttle.step(state, "Reading the file (1 of 2)", (at, all)).await?;
         }
         Ok::<_, Box<dyn Error>>(())
     };
@@ -94,7 +94,7 @@ pub(crate) async fn read_extract(
     remembered.retain(|_, heading| heading.is_some());
     let mut reader;
     if is_workbook(&slice(file, 0, 4).await?.to_vec()) {
-        let mut sheets = sheets(state, &slice(file, 0, size).await?, pace.clone()).await?;
+        let mut sheets = sheets(state, &slice(file, 0, size).await?, throttle.clone()).await?;
         list.sheets = sheets.iter().map(|it| (it.sheet.name.clone(), it.hidden)).collect();
         let position = find_sheet(&sheets, choices.sheet.as_deref(), schema, &remembered)?;
         list.current = Some(position);
@@ -113,7 +113,7 @@ pub(crate) async fn read_extract(
     }
     let mut checker = reader.finish()?;
     while checker.step(ROWS_PER_STEP) {
-        pace.step(state, "Checking the rows (2 of 2)", checker.progress()).await?;
+        throttle.step(state, "Checking the rows (2 of 2)", checker.progress()).await?;
     }
     Ok(checker.finish())
 }
@@ -138,12 +138,12 @@ async fn slice(file: &File, start: u32, length: u32) -> Result<Uint8Array, FileE
 }
 
 async fn sheets(
-    state: &State,
+    state: &DeskState,
     bytes: &Uint8Array,
-    pace: Rc<Pace>,
+    throttle: Rc<Throttle>,
 ) -> Result<Vec<Worksheet>, String> {
     let pause = Closure::<dyn Fn(f64) -> Promise>::new(move |done| {
-        pace.pause("Opening the workbook", done)
+        throttle.pause("Opening the workbook", done)
     });
     let module = Module::load(&state.site, "workbook").await?;
     let sheets =

@@ -3,7 +3,7 @@
 use attest::{keys::PublicKey, text::counted_as};
 use issuer::{
     backup::FullBackup,
-    office::{Merged, Round},
+    office::{Merged, PublishScope},
 };
 use ui::{
     AskPassphrase, FilePicker, NewPassphrase, Page, files,
@@ -16,7 +16,7 @@ use yew::prelude::*;
 
 use crate::{
     controls::bind_clearing,
-    desk::{Desk, Done, use_desk},
+    desk::{ActionResult, Desk, use_desk},
     wording::time,
 };
 
@@ -76,7 +76,7 @@ fn Save() -> Html {
     }
 }
 
-async fn save(desk: &Desk, passphrase: &str) -> Done {
+async fn save(desk: &Desk, passphrase: &str) -> ActionResult {
     next_paint().await;
     let full = desk.office.backup(&desk.schema().agency, desk.settings().mapping.clone());
     let backup = &full.backup;
@@ -114,7 +114,7 @@ fn Restore(RestoreProps { action }: &RestoreProps) -> Html {
     }
 }
 
-async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> Done {
+async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> ActionResult {
     let sealed = files::read(file, LARGEST_MEGABYTES).await?;
     next_paint().await;
     let opened = vault::open_file(KIND, &sealed, passphrase)?;
@@ -130,7 +130,7 @@ async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> Done {
     let merged = desk.office.merge_backup(full).await?;
     let desk = desk.clone();
     web::spawn(async move {
-        desk.office.publish_round(Round::Withdrawals).await;
+        desk.office.publish_due(PublishScope::Withdrawals).await;
         ui::store::persist().await;
     });
     Ok(report(merged))

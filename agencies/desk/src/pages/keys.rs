@@ -4,7 +4,7 @@ use attest::{
     encoding::to_json,
     keys::{self, KeyId, PublicKey},
 };
-use issuer::office::Round;
+use issuer::office::PublishScope;
 use ui::{Confirm, Page, Tone, files, use_task};
 use yew::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-enum Change {
+enum KeyAction {
     Rotate,
     Disown(KeyId),
 }
@@ -26,8 +26,8 @@ pub(crate) fn Keys() -> Html {
     let change = desk.action(&task, async |desk, change| {
         desk.office.read_served_keys().await.ok();
         match change {
-            Change::Rotate => desk.office.rotate_key().await?,
-            Change::Disown(id) => desk.office.mark_compromised(id).await?,
+            KeyAction::Rotate => desk.office.rotate_key().await?,
+            KeyAction::Disown(id) => desk.office.mark_compromised(id).await?,
         }
         Ok(String::new())
     });
@@ -41,7 +41,7 @@ pub(crate) fn Keys() -> Html {
                 if desk.site.demo {
                     <p class="hint">{"A demonstration's key is fixed. On a real site it can be rotated or marked compromised here."}</p>
                 } else {
-                    {button("", "Rotate the key", &ask.reform(|()| Some(Change::Rotate)))}
+                    {button("", "Rotate the key", &ask.reform(|()| Some(KeyAction::Rotate)))}
                 }
                 {task.notice()}
             </section>
@@ -55,7 +55,7 @@ pub(crate) fn Keys() -> Html {
     }
 }
 
-fn row(desk: &Desk, key: &PublicKey, ask: &Callback<Option<Change>>) -> Vec<Html> {
+fn row(desk: &Desk, key: &PublicKey, ask: &Callback<Option<KeyAction>>) -> Vec<Html> {
     let (id, served) = (key.id(), desk.office.served().unwrap_or_default());
     let compromised = desk.office.key_set().compromised.contains(&id);
     let signs = desk.office.keyring().signer(&served).is_some_and(|signer| signer.public() == key);
@@ -67,25 +67,25 @@ fn row(desk: &Desk, key: &PublicKey, ask: &Callback<Option<Change>>) -> Vec<Html
     };
     let label = format!("Mark key {} compromised", key.generation());
     let disown = (!compromised && !desk.site.demo)
-        .then(|| button("small", &label, &ask.reform(move |()| Some(Change::Disown(id)))));
+        .then(|| button("small", &label, &ask.reform(move |()| Some(KeyAction::Disown(id)))));
     let fingerprint = html!(<code>{&id.to_string()[..12]}</code>);
     vec![html!({ key.generation() }), fingerprint, state, disown.unwrap_or_default()]
 }
 
-fn question(change: Change, onanswer: Callback<bool>) -> Html {
+fn question(change: KeyAction, onanswer: Callback<bool>) -> Html {
     let (title, action, text) = match change {
-        Change::Rotate => (
+        KeyAction::Rotate => (
             "Rotate the key?",
             "Make a new key",
             "Answers that are signed already stay verifiable. The new key takes over once the site serves it. Give your colleagues the new backup.",
         ),
-        Change::Disown(_) => (
+        KeyAction::Disown(_) => (
             "Mark this key compromised?",
             "Mark compromised",
             "Once the site serves the new key file, every answer and receipt under this key fails for good, and its unexpired releases are signed afresh. Merge your colleagues' backups first, so that theirs are too.",
         ),
     };
-    html!(<Confirm {title} {action} danger={change != Change::Rotate} {onanswer}><p>{text}</p></Confirm>)
+    html!(<Confirm {title} {action} danger={change != KeyAction::Rotate} {onanswer}><p>{text}</p></Confirm>)
 }
 
 #[component]
@@ -105,7 +105,7 @@ fn Handover() -> Html {
         if !desk.office.keyring().is_served(&served) {
             return Err("The site still does not serve this key file.".into());
         }
-        desk.office.publish_round(Round::Queue).await;
+        desk.office.publish_due(PublishScope::Queue).await;
         Ok(String::new())
     });
     let served = desk.office.served();

@@ -3,7 +3,7 @@
 use attest::text::counted_as;
 use issuer::{
     bundle,
-    office::{OfficeError, Round},
+    office::{OfficeError, PublishScope},
     register::{Publication, Release},
 };
 use screening::site::Publishing;
@@ -26,7 +26,7 @@ pub(crate) fn PublishingPage() -> Html {
     let (desk, task) = (use_desk(), use_task());
     let check = desk.action(&task, async |desk, ()| {
         desk.office.read_served_keys().await?;
-        desk.office.publish_round(Round::Everything).await;
+        desk.office.publish_due(PublishScope::Everything).await;
         let failed = desk.office.register().iter().find_map(|(at, _)| desk.office.failure(at));
         match failed {
             Some(failure @ OfficeError::Unreachable(_)) => {

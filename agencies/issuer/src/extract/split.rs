@@ -42,7 +42,7 @@ impl RawRow {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum SplitterState {
     CellStart,
     Plain,
     Quoted,
@@ -52,7 +52,7 @@ enum State {
 
 pub(super) struct Splitter {
     separator: u8,
-    state: State,
+    state: SplitterState,
     row: RawRow,
 }
 
@@ -60,38 +60,49 @@ type Sink<'a> = dyn FnMut(&RawRow) -> Result<(), ExtractError> + 'a;
 
 impl Splitter {
     pub(super) fn new(separator: u8) -> Self {
-        Self { separator, state: State::CellStart, row: RawRow { number: 1, ..RawRow::default() } }
+        Self {
+            separator,
+            state: SplitterState::CellStart,
+            row: RawRow { number: 1, ..RawRow::default() },
+        }
     }
 
     pub(super) fn push(&mut self, chunk: &[u8], sink: &mut Sink) -> Result<(), ExtractError> {
         for &byte in chunk {
             self.state = match (self.state, byte) {
-                (State::Quoted, b'"') => State::AfterQuote,
-                (State::Quoted, _) | (State::AfterQuote, b'"') => {
+                (SplitterState::Quoted, b'"') => SplitterState::AfterQuote,
+                (SplitterState::Quoted, _) | (SplitterState::AfterQuote, b'"') => {
                     self.row.spans_lines |= matches!(byte, b'\r' | b'\n');
                     self.row.bytes.push(byte);
-                    State::Quoted
+                    SplitterState::Quoted
                 }
-                (State::AfterReturn, b'\n') | (State::CellStart | State::AfterReturn, b' ') => {
-                    State::CellStart
+                (SplitterState::AfterReturn, b'\n')
+                | (SplitterState::CellStart | SplitterState::AfterReturn, b' ') => {
+                    SplitterState::CellStart
                 }
-                (State::CellStart | State::AfterReturn, b'"') => State::Quoted,
+                (SplitterState::CellStart | SplitterState::AfterReturn, b'"') => {
+                    SplitterState::Quoted
+                }
                 (_, b'\r' | b'\n') => {
                     self.end_row(sink)?;
-                    if byte == b'\r' { State::AfterReturn } else { State::CellStart }
+                    if byte == b'\r' {
+                        SplitterState::AfterReturn
+                    } else {
+                        SplitterState::CellStart
+                    }
                 }
                 _ if byte == self.separator => {
                     self.row.ends.push(self.row.bytes.len());
-                    State::CellStart
+                    SplitterState::CellStart
                 }
                 _ => {
                     self.row.bytes.push(byte);
-                    State::Plain
+                    SplitterState::Plain
                 }
             };
             if self.row.bytes.len() + self.row.ends.len() > LONGEST_ROW {
                 return Err(match self.state {
-                    State::Quoted => ExtractError::UnclosedQuote(self.row.number),
+                    SplitterState::Quoted => ExtractError::UnclosedQuote(self.row.number),
                     _ => ExtractError::EndlessRow(self.row.number),
                 });
             }
@@ -100,7 +111,7 @@ impl Splitter {
     }
 
     pub(super) fn finish(&mut self, sink: &mut Sink) -> Result<(), ExtractError> {
-        if self.state == State::Quoted {
+        if self.state == SplitterState::Quoted {
             return Err(ExtractError::UnclosedQuote(self.row.number));
         }
         self.row.unterminated = true;

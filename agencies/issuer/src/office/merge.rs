@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeSet};
 
 use attest::encoding::Hash;
 
-use super::{Office, OfficeError, Outside};
+use super::{Environment, Office, OfficeError};
 use crate::{
     backup::{Backup, Format, FullBackup},
     extract::Mapping,
@@ -23,7 +23,7 @@ pub struct Merged {
     pub to_check: usize,
 }
 
-impl<O: Outside> Office<O> {
+impl<O: Environment> Office<O> {
     /// All that the office keeps, with the desk's column `mapping`.
     pub fn backup(&self, agency: &str, mapping: Mapping) -> FullBackup {
         let register = self.register();
@@ -68,7 +68,7 @@ impl<O: Outside> Office<O> {
     /// The unexpired grants that were made after their household withdrew everything, by a clerk
     /// who did not know.
     pub fn grants_to_check(&self) -> Vec<Hash> {
-        let (register, now) = (self.register(), self.outside.now());
+        let (register, now) = (self.register(), self.environment.now());
         let current = register.iter().filter(|(_, release)| !release.has_expired(now));
         current
             .filter(|(_, release)| register.withdrawals().overlooked_by(release).is_some())

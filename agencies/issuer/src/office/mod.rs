@@ -1,4 +1,4 @@
-//! A desk at work: it stores a decision first, then publishes it, then reads it back.
+//! A desk's operations. A decision is stored first, then published, then read back from the host.
 
 mod merge;
 mod publish;
@@ -20,8 +20,10 @@ use rand_core::CryptoRng;
 use screening::site::Publishing;
 
 pub use merge::Merged;
-pub use publish::Round;
+pub use publish::PublishScope;
 
+#[expect(deprecated, reason = "these are their released paths")]
+pub use crate::deprecated::{Change, Outside, Round};
 use crate::{
     keyring::Keyring,
     register::{Act, Publication, PublishError, RecordWithdrawals, Register, Release, Signer},
@@ -53,21 +55,26 @@ impl From<ReleaseError> for OfficeError {
     }
 }
 
-/// Gives a release's new state from its stored one, or `None` to leave it. It may run again.
-pub type Change<'a> = dyn Fn(&Hash, Option<Release>) -> Result<Option<Release>, OfficeError> + 'a;
+/// Gives a release's new state from its stored one, or `None` to leave it unchanged. It is called
+/// again if another tab writes first.
+pub type ReleaseUpdate<'a> =
+    dyn Fn(&Hash, Option<Release>) -> Result<Option<Release>, OfficeError> + 'a;
 
 /// The clock, the agency's site and the desk's storage.
 #[expect(async_fn_in_trait, reason = "a desk has one thread")]
-pub trait Outside {
+pub trait Environment {
     fn now(&self) -> Timestamp;
     fn rng(&self) -> impl CryptoRng;
-    /// A file of the site, past every cache, or `None` if it has none at `path`.
+    /// Fetches a file of the site, bypassing every cache, or `None` if it has none at `path`.
     async fn get(&self, path: &str) -> Result<Option<Vec<u8>>, OfficeError>;
-    /// Offers a file to the site. That another file stands in its way is not an error.
+    /// Uploads a file. A conflict with the file that the site holds is not an error.
     async fn put(&self, path: &str, bytes: &[u8]) -> Result<(), OfficeError>;
     /// Changes stored releases, all or none, whatever another tab does meanwhile, and returns them.
-    async fn change(&self, locators: &[Hash], change: &Change)
-    -> Result<Vec<Release>, OfficeError>;
+    async fn change(
+        &self,
+        locators: &[Hash],
+        change: &ReleaseUpdate,
+    ) -> Result<Vec<Release>, OfficeError>;
     /// Merges `keyring` into the stored one, and returns the result.
     async fn keep_keys(&self, keyring: &Keyring) -> Result<Keyring, OfficeError>;
     /// Merges `withdrawals` into the stored ones, and returns the result. Without a store of its
@@ -78,12 +85,12 @@ pub trait Outside {
     ) -> Result<RecordWithdrawals, OfficeError> {
         Ok(withdrawals.clone())
     }
-    /// Something that staff can see is different.
+    /// Called when the pages need redrawing.
     fn changed(&self);
 }
 
 pub struct Office<O> {
-    outside: O,
+    environment: O,
     publishing: Publishing,
     keyring: RefCell<Keyring>,
     register: RefCell<Register>,
@@ -96,10 +103,15 @@ pub struct Office<O> {
     seen_unregistered: RefCell<BTreeMap<Hash, Option<Hash>>>,
 }
 
-impl<O: Outside> Office<O> {
-    pub fn new(outside: O, publishing: Publishing, keyring: Keyring, register: Register) -> Self {
+impl<O: Environment> Office<O> {
+    pub fn new(
+        environment: O,
+        publishing: Publishing,
+        keyring: Keyring,
+        register: Register,
+    ) -> Self {
         Self {
-            outside,
+            environment,
             publishing,
             keyring: keyring.into(),
             register: register.into(),
@@ -109,8 +121,8 @@ impl<O: Outside> Office<O> {
         }
     }
 
-    pub fn outside(&self) -> &O {
-        &self.outside
+    pub fn environment(&self) -> &O {
+        &self.environment
     }
 
     pub fn keyring(&self) -> Ref<'_, Keyring> {
@@ -148,7 +160,7 @@ impl<O: Outside> Office<O> {
 
     /// The unexpired releases whose standing decision the host does not serve.
     pub fn unsettled(&self) -> Vec<(Hash, Publication)> {
-        let (trusted, now) = (self.live_keys(), self.outside.now());
+        let (trusted, now) = (self.live_keys(), self.environment.now());
         let register = self.register();
         let current = register.iter().filter(|(_, release)| !release.has_expired(now));
         current
@@ -170,7 +182,7 @@ impl<O: Outside> Office<O> {
     }
 
     fn add_decision(&self, release: &mut Release, act: Act) -> Result<(), OfficeError> {
-        let (now, rng) = (self.outside.now(), &mut self.outside.rng());
+        let (now, rng) = (self.environment.now(), &mut self.environment.rng());
         let over = act.over;
         let is_withdrawal = act.decision == Decision::Withdrawn;
         release.record(act, now, rng);
@@ -193,21 +205,25 @@ impl<O: Outside> Office<O> {
     /// Makes the first key, or a newer one.
     pub async fn rotate_key(&self) -> Result<(), OfficeError> {
         let mut keyring = self.keyring().clone();
-        keyring.rotate(&self.served().unwrap_or_default(), &mut self.outside.rng());
+        keyring.rotate(&self.served().unwrap_or_default(), &mut self.environment.rng());
         self.merge_keys(&keyring).await
     }
 
     /// Disowns a key. Its releases go back in the queue, to be signed afresh.
     pub async fn mark_compromised(&self, id: KeyId) -> Result<(), OfficeError> {
         let mut keyring = self.keyring().clone();
-        keyring.mark_compromised(id, &self.served().unwrap_or_default(), &mut self.outside.rng());
+        keyring.mark_compromised(
+            id,
+            &self.served().unwrap_or_default(),
+            &mut self.environment.rng(),
+        );
         self.merge_keys(&keyring).await
     }
 
     pub async fn merge_keys(&self, keyring: &Keyring) -> Result<(), OfficeError> {
-        let kept = self.outside.keep_keys(keyring).await?;
+        let kept = self.environment.keep_keys(keyring).await?;
         self.keyring.borrow_mut().merge(&kept);
-        self.outside.changed();
+        self.environment.changed();
         Ok(())
     }
 
@@ -216,14 +232,18 @@ impl<O: Outside> Office<O> {
         self.change(locators, &|_, _| Ok(None)).await
     }
 
-    async fn change(&self, locators: &[Hash], change: &Change<'_>) -> Result<(), OfficeError> {
+    async fn change(
+        &self,
+        locators: &[Hash],
+        change: &ReleaseUpdate<'_>,
+    ) -> Result<(), OfficeError> {
         let mut changed = false;
-        for release in self.outside.change(locators, change).await? {
+        for release in self.environment.change(locators, change).await? {
             changed |= self.register().get(&release.request().locator()) != Some(&release);
             self.register.borrow_mut().insert(release);
         }
         if changed {
-            self.outside.changed();
+            self.environment.changed();
         }
         Ok(())
     }

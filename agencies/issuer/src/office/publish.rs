@@ -10,15 +10,15 @@ use attest::{
 };
 use screening::site::Publishing;
 
-use super::{Office, OfficeError, Outside};
+use super::{Environment, Office, OfficeError};
 use crate::register::{Publication, Release};
 
 /// Each attempt after the first follows a collision with a colleague.
 const ATTEMPTS: usize = 4;
 
-/// Which unexpired releases a round compares with the host.
+/// Which unexpired releases [`Office::publish_due`] compares with the host.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Round {
+pub enum PublishScope {
     /// Those that are prepared, and those whose last try failed.
     Queue,
     /// Also every withdrawal, in case the host was rolled back, and all that is not live.
@@ -26,20 +26,20 @@ pub enum Round {
     Everything,
 }
 
-/// What one look at the host showed.
-struct Look {
+/// What one read of the host showed.
+struct HostReading {
     held: Option<ReleaseFile>,
     /// The file that the host should be sent, if any, or why it cannot be made.
     outgoing: Result<Option<ReleaseFile>, OfficeError>,
 }
 
-impl<O: Outside> Office<O> {
+impl<O: Environment> Office<O> {
     /// Reads the site's key set. A site without a readable one serves no key.
     pub async fn read_served_keys(&self) -> Result<KeySet, OfficeError> {
-        let bytes = self.outside.get(keys::PATH).await?.unwrap_or_default();
+        let bytes = self.environment.get(keys::PATH).await?.unwrap_or_default();
         let served: KeySet = from_json(&bytes).unwrap_or_default();
         if self.served.replace(Some(served.clone())).as_ref() != Some(&served) {
-            self.outside.changed();
+            self.environment.changed();
         }
         Ok(served)
     }
@@ -48,7 +48,7 @@ impl<O: Outside> Office<O> {
     pub async fn colleagues_file(&self, request: &Request) -> Result<Option<Link>, OfficeError> {
         let locator = request.locator();
         let served = self.read_served_keys().await?;
-        let Some(file) = self.look(&locator, &served).await?.held else { return Ok(None) };
+        let Some(file) = self.read_host(&locator, &served).await?.held else { return Ok(None) };
         let known = self.register().get(&locator).is_some_and(|release| release.knows(file.hash()));
         Ok((!known).then(|| Release::link_over(&file, request, &self.key_set())))
     }
@@ -68,28 +68,28 @@ impl<O: Outside> Office<O> {
     }
 
     /// Publishes or rechecks many releases, withdrawals first.
-    pub async fn publish_round(&self, round: Round) {
-        if round != Round::Queue {
-            // If storage fails, they are still due at the next round.
+    pub async fn publish_due(&self, scope: PublishScope) {
+        if scope != PublishScope::Queue {
+            // If storage fails, they are still due the next time.
             self.apply_record_withdrawals().await.ok();
         }
-        let due = self.due(round);
+        let due = self.due(scope);
         let keys_wait = !self.served().is_some_and(|served| self.keyring().is_served(&served));
-        if round != Round::Queue || !due.is_empty() || keys_wait {
+        if scope != PublishScope::Queue || !due.is_empty() || keys_wait {
             let served = self.read_served_keys().await;
             // What the site now says about the keys can add to what is due.
-            for locator in self.due(round) {
+            for locator in self.due(scope) {
                 self.publish_under(&locator, served.as_ref()).await;
             }
         }
     }
 
-    fn due(&self, round: Round) -> Vec<Hash> {
-        let (trusted, now) = (self.live_keys(), self.outside.now());
-        let is_due = |release: &Release| match (round, release.publication(&trusted)) {
-            (Round::Everything, _) | (_, Publication::Prepared) => true,
-            (Round::Withdrawals, Publication::Live) => release.standing().is_withdrawal(),
-            (round, _) => round == Round::Withdrawals,
+    fn due(&self, scope: PublishScope) -> Vec<Hash> {
+        let (trusted, now) = (self.live_keys(), self.environment.now());
+        let is_due = |release: &Release| match (scope, release.publication(&trusted)) {
+            (PublishScope::Everything, _) | (_, Publication::Prepared) => true,
+            (PublishScope::Withdrawals, Publication::Live) => release.standing().is_withdrawal(),
+            (scope, _) => scope == PublishScope::Withdrawals,
         };
         let register = self.register();
         let due = register.iter().filter(|(locator, release)| {
@@ -112,27 +112,29 @@ impl<O: Outside> Office<O> {
         };
         drop(failures);
         if before != failure {
-            self.outside.changed();
+            self.environment.changed();
         }
     }
 
     async fn settle(&self, locator: &Hash, served: &KeySet) -> Result<(), OfficeError> {
         for _ in 0..ATTEMPTS {
-            let Some(file) = self.look(locator, served).await?.outgoing? else { return Ok(()) };
+            let Some(file) = self.read_host(locator, served).await?.outgoing? else {
+                return Ok(());
+            };
             if served.trusted(file.key()).is_err() {
                 return Err(OfficeError::KeyNotServed);
             }
             if self.publishing == Publishing::Files {
                 return Ok(());
             }
-            self.outside.put(&release::path(locator), file.as_bytes()).await?;
+            self.environment.put(&release::path(locator), file.as_bytes()).await?;
         }
         Err(OfficeError::NotServed)
     }
 
-    /// Stores what the host holds, and any file sealed in reply, before that file can leave. Every
+    /// Reads a release from the host, and stores that with any file to upload in its place. Every
     /// read of a release goes through here, so the register never contradicts the last one.
-    async fn look(&self, locator: &Hash, served: &KeySet) -> Result<Look, OfficeError> {
+    async fn read_host(&self, locator: &Hash, served: &KeySet) -> Result<HostReading, OfficeError> {
         let asked_about = self.register().get(locator).cloned();
         let held = self.held(locator).await?;
         let trusted = self.keyring().key_set(served);
@@ -149,7 +151,7 @@ impl<O: Outside> Office<O> {
         self.change(&[*locator], &observe).await?;
         // The release moved on while the host was being asked, so its reply may be out of date.
         if overtaken.get() {
-            return Box::pin(self.look(locator, served)).await;
+            return Box::pin(self.read_host(locator, served)).await;
         }
         if asked_about.is_none() {
             let hash = held.as_ref().map(ReleaseFile::hash);
@@ -157,7 +159,7 @@ impl<O: Outside> Office<O> {
         } else {
             self.seen_unregistered.borrow_mut().remove(locator);
         }
-        Ok(Look { held, outgoing: outgoing.into_inner() })
+        Ok(HostReading { held, outgoing: outgoing.into_inner() })
     }
 
     fn file_to_send(
@@ -167,13 +169,13 @@ impl<O: Outside> Office<O> {
         trusted: &KeySet,
     ) -> Result<ReleaseFile, OfficeError> {
         let key = self.signing_key()?;
-        let (now, rng) = (self.outside.now(), &mut self.outside.rng());
+        let (now, rng) = (self.environment.now(), &mut self.environment.rng());
         Ok(release.file_to_send(held, self.signer(&key), trusted, now, rng)?)
     }
 
     /// Some static hosts answer every unknown path with their home page, which is no release.
     async fn held(&self, locator: &Hash) -> Result<Option<ReleaseFile>, OfficeError> {
-        let bytes = self.outside.get(&release::path(locator)).await?;
+        let bytes = self.environment.get(&release::path(locator)).await?;
         Ok(bytes.and_then(|bytes| ReleaseFile::from_bytes(bytes).ok()))
     }
 

@@ -5,10 +5,10 @@ use attest::{
     release::Decision,
 };
 
-use super::{Office, OfficeError, Outside};
+use super::{Environment, Office, OfficeError};
 use crate::register::{Act, RecordWithdrawal, RecordWithdrawals, Release, Subject};
 
-impl<O: Outside> Office<O> {
+impl<O: Environment> Office<O> {
     /// Records that a household has withdrawn everything, and withdraws its releases. Colleagues'
     /// earlier releases follow when they are merged. It gives the locators to publish.
     pub async fn withdraw_record(
@@ -16,8 +16,8 @@ impl<O: Outside> Office<O> {
         subject: Subject,
         clerk: String,
     ) -> Result<Vec<Hash>, OfficeError> {
-        let id = Hash(random_bytes(&mut self.outside.rng()));
-        let withdrawal = RecordWithdrawal { id, at: self.outside.now(), clerk, subject };
+        let id = Hash(random_bytes(&mut self.environment.rng()));
+        let withdrawal = RecordWithdrawal { id, at: self.environment.now(), clerk, subject };
         self.merge_withdrawals(&RecordWithdrawals::of(withdrawal)).await
     }
 
@@ -27,9 +27,9 @@ impl<O: Outside> Office<O> {
         &self,
         withdrawals: &RecordWithdrawals,
     ) -> Result<Vec<Hash>, OfficeError> {
-        let kept = self.outside.keep_withdrawals(withdrawals).await?;
+        let kept = self.environment.keep_withdrawals(withdrawals).await?;
         self.register.borrow_mut().withdrawals.merge(&kept);
-        self.outside.changed();
+        self.environment.changed();
         self.apply_record_withdrawals().await
     }
 
@@ -60,7 +60,7 @@ impl<O: Outside> Office<O> {
     /// The withdrawal that a release is owed, in the name of the clerk who took the call.
     fn withdrawal_due(&self, release: &Release) -> Option<Act> {
         let clerk = self.register().withdrawals().covering(release)?.clerk.clone();
-        release.can_be_withdrawn(&self.live_keys(), self.outside.now()).then(|| Act {
+        release.can_be_withdrawn(&self.live_keys(), self.environment.now()).then(|| Act {
             decision: Decision::Withdrawn,
             subject: release.subject().cloned(),
             clerk,

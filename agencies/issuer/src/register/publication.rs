@@ -231,7 +231,7 @@ impl Release {
         !passed_it_by && file.verify(&self.request().locator(), trusted).is_ok()
     }
 
-    /// A frame that has seen a beaten grant forgets it only for a higher sequence number.
+    /// A frame that has seen a superseded grant keeps it until a file has a higher sequence number.
     fn outranks_rivals(&self, sequence: u64) -> bool {
         let grants = self.entries.iter().filter(|entry| !entry.is_withdrawal());
         !self.standing().is_withdrawal()

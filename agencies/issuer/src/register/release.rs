@@ -66,7 +66,7 @@ pub struct Entry {
     pub(super) files: Vec<Stamp>,
 }
 
-/// A note of a file. At 8 kB each, the files themselves are kept only until they are live.
+/// A summary of a release file. At 8 kB each, the files themselves are kept only until they are live.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Stamp {
     pub sequence: u64,
@@ -273,7 +273,7 @@ impl Release {
                 None => self.entries.push(theirs.clone()),
             }
         }
-        // Two desks' clocks may disagree, but an entry always follows more than those before it.
+        // Sort by the number of predecessors first, since two desks' clocks may disagree.
         self.entries.sort_by_key(|entry| (entry.follows.len(), entry.at, entry.id));
         let standing = self.standing();
         let waiting =

@@ -15,7 +15,8 @@ use screening::site::Publishing;
 
 use super::{Release, release::Stamp};
 
-/// More decisions than colleagues will ever make on one request without seeing its withdrawal.
+/// How far ahead a withdrawal's sequence number starts, so that it outranks any grants that
+/// colleagues make without having seen it.
 const WITHDRAWAL_LEAD: u64 = 1 << 16;
 
 /// A key, and how the files that it signs reach the host.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Release, Subject};
 use crate::format::Format;
 
-/// One household's word that nothing released so far may be used any more.
+/// A household's withdrawal of everything that has been released on its record so far.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecordWithdrawal {
     pub(crate) id: Hash,

@@ -11,7 +11,7 @@ use attest::{
 use futures_executor::block_on;
 use issuer::{
     keyring::StaleKeys,
-    office::{OfficeError, Round},
+    office::{OfficeError, PublishScope},
     register::{Publication, PublishError},
 };
 use screening::site::Publishing::Put;
@@ -34,7 +34,7 @@ fn nothing_is_sent_until_the_site_serves_the_key() {
     ana.publish(&case.0, granted());
     assert_eq!(ana.0.failure(&case.0.locator()), Some(OfficeError::KeyNotServed));
     host.serve_keys(&ana.0.key_set());
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
     assert_eq!(host.says(&case), "granted");
 }
 
@@ -61,11 +61,11 @@ fn a_compromised_keys_refs_fail_and_its_releases_are_signed_afresh() {
     ana.publish(&withdrawn.0, Withdrawn);
     let old = reference(&host, &live);
     block_on(ana.0.mark_compromised(host.keys().keys[0].id())).unwrap();
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
     assert_eq!(ana.shows(&live.0), Publication::Prepared);
 
     host.serve_keys(&ana.0.key_set());
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
     assert_eq!(
         old.verify(&host.keys()),
         Err(TokenError::Signature(SignatureError::CompromisedKey))
@@ -82,13 +82,13 @@ fn signing_afresh_does_not_undo_a_colleagues_withdrawal() {
     ben.publish(&case.0, Withdrawn);
     block_on(ana.0.mark_compromised(host.keys().keys[0].id())).unwrap();
     host.serve_keys(&ana.0.key_set());
-    ana.round(Round::Everything);
+    ana.round(PublishScope::Everything);
     assert_eq!(host.says(&case), "invalid");
 
-    ben.round(Round::Withdrawals);
+    ben.round(PublishScope::Withdrawals);
     assert_eq!(ben.try_act(&case.0, act(granted())), Err(OfficeError::NoKey));
     ben.merge(&ana);
-    ben.round(Round::Queue);
+    ben.round(PublishScope::Queue);
     assert_eq!(host.says(&case), "withdrawn");
 }
 
@@ -102,7 +102,7 @@ fn a_desk_without_the_newest_key_is_told_to_merge() {
     ben.publish(&case.0, Withdrawn);
     assert_eq!(ben.0.failure(&case.0.locator()), Some(PublishError::NewerKey.into()));
     ben.merge(&ana);
-    ben.round(Round::Queue);
+    ben.round(PublishScope::Queue);
     assert_eq!(host.says(&case), "withdrawn");
 }
 
@@ -113,9 +113,9 @@ fn a_desk_whose_key_is_compromised_records_a_withdrawal_and_signs_it_after_mergi
     let ben = ana.colleague();
     block_on(ana.0.mark_compromised(host.keys().keys[0].id())).unwrap();
     host.serve_keys(&ana.0.key_set());
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
 
-    ben.round(Round::Withdrawals);
+    ben.round(PublishScope::Withdrawals);
     assert_eq!(ben.0.keyring().staleness(&host.keys()), Some(StaleKeys::Compromised));
     assert_eq!(ben.shows(&case.0), Publication::Superseded);
     ben.publish(&case.0, Withdrawn);
@@ -124,7 +124,7 @@ fn a_desk_whose_key_is_compromised_records_a_withdrawal_and_signs_it_after_mergi
 
     // Either desk can finish it: here the one that has the new key.
     ana.merge(&ben);
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
     assert_eq!(host.says(&case), "withdrawn");
 }
 
@@ -135,7 +135,7 @@ fn a_colleagues_file_under_a_compromised_key_is_not_taken_for_a_rollback() {
     ana.colleague().publish(&case.0, Withdrawn);
     block_on(ana.0.mark_compromised(host.keys().keys[0].id())).unwrap();
     host.serve_keys(&ana.0.key_set());
-    ana.round(Round::Everything);
+    ana.round(PublishScope::Everything);
     assert_eq!(ana.shows(&case.0), Publication::Superseded);
 }
 

@@ -14,7 +14,7 @@ use attest::{
 use futures_executor::block_on;
 use issuer::{
     keyring::Keyring,
-    office::Round,
+    office::PublishScope,
     register::{Act, Publication, Subject},
 };
 use proptest::{prelude::*, sample::Index};
@@ -35,7 +35,7 @@ enum Step {
     Withdraw(usize),
     WithdrawRecord(usize),
     Search,
-    Publish(Round),
+    Publish(PublishScope),
     Save,
     Merge,
     Rotate,
@@ -60,8 +60,8 @@ fn step() -> impl Strategy<Value = Step> {
         3 => case().prop_map(Step::Withdraw),
         1 => (0..2_usize).prop_map(Step::WithdrawRecord),
         2 => Just(Step::Search),
-        5 => Just(Step::Publish(Round::Queue)),
-        2 => Just(Step::Publish(Round::Withdrawals)),
+        5 => Just(Step::Publish(PublishScope::Queue)),
+        2 => Just(Step::Publish(PublishScope::Withdrawals)),
         3 => Just(Step::Save),
         3 => Just(Step::Merge),
         1 => Just(Step::Rotate),
@@ -217,7 +217,7 @@ impl Agency {
     /// Whatever a desk calls live is what it last read from the host, under the keys it last read.
     fn check_that_live_is_true(&self, who: usize) {
         let clerk = &self.clerks[who];
-        let read = clerk.0.outside().last_read.borrow();
+        let read = clerk.0.environment().last_read.borrow();
         for (case, (request, _)) in self.cases.iter().enumerate() {
             let Some(held) = read.get(&release::path(&request.locator())) else { continue };
             let is_registered = clerk.0.register().get(&request.locator()).is_some();
@@ -244,7 +244,7 @@ impl Agency {
     fn settle(&mut self) {
         self.host.down.set(false);
         for who in [0, 1] {
-            self.clerks[who].round(Round::Withdrawals);
+            self.clerks[who].round(PublishScope::Withdrawals);
             self.clerks[who].merge(&self.clerks[1 - who]);
         }
         // Each clerk may have disowned the other's only key, and then both are told to make one.
@@ -255,9 +255,9 @@ impl Agency {
             let clerk = &self.clerks[who];
             clerk.merge(&self.clerks[1 - who]);
             self.publish_keys(who);
-            clerk.round(Round::Withdrawals);
+            clerk.round(PublishScope::Withdrawals);
             self.host.publish(&clerk.0.prepared_files());
-            clerk.round(Round::Queue);
+            clerk.round(PublishScope::Queue);
         }
     }
 

@@ -6,7 +6,7 @@ use attest::release::{Decision, Decision::Withdrawn};
 use futures_executor::block_on;
 use issuer::{
     bundle,
-    office::{OfficeError, Round},
+    office::{OfficeError, PublishScope},
     register::{Act, Publication, Stage},
 };
 use proptest::prelude::*;
@@ -27,7 +27,7 @@ fn each_decision_is_prepared_until_it_is_read_back() {
     for (decision, word) in decisions {
         ana.prepare(&case.0, decision);
         assert_eq!(ana.shows(&case.0), Publication::Prepared);
-        ana.round(Round::Queue);
+        ana.round(PublishScope::Queue);
         assert_eq!((ana.shows(&case.0), host.says(&case)), (Publication::Live, word));
         assert_eq!(ana.release(&case.0).prepared(), None);
     }
@@ -44,7 +44,7 @@ fn a_failed_publish_stays_queued_with_its_reason_and_is_retried() {
     assert!(matches!(ana.0.failure(&locator), Some(OfficeError::Unreachable(_))));
 
     host.down.set(false);
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
     assert_eq!((ana.0.unsettled(), ana.0.failure(&locator)), (vec![], None));
     assert_eq!(host.says(&case), "withdrawn");
 }
@@ -61,10 +61,10 @@ fn a_host_that_says_yes_but_stores_nothing_is_not_believed() {
 #[test]
 fn a_decision_that_cannot_be_stored_is_not_published() {
     let ((host, ana), case) = (Clerk::first(Put), request());
-    ana.0.outside().disk_full.set(true);
+    ana.0.environment().disk_full.set(true);
     assert!(ana.try_act(&case.0, act(granted())).is_err());
-    ana.0.outside().disk_full.set(false);
-    ana.round(Round::Everything);
+    ana.0.environment().disk_full.set(false);
+    ana.round(PublishScope::Everything);
     assert_eq!((host.says(&case), ana.0.register().entries()), ("nothing", 0));
 }
 
@@ -87,7 +87,7 @@ fn a_grant_that_loses_a_race_is_not_retried() {
     ana.prepare(&case.0, Withdrawn);
     host.racing.replace(ana.release(&case.0).prepared().cloned());
     ben.publish(&case.0, granted());
-    ben.round(Round::Everything);
+    ben.round(PublishScope::Everything);
     assert_eq!((ben.shows(&case.0), host.says(&case)), (Publication::Collided, "withdrawn"));
     assert!(ben.0.prepared_files().is_empty());
 }
@@ -100,9 +100,9 @@ fn a_clerk_who_is_told_of_a_colleagues_withdrawal_may_grant_over_it() {
     ana.publish(&case.0, Withdrawn);
     let over = block_on(ben.0.colleagues_file(&case.0)).unwrap();
     ben.try_act(&case.0, Act { over, ..act(granted()) }).unwrap();
-    ben.round(Round::Queue);
+    ben.round(PublishScope::Queue);
 
-    ana.round(Round::Withdrawals);
+    ana.round(PublishScope::Withdrawals);
     assert_eq!((ana.shows(&case.0), host.says(&case)), (Publication::Superseded, "granted"));
     assert!(ana.release(&case.0).may_be_in_force(&ana.0.key_set(), now()));
     ana.merge(&ben);
@@ -119,7 +119,7 @@ fn a_withdrawal_is_put_back_after_a_rollback() {
     let first = host.file(&case.0).unwrap();
 
     host.deploy(&old);
-    ana.round(Round::Withdrawals);
+    ana.round(PublishScope::Withdrawals);
     assert_eq!(host.says(&case), "withdrawn");
     assert!(host.file(&case.0).unwrap().sequence() > first.sequence());
 }
@@ -129,7 +129,7 @@ fn a_grant_that_the_host_has_lost_waits_for_staff() {
     let ((host, ana), case) = (Clerk::first(Put), request());
     ana.publish(&case.0, granted());
     host.files.borrow_mut().retain(|path, _| !path.starts_with("/releases"));
-    ana.round(Round::Everything);
+    ana.round(PublishScope::Everything);
     assert_eq!((ana.shows(&case.0), host.says(&case)), (Publication::Lost, "nothing"));
     ana.publish(&case.0, granted());
     assert_eq!((ana.shows(&case.0), host.says(&case)), (Publication::Live, "granted"));
@@ -146,7 +146,7 @@ fn on_a_static_host_a_file_is_live_once_it_is_deployed() {
     let (path, mut bytes) = (format!("releases/{}", case.0.locator()), Vec::new());
     archive.by_name(&path).unwrap().read_to_end(&mut bytes).unwrap();
     host.files.borrow_mut().insert(format!("/{path}"), bytes);
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
     assert_eq!((ana.shows(&case.0), host.says(&case)), (Publication::Live, "granted"));
 }
 
@@ -154,7 +154,7 @@ fn on_a_static_host_a_file_is_live_once_it_is_deployed() {
 fn an_expired_release_leaves_the_queue() {
     let ((_host, ana), (request, _)) = (Clerk::first(Files), request());
     ana.publish(&request, granted());
-    ana.0.outside().days_passed.set(90);
+    ana.0.environment().days_passed.set(90);
     assert_eq!(ana.0.unsettled(), []);
     assert_eq!(ana.release(&request).stage(now().plus_days(90)), Stage::Expired);
 }
@@ -175,7 +175,7 @@ proptest! {
             match step {
                 0 => clerks[who].prepare(&case.0, granted()),
                 1 => clerks[who].prepare(&case.0, Withdrawn),
-                2 => clerks[who].round(Round::Withdrawals),
+                2 => clerks[who].round(PublishScope::Withdrawals),
                 _ => drop(clerks[who].merge(&clerks[1 - who])),
             }
         }
@@ -185,15 +185,15 @@ proptest! {
             if (who, step) == (0, 0) {
                 ben.prepare(&case.0, granted());
             } else {
-                clerks[who].round(Round::Withdrawals);
+                clerks[who].round(PublishScope::Withdrawals);
             }
         }
-        ana.round(Round::Withdrawals);
+        ana.round(PublishScope::Withdrawals);
         prop_assert_eq!(host.says(&case), "withdrawn");
 
         for (one, other) in [(ben, ana), (ana, ben), (ben, ana)] {
             one.merge(other);
-            one.round(Round::Withdrawals);
+            one.round(PublishScope::Withdrawals);
         }
         prop_assert_eq!(host.says(&case), "withdrawn");
         let [his, hers] = [ben, ana].map(|clerk| clerk.release(&case.0));

@@ -3,7 +3,7 @@
 use attest::release::Decision::{Declined, Withdrawn};
 use futures_executor::block_on;
 use issuer::{
-    office::Round,
+    office::PublishScope,
     register::{Act, Publication, Subject},
 };
 use screening::site::Publishing::{Files, Put};
@@ -16,7 +16,7 @@ fn a_saved_withdrawal_beats_every_saved_decision_that_did_not_know_of_it() {
         let ((host, ana), [shared, unseen]) = (Clerk::first(Files), [request(), request()]);
         ana.publish(&shared.0, granted());
         host.publish(&ana.0.prepared_files());
-        ana.round(Round::Queue);
+        ana.round(PublishScope::Queue);
         let ben = ana.colleague();
         for (request, _) in [&shared, &unseen] {
             ana.publish(request, Withdrawn);
@@ -49,7 +49,7 @@ fn a_declined_request_can_be_withdrawn_since_it_may_be_granted_all_the_same() {
     ana.prepare(&case.0, Declined);
     assert!(can_withdraw() && ana.release(&case.0).may_be_in_force(&host.keys(), now()));
 
-    ana.round(Round::Queue);
+    ana.round(PublishScope::Queue);
     ana.colleague().publish(&case.0, granted());
     assert!(can_withdraw());
     block_on(ana.0.colleagues_file(&case.0)).unwrap();
@@ -72,7 +72,7 @@ fn withdrawing_a_record_covers_a_colleagues_earlier_grant_whoever_merges() {
 
         let (one, other) = if ana_merges { (&ana, &ben) } else { (&ben, &ana) };
         assert_eq!(one.merge_fully(other).withdrawn, 1);
-        one.round(Round::Queue);
+        one.round(PublishScope::Queue);
         assert_eq!(host.says(&case), "withdrawn");
     }
 }
@@ -84,13 +84,13 @@ fn a_grant_after_the_withdrawal_stands_and_is_pointed_out_if_its_clerk_did_not_k
     host.pass_a_minute();
     ana.withdraw_record(subject());
     let slow_clock = ana.colleague();
-    slow_clock.0.outside().days_passed.set(-1);
+    slow_clock.0.environment().days_passed.set(-1);
     slow_clock.publish(&knowing.0, granted());
     host.pass_a_minute();
     ben.publish(&unknowing.0, granted());
 
     assert_eq!([&slow_clock, &ben].map(|clerk| ana.merge_fully(clerk).to_check), [0, 1]);
-    ana.round(Round::Everything);
+    ana.round(PublishScope::Everything);
     assert_eq!([host.says(&knowing), host.says(&unknowing)], ["granted"; 2]);
     assert_eq!(ana.0.grants_to_check(), [unknowing.0.locator()]);
 }
@@ -133,6 +133,6 @@ fn a_withdrawal_goes_over_a_later_grant_that_shows_it_never_saw_it() {
     host.deploy(&first);
     ben.prepare(&case.0, granted());
     ben.publish(&case.0, granted());
-    ana.round(Round::Withdrawals);
+    ana.round(PublishScope::Withdrawals);
     assert_eq!(host.says(&case), "withdrawn");
 }

@@ -20,7 +20,7 @@ use issuer::{
     backup::{Backup, FullBackup},
     extract::{Extract, Mapping},
     keyring::Keyring,
-    office::{Change, Merged, Office, OfficeError, Outside, Round},
+    office::{Environment, Merged, Office, OfficeError, PublishScope, ReleaseUpdate},
     register::{Act, Publication, RecordWithdrawals, Register, Release, Subject},
 };
 use rand_chacha::ChaCha8Rng;
@@ -160,7 +160,7 @@ pub(crate) struct Memory {
     pub days_passed: Cell<i32>,
 }
 
-impl Outside for Memory {
+impl Environment for Memory {
     fn now(&self) -> Timestamp {
         now().plus_days(self.days_passed.get()).plus_seconds(self.host.seconds_passed.get())
     }
@@ -193,7 +193,7 @@ impl Outside for Memory {
     async fn change(
         &self,
         locators: &[Hash],
-        change: &Change<'_>,
+        change: &ReleaseUpdate<'_>,
     ) -> Result<Vec<Release>, OfficeError> {
         if self.disk_full.get() {
             return Err(OfficeError::Storage("The disk is full.".into()));
@@ -243,7 +243,7 @@ impl Clerk {
     }
 
     pub(crate) fn colleague(&self) -> Self {
-        let colleague = Self::at(&self.0.outside().host, self.1);
+        let colleague = Self::at(&self.0.environment().host, self.1);
         colleague.merge(self);
         colleague
     }
@@ -279,8 +279,8 @@ impl Clerk {
         block_on(self.0.publish(&request.locator()));
     }
 
-    pub(crate) fn round(&self, round: Round) {
-        block_on(self.0.publish_round(round));
+    pub(crate) fn round(&self, round: PublishScope) {
+        block_on(self.0.publish_due(round));
     }
 
     pub(crate) fn release(&self, request: &Request) -> Release {

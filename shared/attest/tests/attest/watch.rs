@@ -2,7 +2,7 @@ use attest::{
     protocol::Ticket,
     release::Decision,
     tool::Refusal,
-    watch::{Source, State, Watch},
+    watch::{ReleaseStatus, Source, Watch},
 };
 
 use crate::exchange::{Exchange, after, grant, income, now};
@@ -33,7 +33,7 @@ fn no_answer_is_given_three_seconds_after_the_host_was_asked() {
         [2999, 3000, -1].map(|at| ask(&watch, at)),
         [Ok(true), Err(Refusal::Unconfirmed), Err(Refusal::Unconfirmed)]
     );
-    assert_eq!(watch.status(after(3000)).state, State::Unreachable);
+    assert_eq!(watch.status(after(3000)).state, ReleaseStatus::Unreachable);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_release_ends_when_its_key_is_marked_compromised() {
     exchange.show(&mut watch, Source::Host, &file, 1);
     assert_eq!(
         (ask(&watch, 1), watch.status(after(1)).state),
-        (Err(Refusal::Unconfirmed), State::Invalid)
+        (Err(Refusal::Unconfirmed), ReleaseStatus::Invalid)
     );
 }
 
@@ -93,10 +93,10 @@ fn a_file_that_vanishes_is_unreachable_and_not_awaited() {
     let mut exchange = Exchange::new(1);
     let (mut watch, file) = (exchange.watch(&[]), exchange.seal(&grant(), None));
     watch.observe(Source::Host, None, &exchange.keys, after(0)).unwrap();
-    assert_eq!(watch.status(after(0)).state, State::Awaiting);
+    assert_eq!(watch.status(after(0)).state, ReleaseStatus::Awaiting);
     exchange.show(&mut watch, Source::Host, &file, 0);
     watch.observe(Source::Host, None, &exchange.keys, after(4000)).unwrap();
-    assert_eq!(watch.status(after(4000)).state, State::Unreachable);
+    assert_eq!(watch.status(after(4000)).state, ReleaseStatus::Unreachable);
 }
 
 #[test]
@@ -119,10 +119,10 @@ fn expiry_goes_by_the_later_of_the_two_clocks() {
     let mut exchange = Exchange::new(1);
     let file = exchange.seal(&grant(), None);
     let mut watch = exchange.watch(&[&file]);
-    assert_eq!(watch.status(now().plus_days(90).into()).state, State::Expired);
+    assert_eq!(watch.status(now().plus_days(90).into()).state, ReleaseStatus::Expired);
     watch.observe_host_time(now().plus_days(90));
     assert_eq!(
         (ask(&watch, 0), watch.status(after(0)).state),
-        (Err(Refusal::Withdrawn), State::Expired)
+        (Err(Refusal::Withdrawn), ReleaseStatus::Expired)
     );
 }

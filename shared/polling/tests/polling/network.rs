@@ -41,7 +41,7 @@ pub(crate) enum Server {
     Neither,
 }
 
-pub(crate) struct State {
+pub(crate) struct NetworkState {
     pub server: Server,
     pub file: Option<Vec<u8>>,
     pub keys: KeySet,
@@ -55,7 +55,7 @@ pub(crate) struct State {
 }
 
 pub(crate) struct Network {
-    pub state: RefCell<State>,
+    pub state: RefCell<NetworkState>,
     now: Cell<i64>,
     timers: RefCell<BTreeMap<i64, Vec<oneshot::Sender<()>>>>,
     /// Each open request holds a clone.
@@ -74,7 +74,7 @@ pub(crate) fn today() -> Day {
 pub(crate) fn simulate(seed: u64, test: impl AsyncFnOnce(Simulated) + 'static) {
     let mut pool = LocalPool::new();
     let network = Rc::new(Network {
-        state: RefCell::new(State {
+        state: RefCell::new(NetworkState {
             server: Server::Tags,
             file: None,
             keys: KeySet::default(),
@@ -111,7 +111,7 @@ pub(crate) fn simulate(seed: u64, test: impl AsyncFnOnce(Simulated) + 'static) {
 }
 
 impl Simulated {
-    pub(crate) fn change(&self, change: impl FnOnce(&mut State)) {
+    pub(crate) fn change(&self, change: impl FnOnce(&mut NetworkState)) {
         change(&mut self.0.state.borrow_mut());
     }
 
@@ -166,7 +166,7 @@ impl Runtime for Simulated {
     }
 }
 
-impl State {
+impl NetworkState {
     fn respond(&mut self, url: &str, headers: &[Header]) -> Result<(u16, Vec<u8>), Loss> {
         self.release_requests += usize::from(url != keys::PATH);
         if self.rng.random_bool(self.loss_rate) {

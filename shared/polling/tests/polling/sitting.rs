@@ -9,7 +9,7 @@ use attest::{
     question::Question,
     release::{Decision, Grant, ReleaseFile},
     request::{CaseId, PackId, Request, RequestSecret, Scope, Terms},
-    watch::{Memory, POLL_MS, State},
+    watch::{Memory, POLL_MS, ReleaseStatus},
 };
 use futures_util::FutureExt;
 use polling::{Host, Poller, Runtime};
@@ -92,7 +92,7 @@ impl Sitting {
     }
 
     /// The release's state, as a frame gives it to the workbench.
-    pub(crate) async fn state(&self) -> State {
+    pub(crate) async fn state(&self) -> ReleaseStatus {
         if !self.poller.watch().borrow().is_fresh(self.network.now()) {
             self.poller.freshen().await;
         }
@@ -111,11 +111,11 @@ impl Sitting {
         let mut states = Vec::new();
         while self.network.since(start) < seconds * 1000 {
             states.push(match self.state().await {
-                State::Granted { .. } => "granted",
-                State::Withdrawn => "withdrawn",
-                State::Invalid => "invalid",
-                State::Unreachable if self.host.is_slow() => "slow",
-                State::Unreachable => "unreachable",
+                ReleaseStatus::Granted { .. } => "granted",
+                ReleaseStatus::Withdrawn => "withdrawn",
+                ReleaseStatus::Invalid => "invalid",
+                ReleaseStatus::Unreachable if self.host.is_slow() => "slow",
+                ReleaseStatus::Unreachable => "unreachable",
                 other => panic!("{other:?}"),
             });
             self.network.sleep(self.network.random(1..=1000)).await;

@@ -16,7 +16,7 @@ const TOO_LONG: Fault = Fault::Misuse(
      program once, as in \"snap and (a or b)\"",
 );
 
-/// Which way doubt falls.
+/// Which of a requirement's two formulas to build: they differ in how they treat doubt.
 #[derive(Clone, Copy, PartialEq)]
 enum Reading {
     /// Holds only with proof.

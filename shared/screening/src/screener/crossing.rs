@@ -1,4 +1,5 @@
-//! One question's way across: ledger, call, checks, ledger. Only then is the answer used.
+//! Asks one question: logs it, calls the agency, verifies the reply and logs that. Only then is
+//! the answer used.
 
 use attest::{
     calendar::Timestamp,
@@ -16,7 +17,7 @@ use crate::{
 
 const AGREED_KEYS: [&str; 6] = ["attested", "predicate", "agency", "ref", "ts", "error"];
 
-/// A question that the ledger holds, in the entry with this number, and that may therefore leave.
+/// A question with the number of its ledger entry. Only a logged question may be sent.
 struct Logged(u32, Asked);
 
 impl<T: Transport, S: Store> Screener<T, S> {
@@ -41,8 +42,8 @@ impl<T: Transport, S: Store> Screener<T, S> {
         Ok(())
     }
 
-    /// Waiting for the disk is most of a crossing, so one write stores both an answer and the
-    /// question that it leads to. Until then the answer shows nowhere, and nothing leaves.
+    /// Sends a logged question, and gives the next one. Writing to disk takes most of the time, so
+    /// one write logs both the reply and the next question. Neither is used before that write.
     async fn cross(
         &self,
         Logged(number, asked): Logged,
@@ -52,15 +53,17 @@ impl<T: Transport, S: Store> Screener<T, S> {
         // A call in flight still resolves after its tool is removed, so look at the release again.
         self.look_at(&asked.agency).await;
 
-        let pen = self.pen.lock().await;
+        let guard = self.write_lock.lock().await;
         let (reply, verified) = self.findings().judge(&asked, text, self.now());
-        // A release is in the ledger before any question under it.
-        let next = verified.as_ref().filter(|_| !self.findings().has_news()).and_then(|answer| {
-            let yes = answer.envelope().attested;
-            plan(self.findings().rules.answer(&asked.agency, &asked.question, yes))
-        });
+        // A change to a release must be logged before the next question, so plan none yet.
+        let next = verified.as_ref().filter(|_| !self.findings().has_unlogged_release()).and_then(
+            |answer| {
+                let yes = answer.envelope().attested;
+                plan(self.findings().rules.answer(&asked.agency, &asked.question, yes))
+            },
+        );
         let replied = Event::Replied { asked: number, reply: reply.clone() };
-        let last = self.write(&pen, replied, next.clone().map(Event::Asked)).await?;
+        let last = self.write(&guard, replied, next.clone().map(Event::Asked)).await?;
         self.update(|findings| {
             let live = findings
                 .standings
@@ -70,7 +73,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
                 live.take(asked.question, &reply, verified);
             }
         });
-        self.log_releases(&pen).await?;
+        self.log_releases(&guard).await?;
         Ok(next.map(|next| Logged(last, next)))
     }
 }

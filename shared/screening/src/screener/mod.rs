@@ -75,9 +75,9 @@ pub struct Screener<T, S> {
     wanted: RefCell<BTreeMap<Actor, Wanted>>,
     closed: Cell<bool>,
     /// Held for a whole screening, so that concurrent calls do not ask the same question.
-    turn: Mutex<()>,
+    screening_lock: Mutex<()>,
     /// Held for each write, so that the stored case and ledger never fork.
-    pen: Mutex<()>,
+    write_lock: Mutex<()>,
 }
 
 /// The programs that one actor has asked to have screened since the case was opened.
@@ -89,11 +89,11 @@ struct Wanted {
     resumed: u64,
 }
 
-/// Proof that the holder is the only writer.
-type Pen<'a> = MutexGuard<'a, ()>;
+/// Proof that the caller holds `write_lock`.
+type WriteGuard<'a> = MutexGuard<'a, ()>;
 
 impl<T: Transport, S: Store> Screener<T, S> {
-    /// Nothing crosses until [`Self::refresh`] or [`Self::screen`].
+    /// No agency is contacted until [`Self::refresh`] or [`Self::screen`].
     pub fn new(
         book: &Rc<Rulebook>,
         case: Case,
@@ -111,8 +111,8 @@ impl<T: Transport, S: Store> Screener<T, S> {
             listener: RefCell::new(Rc::new(|| ())),
             wanted: RefCell::default(),
             closed: Cell::new(false),
-            turn: Mutex::new(()),
-            pen: Mutex::new(()),
+            screening_lock: Mutex::new(()),
+            write_lock: Mutex::new(()),
         })
     }
 
@@ -135,7 +135,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
 
     /// Whether a screening is under way, so that more changes are about to follow.
     pub fn is_asking(&self) -> bool {
-        self.turn.try_lock().is_none()
+        self.screening_lock.try_lock().is_none()
     }
 
     /// Calls `listener` after every change to the findings.
@@ -167,7 +167,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
     ) -> Result<(), StoreError> {
         let programs = self.findings().rules.programs(programs);
         self.wanted.borrow_mut().entry(actor).or_default().allowed |= programs;
-        let _turn = self.turn.lock().await;
+        let _guard = self.screening_lock.lock().await;
         let result = self.check_and_ask(programs, actor, is_cancelled).await;
         if !is_cancelled()
             && let Some(wanted) = self.wanted.borrow_mut().get_mut(&actor)
@@ -194,7 +194,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
     /// A withdrawal takes effect here without waiting for a screening under way.
     pub async fn refresh(&self) -> Result<(), StoreError> {
         self.check_releases().await?;
-        let _turn = self.turn.lock().await;
+        let _guard = self.screening_lock.lock().await;
         // Asking the others now could disclose what the missing answers would have settled.
         if self.findings().expects_answers_back() {
             return Ok(());
@@ -206,8 +206,8 @@ impl<T: Transport, S: Store> Screener<T, S> {
         Ok(())
     }
 
-    /// Stops what `actor` asked for, after any question that is already under way.
-    pub fn forget_wishes_of(&self, actor: Actor) {
+    /// Stops the screenings that `actor` asked for, after any question that is already under way.
+    pub fn cancel_screenings_of(&self, actor: Actor) {
         self.wanted.borrow_mut().remove(&actor);
     }
 
@@ -230,7 +230,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
         actor: Actor,
         change: impl FnOnce(&mut Case) -> Result<R, CaseError>,
     ) -> Result<R, EditError> {
-        let pen = self.pen.lock().await;
+        let guard = self.write_lock.lock().await;
         let mut case = self.findings().case.clone();
         let result = change(&mut case)?;
         let rules = case.rules(self.findings().rules.book())?;
@@ -241,7 +241,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
             wanted.resumed &= kept;
         }
         self.update(|findings| (findings.case, findings.rules) = (case, rules));
-        self.log_releases(&pen).await?;
+        self.log_releases(&guard).await?;
         Ok(result)
     }
 
@@ -260,15 +260,15 @@ impl<T: Transport, S: Store> Screener<T, S> {
         Ok(())
     }
 
-    /// Writes a crossing that the caller is about to make itself, such as a boundary probe.
+    /// Logs a call to an agency that the caller is about to make itself, such as a boundary probe.
     pub async fn log(&self, event: Event) -> Result<u32, StoreError> {
-        self.write(&self.pen.lock().await, event, None).await
+        self.write(&self.write_lock.lock().await, event, None).await
     }
 
     /// Stores one event or two, and gives the number of the last entry.
     async fn write(
         &self,
-        _pen: &Pen<'_>,
+        _guard: &WriteGuard<'_>,
         event: Event,
         then: Option<Event>,
     ) -> Result<u32, StoreError> {

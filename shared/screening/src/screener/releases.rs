@@ -5,11 +5,11 @@ use std::pin::pin;
 use attest::{
     keys::KeySet,
     protocol::Ticket,
-    watch::{State, Status},
+    watch::{ReleaseStatus, Status},
 };
 use futures_util::future::{Either, join_all, maybe_done, select};
 
-use super::{Pen, Screener, Store, StoreError, Transport};
+use super::{Screener, Store, StoreError, Transport, WriteGuard};
 use crate::{
     case::Case,
     findings::{Findings, Live, ReleaseState, Standing},
@@ -21,7 +21,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
     pub async fn check_releases(&self) -> Result<(), StoreError> {
         let book = self.findings().rules.book().clone();
         join_all(book.schemas.iter().map(|schema| self.look_at(&schema.agency))).await;
-        self.log_releases(&self.pen.lock().await).await
+        self.log_releases(&self.write_lock.lock().await).await
     }
 
     pub(super) async fn look_at(&self, agency: &str) {
@@ -53,7 +53,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
             }
         };
         let is_new = |status: &Status| {
-            matches!(status.state, State::Granted { .. })
+            matches!(status.state, ReleaseStatus::Granted { .. })
                 && self.findings().granted(agency) != status.memory.latest
         };
         if !status.as_ref().is_some_and(is_new) {
@@ -79,7 +79,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
             return;
         }
         let mut live = None;
-        if let (ReleaseState::Granted, Some(State::Granted { questions })) =
+        if let (ReleaseState::Granted, Some(ReleaseStatus::Granted { questions })) =
             (state, status.map(|status| status.state))
         {
             let keys = keys.or_else(|| Some(findings.live(&request.agency)?.keys.clone()));
@@ -98,7 +98,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
     }
 
     /// Stores what is new about each release: in the case's memory, and in the ledger.
-    pub(super) async fn log_releases(&self, pen: &Pen<'_>) -> Result<(), StoreError> {
+    pub(super) async fn log_releases(&self, guard: &WriteGuard<'_>) -> Result<(), StoreError> {
         let agencies: Vec<_> = self.findings().case.requests.keys().cloned().collect();
         for agency in agencies {
             let remembering = self.findings().case_with_memory_of(&agency);
@@ -106,9 +106,9 @@ impl<T: Transport, S: Store> Screener<T, S> {
                 self.store.save(&case).await?;
                 self.findings.borrow_mut().case = case;
             }
-            let news = self.findings().news_of(&agency);
+            let news = self.findings().unlogged_release(&agency);
             if let Some(sighting) = news {
-                self.write(pen, Event::Release(sighting), None).await?;
+                self.write(guard, Event::Release(sighting), None).await?;
             }
         }
         Ok(())
@@ -137,12 +137,12 @@ impl Findings {
         })
     }
 
-    pub(super) fn has_news(&self) -> bool {
-        self.case.requests.keys().any(|agency| self.news_of(agency).is_some())
+    pub(super) fn has_unlogged_release(&self) -> bool {
+        self.case.requests.keys().any(|agency| self.unlogged_release(agency).is_some())
     }
 
     /// Where the release stands, if the ledger does not say so yet.
-    fn news_of(&self, agency: &str) -> Option<Sighting> {
+    fn unlogged_release(&self, agency: &str) -> Option<Sighting> {
         let state = Some(self.release(agency)).filter(|state| *state != ReleaseState::Checking)?;
         let ticket = &self.case.requests[agency].ticket;
         let (locator, version) = match self.standing(agency) {

@@ -19,7 +19,7 @@ use crate::{
     browser::reading::{SheetList, read_extract},
     controls::{bind, button, focus_soon},
     demo,
-    desk::{Desk, Done, Loaded, use_desk},
+    desk::{ActionResult, Desk, Loaded, use_desk},
 };
 use choices::{choose_day_count, choose_sheet};
 use mapping::MatchColumns;
@@ -150,7 +150,7 @@ async fn load(
     mut choices: Choices,
     onprogress: &Callback<(&'static str, f64)>,
     onpicked: &Callback<Option<Picked>>,
-) -> Done {
+) -> ActionResult {
     let mut sheets = SheetList::default();
     let read = read_extract(desk, &file, &choices, &mut sheets, onprogress.clone()).await;
     // Matching its columns must not move the choice to another sheet.

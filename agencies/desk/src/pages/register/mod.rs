@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use crate::{
     controls::{bind, button, focus_soon},
-    desk::{Desk, Done, use_desk},
+    desk::{ActionResult, Desk, use_desk},
     host_check::use_host_check,
     wording::person,
 };
@@ -60,7 +60,7 @@ pub(crate) fn RegisterPage() -> Html {
     }
 }
 
-async fn withdraw_all(desk: &Desk, subject: Subject) -> Done {
+async fn withdraw_all(desk: &Desk, subject: Subject) -> ActionResult {
     let who = person(&subject);
     let withdrawn = desk.withdraw_record(subject).await?;
     focus_soon("found");

@@ -154,7 +154,7 @@ impl Draft {
         let was_withheld =
             |question: &&Question| release.as_ref().is_some_and(|it| !grant_covers(it, question));
         Self {
-            // A demonstration's households have no paper to hold.
+            // A demonstration has no signed form to compare with.
             signed: desk.site.demo && release.is_some(),
             replacing: None,
             basis: basis.map(Rc::new),

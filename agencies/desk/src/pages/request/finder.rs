@@ -159,7 +159,7 @@ fn search(extract: &Extract, text: &str, born: &str) -> Result<Found, String> {
     Ok(Found { rows: indices(rows), name: Some(text.trim().to_owned()), by_similar_id: false })
 }
 
-/// A newcomer knows none of the invented people, so a demonstration offers some.
+/// Suggests records in a demonstration, whose visitors do not know which names to search for.
 fn suggestions(extract: &Extract, request: &Request) -> Found {
     let fits =
         |row: &Row| row.birth_date().is_some_and(|born| request.fits_exactly(&row.name(), born));

@@ -117,7 +117,7 @@ fn RequestPage(RequestProps { request, is_notice }: &RequestProps) -> Html {
         let (desk, request, colleague) = (desk.clone(), request.clone(), colleague.setter());
         move |_| {
             web::spawn(async move {
-                // If the host does not answer, publishing meets any colleague's file later.
+                // If the host does not answer, a colleague's file is detected when publishing.
                 colleague.set(desk.office.colleagues_file(&request).await.ok().flatten());
             });
         }
