@@ -44,6 +44,9 @@ pub struct GateProps {
     /// A page that needs nothing stored, to show in place of the gate's forms.
     #[prop_or_default]
     pub public: Option<Html>,
+    /// Shown when someone who has forgotten the passphrase is about to erase everything.
+    #[prop_or_default]
+    pub erase_warning: Html,
     pub children: Html,
 }
 
@@ -155,7 +158,7 @@ pub fn Gate(props: &GateProps) -> Html {
             <Page title="Locked">
                 <p class="lead">{format!("Type the passphrase to open {}.", props.protects)}</p>
                 <AskPassphrase action="Unlock" {task} onsubmit={steps.open(locked, false)} />
-                <Forgotten protects={&props.protects} onerase={erase(steps, locked.clone())} />
+                <Forgotten protects={&props.protects} warning={props.erase_warning.clone()} onerase={erase(steps, locked.clone())} />
             </Page>
         },
     };
@@ -173,11 +176,12 @@ fn erase(steps: Steps, locked: Locked) -> Callback<()> {
 #[derive(Properties, PartialEq)]
 struct ForgottenProps {
     protects: AttrValue,
+    warning: Html,
     onerase: Callback<()>,
 }
 
 #[component]
-fn Forgotten(ForgottenProps { protects, onerase }: &ForgottenProps) -> Html {
+fn Forgotten(ForgottenProps { protects, warning, onerase }: &ForgottenProps) -> Html {
     let asking = use_state(|| false);
     let onanswer = {
         let (asking, onerase) = (asking.clone(), onerase.clone());
@@ -195,6 +199,7 @@ fn Forgotten(ForgottenProps { protects, onerase }: &ForgottenProps) -> Html {
             if *asking {
                 <Confirm title="Erase everything?" action="Erase everything" danger=true {onanswer}>
                     <p>{format!("This erases {protects} from this browser for good.")}</p>
+                    {warning.clone()}
                 </Confirm>
             }
             <button onclick={move |_| asking.set(true)}>{"Erase and start again"}</button>
