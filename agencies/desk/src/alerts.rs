@@ -1,20 +1,11 @@
 //! What staff must see on every page, above all a withdrawal that has not taken effect.
 
 use attest::text::counted_as;
-use gloo_events::{EventListener, EventListenerOptions};
 use issuer::{keyring::StaleKeys, register::Publication};
 use ui::{Notice, Tone, route::use_route};
-use web_sys::Storage;
 use yew::prelude::*;
 
-use crate::desk::use_desk;
-
-/// A bare number, outside the encrypted store so that the locked page can warn too.
-const UNPUBLISHED: &str = "unpublished-withdrawals";
-
-fn local_storage() -> Option<Storage> {
-    web::window().local_storage().ok()?
-}
+use crate::{data_loss::not_published, desk::use_desk};
 
 #[component]
 pub(crate) fn Alerts() -> Html {
@@ -26,14 +17,6 @@ pub(crate) fn Alerts() -> Html {
     let (withdrawals, others): (Vec<_>, Vec<_>) = unsettled
         .iter()
         .partition(|(locator, state)| *state == Publication::Prepared && is_withdrawal(locator));
-    use_effect_with(withdrawals.len(), |&waiting| {
-        local_storage().map(|storage| storage.set_item(UNPUBLISHED, &waiting.to_string()));
-        let options = EventListenerOptions::enable_prevent_default();
-        let ask = Event::prevent_default;
-        let guard = (waiting > 0)
-            .then(|| EventListener::new_with_options(&web::window(), "beforeunload", options, ask));
-        move || drop(guard)
-    });
     let [withdrawals, others] = [withdrawals, others].map(|releases| {
         releases.iter().filter(|(locator, _)| !desk.sending.borrow().contains(locator)).count()
     });
@@ -99,21 +82,4 @@ fn merge_for_keys(stale: StaleKeys) -> Html {
             <p>{effect}<a href="#/backup">{"Merge the latest backup"}</a>{" of the colleague who made it."}</p>
         </Notice>
     }
-}
-
-#[component]
-pub(crate) fn WhileLocked() -> Html {
-    let waiting =
-        local_storage().and_then(|storage| storage.get_item(UNPUBLISHED).ok()??.parse().ok());
-    html! {
-        if let Some(waiting @ 1..) = waiting {
-            <Notice tone={Tone::Bad} title={not_published(waiting)}>
-                <p>{"A locked desk publishes nothing. Unlock it, and it tries again."}</p>
-            </Notice>
-        }
-    }
-}
-
-fn not_published(withdrawals: usize) -> String {
-    format!("{} not published yet", counted_as(withdrawals, "withdrawal is", "withdrawals are"))
 }

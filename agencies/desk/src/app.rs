@@ -4,7 +4,8 @@ use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    alerts::{Alerts, WhileLocked},
+    alerts::Alerts,
+    data_loss::{BeforeErasing, WhileLocked},
     desk::{site, use_desk},
     later::LazyPage,
     pages::{
@@ -23,7 +24,8 @@ pub(crate) fn App() -> Html {
     let site = site();
     html! {
         <Gate database="desk" site={site_name(&site)} demo={site.demo}
-            protects="the agency's signing key and its register" aside={html!(<WhileLocked />)}>
+            protects="the agency's signing key and its register" aside={html!(<WhileLocked />)}
+            erase_warning={html!(<BeforeErasing />)}>
             <Session><Routes /></Session>
         </Gate>
     }

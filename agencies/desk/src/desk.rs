@@ -62,6 +62,8 @@ pub(crate) struct DeskState {
     pub sending: RefCell<BTreeSet<Hash>>,
     /// The desk has been locked, and work that is under way must stop.
     pub closed: Cell<bool>,
+    /// The browser was asked never to clear the desk's storage, and did not agree.
+    pub persistence_refused: Cell<bool>,
 }
 
 /// The state, and a revision that makes pages render again when it changes.
@@ -184,6 +186,14 @@ impl DeskState {
     pub(crate) fn keys_are_backed_up(&self) -> bool {
         let is_saved = |key: &PublicKey| self.settings().backed_up_keys.contains(&key.id());
         self.site.demo || self.office.keyring().public_keys().all(is_saved)
+    }
+
+    /// Asks the browser to keep the desk's storage. A demonstration has nothing worth keeping.
+    pub(crate) async fn request_persistence(self: Rc<Self>) {
+        if !self.site.demo {
+            self.persistence_refused.set(!ui::store::persist().await);
+            self.refresh();
+        }
     }
 
     pub(crate) fn refresh(&self) {

@@ -8,6 +8,7 @@ mod alerts;
 mod app;
 mod browser;
 mod controls;
+mod data_loss;
 mod demo;
 mod desk;
 mod environment;

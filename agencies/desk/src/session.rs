@@ -17,6 +17,7 @@ use yew::prelude::*;
 
 use crate::{
     browser::frame::FrameLink,
+    data_loss::use_unpublished_count,
     demo,
     desk::{Desk, DeskState, site, yield_to_frame},
     environment::Browser,
@@ -110,6 +111,7 @@ async fn open(
         loaded: None.into(),
         sending: RefCell::default(),
         closed: false.into(),
+        persistence_refused: false.into(),
     });
     state.office.merge_withdrawals(&RecordWithdrawals::default()).await?;
     if let Some(demo) = demo {
@@ -123,13 +125,15 @@ struct BackgroundProps {
     desk: Desk,
 }
 
-/// Publishes, and follows other tabs.
+/// The work that goes on for as long as the desk is unlocked, whichever page is shown.
 #[component]
 fn Background(BackgroundProps { desk }: &BackgroundProps) -> Html {
+    use_unpublished_count(desk);
     let state = desk.state.clone();
     use_effect_with((), move |()| {
         web::spawn(keep_publishing(state.clone()));
         web::spawn(later::download());
+        web::spawn(state.clone().request_persistence());
         let tabs = follow_other_tabs(&state);
         move || {
             drop(tabs);

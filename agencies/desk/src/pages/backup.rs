@@ -16,6 +16,7 @@ use yew::prelude::*;
 
 use crate::{
     controls::bind_clearing,
+    data_loss::{SAFARI_DELETES, storage_warning},
     desk::{ActionResult, Desk, use_desk},
     wording::time,
 };
@@ -40,6 +41,7 @@ pub(crate) fn BackupPage() -> Html {
     html! {
         <Page title="Backup">
             <p class="lead">{"A backup holds the keys and the register, encrypted. Swap backups with your colleagues each day, so that anyone can find and withdraw any release."}</p>
+            {storage_warning(&desk).unwrap_or_else(|| html!(<p>{SAFARI_DELETES}</p>))}
             <div class="grid">
                 <section class="card"><h2>{"Save a backup"}</h2><p>{last}</p><Save /></section>
                 <section class="card">
@@ -58,6 +60,7 @@ pub(crate) fn FirstBackup() -> Html {
     html! {
         <Page title="Back up the new key">
             <p class="lead">{"The key exists only in this browser. Save a backup before you go on, and keep it somewhere other than this computer."}</p>
+            <p>{SAFARI_DELETES}</p>
             <Save />
         </Page>
     }
@@ -131,7 +134,6 @@ async fn restore(desk: &Desk, file: &files::File, passphrase: &str) -> ActionRes
     let desk = desk.clone();
     web::spawn(async move {
         desk.office.publish_due(PublishScope::Withdrawals).await;
-        ui::store::persist().await;
     });
     Ok(report(merged))
 }

@@ -16,6 +16,7 @@ use yew::prelude::*;
 use crate::{
     browser::scanning,
     controls::{bind, button, release_link, statuses, table},
+    data_loss::storage_warning,
     desk::use_desk,
     host_check::use_host_check,
     paper::Paper,
@@ -45,6 +46,7 @@ pub(crate) fn Home() -> Html {
         <Page title="Open a request">
             <p class="lead">{"Each signed release form and each withdrawal notice carries a request, as a QR code and as a code to type."}</p>
             <div class="grid"><Typed /><Scanned /></div>
+            {for storage_warning(&desk)}
             if !latest.is_empty() {
                 <section class="card">
                     <div class="spread"><h2>{"Latest releases"}</h2><a href="#/register">{"Search them all"}</a></div>

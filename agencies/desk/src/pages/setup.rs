@@ -1,6 +1,6 @@
 //! The first run: who the clerk is, and where the agency's key comes from.
 
-use ui::{Notice, Page, later::Later, route, store, use_task};
+use ui::{Notice, Page, later::Later, route, use_task};
 use yew::prelude::*;
 
 use super::{backup::LazyRestore, settings::ClerkName};
@@ -16,7 +16,6 @@ pub(crate) fn Setup() -> Html {
         // The new key must outrank any that the site has, so the site has to answer.
         desk.office.read_served_keys().await?;
         desk.office.rotate_key().await?;
-        web::spawn(async { _ = store::persist().await });
         if route::current().is_empty() {
             route::go("keys");
         }
