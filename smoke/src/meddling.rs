@@ -66,7 +66,7 @@ impl Sites {
         });
     }
 
-    /// Has `site` answer 502 for its pages' second download, until [`Self::restore`].
+    /// Has `site` answer 502 for every module that its pages load on demand, until [`Self::restore`].
     pub fn refuse_later_code(&self, site: &str) {
         self.intercept(site, async |request: Request, next| {
             if request.uri().path().ends_with("-later.wasm") {

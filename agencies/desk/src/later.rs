@@ -8,8 +8,8 @@ use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use crate::pages::{
-    backup::BackupPage, keys::Keys, publishing::PublishingPage, register::RegisterPage,
-    settings::SettingsPage,
+    backup::BackupPage, extract::LazyLoader, keys::Keys, publishing::PublishingPage,
+    register::RegisterPage, settings::SettingsPage,
 };
 
 #[derive(Clone, PartialEq)]
@@ -47,6 +47,7 @@ fn draw_page(page: LazyPage) -> Result<Html, NotLoaded> {
 /// Downloads the lazy modules before anyone needs them, and then the offline copy. A failure is
 /// ignored here: a part that is needed tries again, and shows the error.
 pub(crate) async fn download() {
+    LazyLoader.draw().await.ok();
     LazyPage::Register.draw().await.ok();
     web::offline::keep_copy();
 }

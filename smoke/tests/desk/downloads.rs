@@ -6,16 +6,15 @@ use smoke::{Browser, Engine, Result, Sites, desk::Desk};
 use crate::office::{Asked, Files, HEADER, Revenue, ZULEIKA};
 
 #[tokio::test]
-async fn granting_and_withdrawing_need_only_the_first_download() -> Result<()> {
+async fn withdrawing_needs_only_the_first_download() -> Result<()> {
     let sites = Sites::production()?;
-    let (Revenue { desk, files, .. }, asked) =
-        (&Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?);
+    let (Revenue { desk, .. }, asked) = (&Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?);
+    desk.grant_request(&asked.code(), ZULEIKA).await?;
     desk.page.forget_offline_copy().await?;
     sites.refuse_later_code("revenue");
     desk.page.reload_uncached().await?;
     desk.unlock().await?;
-    desk.load_extract(&files.extract()?).await?;
-    desk.grant_request(&asked.code(), ZULEIKA).await?;
+    desk.open_request(&asked.code()).await?;
     desk.withdraw().await?;
     assert_eq!(asked.released(&sites).await?, Contents::Withdrawn);
 
@@ -24,6 +23,23 @@ async fn granting_and_withdrawing_need_only_the_first_download() -> Result<()> {
     sites.restore("revenue");
     desk.page.press("Try again").await?;
     desk.page.wait_for_text("Zuleika Quartermaine").await.map(drop)
+}
+
+#[tokio::test]
+async fn an_extract_can_be_loaded_once_its_code_arrives() -> Result<()> {
+    let sites = Sites::production()?;
+    let Revenue { desk, files, .. } = &Revenue::set_up(&sites).await?;
+    desk.page.forget_offline_copy().await?;
+    sites.refuse_later_code("revenue");
+    desk.page.reload_uncached().await?;
+    desk.unlock().await?;
+    desk.go("Extract").await?;
+    desk.page.within("alert", "").wait_for_text("did not load").await?;
+
+    sites.restore("revenue");
+    desk.page.press("Try again").await?;
+    desk.load_extract(&files.extract()?).await?;
+    desk.grant_request(&Asked::new(&sites, 2)?.code(), ZULEIKA).await
 }
 
 /// The request's check is made here, with Rust's tables, and compared there, with the browser's.

@@ -18,6 +18,8 @@ async fn reopen_and_find_household(desk: &Desk) -> Result<()> {
     desk.go("Register").await?;
     desk.page.fill("Search the register", "Quartermaine").await?;
     desk.page.wait_for_text("Zuleika Quartermaine").await?;
+    desk.go("Extract").await?;
+    desk.page.find("button", "Download a blank template").await?;
     assert_eq!(desk.page.eval(START_MODULES, &[]).await?, 2);
     Ok(())
 }

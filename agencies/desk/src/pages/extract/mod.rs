@@ -11,8 +11,10 @@ use issuer::extract::{self, Choices, Extract, ExtractError, Mapping, Unmapped};
 use ui::{
     FilePicker, Page, Progress,
     files::{self, File},
+    later::{Drawing, Later, NotLoaded, Part},
     use_task,
 };
+use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use crate::{
@@ -31,9 +33,25 @@ pub(crate) fn ExtractPage() -> Html {
     html! {
         <Page title="Extract">
             <p class="lead">{"The extract is read in this page and never sent or stored. Locking the desk or closing the page forgets it."}</p>
-            <section class="card"><Loader /></section>
+            <section class="card"><Later<LazyLoader> part={LazyLoader} /></section>
         </Page>
     }
+}
+
+/// [`Loader`], whose code is a download of its own: the text encodings' tables alone would be a
+/// fifth of the first one. Only it may read a file into an extract, or they move back there.
+#[derive(Clone, PartialEq)]
+pub(crate) struct LazyLoader;
+
+impl Part for LazyLoader {
+    fn draw(self) -> Drawing {
+        Box::pin(draw_loader())
+    }
+}
+
+#[wasm_split(extract, fallible)]
+fn draw_loader() -> Result<Html, NotLoaded> {
+    Ok(html!(<Loader />))
 }
 
 /// The file that was picked last, kept so that it can be read again with other choices.
@@ -55,7 +73,7 @@ enum Outcome {
 }
 
 #[component]
-pub(super) fn Loader() -> Html {
+fn Loader() -> Html {
     let (desk, task) = (use_desk(), use_task());
     let progress = use_state(|| ("Reading the file", 0.0));
     let picked = use_state(|| None::<Picked>);

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     controls::{bind, button, status, table},
     desk::{Loaded, use_desk},
-    pages::extract::{Loader, columns_in_use},
+    pages::extract::{LazyLoader, columns_in_use},
     wording::day,
 };
 
@@ -46,7 +46,7 @@ pub(super) fn Finder(props: &FinderProps) -> Html {
             } else if let Some(loaded) = desk.loaded().filter(|loaded| loaded.as_of.is_some()) {
                 <Search {loaded} finder={props.clone()} />
             } else {
-                <Loader />
+                <Later<LazyLoader> part={LazyLoader} />
             }
             <div class="actions">{button("link", label, &bind(&typing).reform(move |()| next))}</div>
         </>
