@@ -1,7 +1,10 @@
 //! Getting things into and out of the page: files, the clipboard and the printer.
 
+use std::{io, mem};
+
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
+use vault::stream::Source;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
@@ -29,13 +32,83 @@ pub async fn read(file: &File, megabytes: u32) -> Result<Vec<u8>, FileError> {
     Ok(Uint8Array::new(&buffer.map_err(|_| FileError::Unreadable(file.name()))?).to_vec())
 }
 
+/// A chosen file, read in parts so that its size does not matter.
+pub struct FileSource(pub File);
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_precision_loss,
+    clippy::cast_sign_loss,
+    reason = "a file's size is a whole number far below 2^53"
+)]
+impl Source for FileSource {
+    fn size(&self) -> u64 {
+        self.0.size() as u64
+    }
+
+    async fn read_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        let unreadable = |_| io::Error::other(FileError::Unreadable(self.0.name()));
+        let (start, end) = (offset as f64, (offset + length as u64) as f64);
+        let part = self.0.slice_with_f64_and_f64(start, end).map_err(unreadable)?;
+        let buffer = JsFuture::from(part.array_buffer()).await.map_err(unreadable)?;
+        Ok(Uint8Array::new(&buffer).to_vec())
+    }
+}
+
+/// A download of any size. What is written goes to the browser in parts, which it may keep on disk.
+pub struct Download {
+    name: String,
+    parts: Array,
+    pending: Vec<u8>,
+}
+
+impl Download {
+    const PART_BYTES: usize = 4 << 20;
+
+    pub fn new(name: String) -> Self {
+        Self { name, parts: Array::new(), pending: Vec::new() }
+    }
+
+    /// Hands what was written to the browser, once the browser has shown that it kept all of it.
+    pub async fn save(mut self, media_type: &str) -> Result<(), FileError> {
+        let unsaved = FileError::Unsaved(self.name.clone());
+        io::Write::flush(&mut self).map_err(|_| unsaved.clone())?;
+        // A browser that runs out of room reports it only when the bytes are read.
+        let whole = Blob::new_with_blob_sequence(&self.parts).map_err(|_| unsaved.clone())?;
+        let last_byte = whole.slice_with_i32(-1).map_err(|_| unsaved.clone())?;
+        JsFuture::from(last_byte.array_buffer()).await.map_err(|_| unsaved)?;
+        offer(&self.name, media_type, &self.parts)
+    }
+}
+
+impl io::Write for Download {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= Self::PART_BYTES {
+            self.flush()?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let bytes = Uint8Array::from(&mem::take(&mut self.pending)[..]);
+        let part = Blob::new_with_u8_array_sequence(&Array::of1(&bytes));
+        let part = part.map_err(|_| io::Error::other(FileError::Unsaved(self.name.clone())))?;
+        self.parts.push(&part);
+        Ok(())
+    }
+}
+
 /// Hands `contents` to the browser as a download.
 pub fn download(name: &str, media_type: &str, contents: &[u8]) -> Result<(), FileError> {
+    offer(name, media_type, &Array::of1(&Uint8Array::from(contents)))
+}
+
+fn offer(name: &str, media_type: &str, parts: &Array) -> Result<(), FileError> {
     let start = || -> Result<(), JsValue> {
         let options = BlobPropertyBag::new();
         options.set_type(media_type);
-        let parts = Array::of1(&Uint8Array::from(contents));
-        let blob = Blob::new_with_u8_array_sequence_and_options(&parts, &options)?;
+        let blob = Blob::new_with_u8_array_sequence_and_options(parts, &options)?;
         let url = Url::create_object_url_with_blob(&blob)?;
         let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
         link.set_href(&url);

@@ -20,6 +20,10 @@ pub struct Unlocked {
     pub lock: Callback<()>,
 }
 
+/// A second context inside a [`Gate`], which locks the site's other tabs and not this one.
+#[derive(Clone, PartialEq)]
+pub(crate) struct LockOtherTabs(pub Callback<()>);
+
 #[hook]
 pub fn use_unlocked() -> Unlocked {
     use_context().expect("the component is inside a Gate")
@@ -127,8 +131,9 @@ pub fn Gate(props: &GateProps) -> Html {
     let channel = use_memo((props.database.clone(), lock.clone()), |(database, lock)| {
         LockChannel::open(database, lock.clone())
     });
-    let lock = use_callback(lock, move |(), lock| {
-        channel.lock_others();
+    let lock_others = use_callback(lock.clone(), move |(), _| channel.lock_others());
+    let lock = use_callback((lock, lock_others.clone()), |(), (lock, lock_others)| {
+        lock_others.emit(());
         lock.emit(());
     });
 
@@ -137,7 +142,9 @@ pub fn Gate(props: &GateProps) -> Html {
         Stage::Open(store) => {
             let context = Unlocked { store: store.clone(), lock };
             return html! {
-                <ContextProvider<Unlocked> {context}>{props.children.clone()}</ContextProvider<Unlocked>>
+                <ContextProvider<Unlocked> {context}>
+                    <ContextProvider<LockOtherTabs> context={LockOtherTabs(lock_others)}>{props.children.clone()}</ContextProvider<LockOtherTabs>>
+                </ContextProvider<Unlocked>>
             };
         }
         Stage::Opening if task.error().is_none() => return Html::default(),

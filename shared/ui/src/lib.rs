@@ -3,6 +3,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod change_passphrase;
 mod dialog;
 mod fields;
 pub mod files;
@@ -16,15 +17,18 @@ mod signals;
 pub mod store;
 mod tabs;
 mod task;
+mod watched;
 
+pub use change_passphrase::ChangePassphrase;
 pub use dialog::{Confirm, ConfirmedButton, Dialog, UnpromptedDialog};
 pub use fields::{Checkbox, FilePicker, Form, Radios, Select, TextField};
 pub use gate::{Gate, Unlocked, use_unlocked};
-pub use passphrase::{AskPassphrase, ChangePassphrase, NewPassphrase};
+pub use passphrase::{AskPassphrase, NewPassphrase};
 pub use shell::{NavLink, Page, Shell};
 pub use signals::{Notice, Progress, Status, Tone};
 pub use task::{Task, next_paint, use_task};
 pub use vault;
+pub use watched::{Subscription, Watched, use_watched};
 
 use web::{document, window};
 

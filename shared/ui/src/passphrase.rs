@@ -3,7 +3,7 @@
 use vault::check_passphrase;
 use yew::prelude::*;
 
-use crate::{Form, Progress, Task, TextField, next_paint, use_task, use_unlocked};
+use crate::{Form, Progress, Task, TextField};
 
 #[derive(Properties, PartialEq)]
 pub struct PassphraseProps {
@@ -83,22 +83,4 @@ pub fn NewPassphrase(props: &PassphraseProps) -> Html {
             {props.task.notice()}
         </Form>
     }
-}
-
-/// Changes the passphrase of the unlocked store. A demonstration's is fixed, so leave this out.
-#[component]
-pub fn ChangePassphrase() -> Html {
-    let (store, task) = (use_unlocked().store, use_task());
-    let onsubmit = {
-        let task = task.clone();
-        move |passphrase: String| {
-            let store = store.clone();
-            task.run(async move {
-                next_paint().await;
-                store.change_passphrase(&passphrase).await?;
-                Ok("The passphrase is changed. Earlier backups still need the old one.".into())
-            });
-        }
-    };
-    html!(<NewPassphrase label="New passphrase" action="Change passphrase" {task} {onsubmit} />)
 }

@@ -32,8 +32,10 @@ impl Key {
 
     pub(crate) fn open(&self, purpose: &str, sealed: &[u8]) -> Result<Vec<u8>, VaultError> {
         let (&format, rest) = sealed.split_first().ok_or(VaultError::Damaged)?;
-        if format != FORMAT {
+        if format > FORMAT {
             return Err(VaultError::Format(format));
+        } else if format == 0 {
+            return Err(VaultError::Damaged);
         }
         let (nonce, ciphertext) = rest.split_first_chunk::<NONCE>().ok_or(VaultError::Damaged)?;
         self.cipher()
@@ -41,7 +43,7 @@ impl Key {
             .map_err(|_| VaultError::Damaged)
     }
 
-    fn cipher(&self) -> XChaCha20Poly1305 {
+    pub(crate) fn cipher(&self) -> XChaCha20Poly1305 {
         XChaCha20Poly1305::new((&*self.0).into())
     }
 }

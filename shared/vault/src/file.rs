@@ -1,10 +1,11 @@
-//! A backup or an export: JSON that carries its own lock, so the passphrase alone opens it.
+//! A small encrypted file, such as a desk's backup: JSON that carries its own lock, so the
+//! passphrase alone opens it. A file that may be large is a [stream](crate::stream).
 
 use attest::encoding::{self, from_json, to_json};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
-use crate::{FORMAT, Lock, Vault, VaultError};
+use crate::{FORMAT, Lock, Vault, VaultError, label::Label};
 
 #[derive(Serialize, Deserialize)]
 struct SealedFile {
@@ -13,12 +14,6 @@ struct SealedFile {
     lock: Lock,
     #[serde(with = "encoding::base64")]
     contents: Vec<u8>,
-}
-
-/// The one member that every version of the file has.
-#[derive(Deserialize)]
-struct Versioned {
-    format: u8,
 }
 
 impl Vault {
@@ -38,14 +33,11 @@ impl Vault {
 
 /// The contents of a file that [`Vault::seal_file`] made.
 pub fn open_file(kind: &str, file: &[u8], passphrase: &str) -> Result<Vec<u8>, VaultError> {
-    let Versioned { format } = from_json(file).map_err(|_| VaultError::NotSealed)?;
-    if format != FORMAT {
-        return Err(VaultError::Format(format));
+    let label = Label::of(file).ok_or(VaultError::NotSealed)?;
+    label.check_kind(kind)?;
+    if label.format > FORMAT {
+        return Err(VaultError::Format(label.format));
     }
     let file: SealedFile = from_json(file).map_err(|_| VaultError::NotSealed)?;
-    if file.kind != kind {
-        let found = file.kind.chars().take(40).collect();
-        return Err(VaultError::OtherKind { found, expected: kind.into() });
-    }
     file.lock.open(passphrase)?.open(&format!("file {kind}"), &file.contents)
 }

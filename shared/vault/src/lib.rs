@@ -1,11 +1,14 @@
 //! Encryption under a passphrase, for stored records and for files.
 //!
 //! A [`Vault`] holds a random XChaCha20-Poly1305 key. Its [`Lock`] is that key wrapped under
-//! Argon2id of the passphrase, so changing the passphrase rewrites the lock and no record.
+//! Argon2id of the passphrase, and is stored beside what the key encrypts.
 
 mod cipher;
 mod file;
+mod label;
 mod lock;
+pub mod records;
+pub mod stream;
 
 use rand_core::CryptoRng;
 
@@ -36,7 +39,7 @@ pub enum VaultError {
     #[error("This file is a {found}, and a {expected} is needed here.")]
     OtherKind { found: String, expected: String },
     #[error(
-        "The data is in format {0}, and this site reads format {FORMAT}. The site needs an upgrade."
+        "The data is in format {0}, from a newer version of Attestry, and was left as it is. The site needs an upgrade."
     )]
     Format(u8),
 }
@@ -62,7 +65,18 @@ impl Vault {
         Ok(Self { key: lock.open(passphrase)?, lock })
     }
 
-    /// The same key under another passphrase. Store the new [`Self::lock`] to make it count.
+    /// A new key under another passphrase, at today's cost or this vault's if that is higher. What
+    /// this vault encrypted must be encrypted again.
+    pub fn successor(
+        &self,
+        passphrase: &str,
+        rng: &mut impl CryptoRng,
+    ) -> Result<Self, VaultError> {
+        Self::create(passphrase, self.lock.cost().at_least(Cost::STANDARD), rng)
+    }
+
+    /// The same key under another passphrase. Any copy of the old lock, as in a backup, still gives
+    /// that key to the old passphrase: to shut that out, use [`Self::successor`].
     pub fn with_passphrase(
         &self,
         passphrase: &str,

@@ -24,6 +24,11 @@ impl Cost {
     /// A file names its own cost, and must not be able to hang the page that opens it.
     const HIGHEST: Self = Self { memory_kib: 512 * 1024, passes: 16 };
 
+    pub(crate) fn at_least(self, least: Self) -> Self {
+        let memory_kib = self.memory_kib.max(least.memory_kib);
+        Self { memory_kib, passes: self.passes.max(least.passes) }
+    }
+
     fn derive(self, passphrase: &str, salt: &[u8]) -> Result<Key, VaultError> {
         if self.memory_kib > Self::HIGHEST.memory_kib || self.passes > Self::HIGHEST.passes {
             return Err(VaultError::Damaged);
@@ -62,7 +67,7 @@ impl Lock {
     }
 
     pub(crate) fn open(&self, passphrase: &str) -> Result<Key, VaultError> {
-        if self.format != FORMAT {
+        if self.format > FORMAT {
             return Err(VaultError::Format(self.format));
         }
         let wrapping = self.argon2id.derive(passphrase, &self.salt)?;

@@ -1,25 +1,29 @@
 //! Records in IndexedDB, each one JSON encrypted under the vault's key.
 
-mod batch;
 mod database;
 
 use std::{cell::RefCell, rc::Rc};
 
 use attest::encoding::{from_json, to_json};
+use futures_util::future::join;
 use serde::{Serialize, de::DeserializeOwned};
-use vault::{Cost, Lock, Vault, VaultError};
+use vault::{
+    Cost, Lock, Vault, VaultError,
+    records::{Operation, Record, RecordError, Records},
+};
 use wasm_bindgen_futures::JsFuture;
 
-pub use batch::{Batch, Revision};
+pub use vault::records::{Batch, Revision};
 
 use crate::window;
-use batch::Change;
 use database::{Database, Transaction};
 
 /// The one record that is not encrypted. It sorts after every prefix's range, even the empty one.
 const LOCK: &str = "\u{ffff}lock";
-/// Only the vault's key opens this record, whatever the passphrase has become.
+/// An empty record under the store's current key. A tab whose key does not open it must not write.
 const WITNESS: &str = "\u{ffff}witness";
+/// How many records are in memory at once while the key is changed.
+const RECORDS_AT_ONCE: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
@@ -27,7 +31,7 @@ pub enum StoreError {
     Conflict,
     #[error("The page is locked. Unlock it and try again.")]
     Locked,
-    #[error("Another tab erased this site's storage. Reload the page.")]
+    #[error("Another tab erased this site's storage or changed its passphrase. Reload the page.")]
     Erased,
     #[error("The browser has no room to store this. Free some disk space and try again.")]
     Full,
@@ -37,6 +41,15 @@ pub enum StoreError {
     Unreadable { key: String, cause: String },
     #[error(transparent)]
     Vault(#[from] VaultError),
+}
+
+impl From<StoreError> for RecordError {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Conflict => Self::Conflict,
+            other => Self::Storage(other.to_string()),
+        }
+    }
 }
 
 /// A store before its passphrase is known.
@@ -110,8 +123,8 @@ impl Store {
         &self,
         key: &str,
     ) -> Result<Option<(T, Revision)>, StoreError> {
-        let Some(sealed) = self.database.read()?.get(key).await? else { return Ok(None) };
-        Ok(Some((parse(key, &self.vault()?.open(key, &sealed)?)?, Revision::of(&sealed))))
+        let Some(record) = self.record(key).await? else { return Ok(None) };
+        Ok(Some((parse(key, &record.contents?)?, record.revision)))
     }
 
     /// Every record whose key starts with `prefix`, in the order of the keys.
@@ -128,22 +141,22 @@ impl Store {
         prefix: &str,
         limit: u32,
     ) -> Result<Vec<(String, T)>, StoreError> {
-        let records = self.decrypted(prefix, limit).await?.into_iter();
-        records.map(|(key, json)| parse(&key, &json).map(|value| (key, value))).collect()
+        let read = |Record { key, contents, .. }| parse(&key, &contents?).map(|value| (key, value));
+        self.records(prefix, limit).await?.into_iter().map(read).collect()
     }
 
-    async fn decrypted(
-        &self,
-        prefix: &str,
-        limit: u32,
-    ) -> Result<Vec<(String, Vec<u8>)>, StoreError> {
-        let transaction = self.database.read()?;
-        let keys = transaction.keys(prefix, limit).await?;
-        let values = transaction.values(prefix, limit).await?;
+    async fn record(&self, key: &str) -> Result<Option<Record>, StoreError> {
+        let sealed = self.database.read()?.get(key).await?;
         let vault = self.vault()?;
-        let open =
-            |(key, sealed): (String, Vec<u8>)| vault.open(&key, &sealed).map(|json| (key, json));
-        Ok(keys.into_iter().zip(values).map(open).collect::<Result<_, _>>()?)
+        Ok(sealed.map(|sealed| decrypt(&vault, key.to_owned(), &sealed)))
+    }
+
+    async fn records(&self, prefix: &str, limit: u32) -> Result<Vec<Record>, StoreError> {
+        let transaction = self.database.read()?;
+        let (keys, values) =
+            join(transaction.keys(prefix, limit), transaction.values(prefix, limit)).await;
+        let vault = self.vault()?;
+        Ok(keys?.into_iter().zip(values?).map(|(key, it)| decrypt(&vault, key, &it)).collect())
     }
 
     pub async fn keys(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
@@ -152,7 +165,7 @@ impl Store {
 
     /// Returns once all of the batch is on the disk, or none of it is.
     pub async fn write(&self, batch: &Batch) -> Result<(), StoreError> {
-        self.apply(batch).await?.0.commit().await
+        self.apply(batch, None).await.map(drop)
     }
 
     /// Writes one record along with `batch`, and gives its new revision.
@@ -162,39 +175,74 @@ impl Store {
         value: &impl Serialize,
         batch: &Batch,
     ) -> Result<Revision, StoreError> {
-        let (transaction, vault) = self.apply(batch).await?;
-        let sealed = vault.seal(key, to_json(value).as_bytes(), &mut web::rng());
-        transaction.put(key, &sealed)?;
-        transaction.commit().await.map(|()| Revision::of(&sealed))
+        let last = Operation::Put(key.to_owned(), to_json(value).into_bytes());
+        Ok(self.apply(batch, Some(&last)).await?.expect("a record was stored"))
     }
 
-    async fn apply(&self, batch: &Batch) -> Result<(Transaction, Vault), StoreError> {
-        let (transaction, vault) = self.begin(&batch.conditions).await?;
-        let seal = |key: &str, json: &str| vault.seal(key, json.as_bytes(), &mut web::rng());
-        for change in &batch.changes {
-            match change {
-                Change::Put(key, json) => transaction.put(key, &seal(key, json)),
-                Change::Insert(key, json) => transaction.insert(key, &seal(key, json)),
-                Change::Delete(key) => transaction.delete(key),
-                Change::DeletePrefix(prefix) => transaction.delete_prefix(prefix),
+    /// Gives the revision of the last record that was stored.
+    async fn apply(
+        &self,
+        batch: &Batch,
+        last: Option<&Operation>,
+    ) -> Result<Option<Revision>, StoreError> {
+        let (transaction, vault) = self.begin(batch.conditions()).await?;
+        let mut revision = None;
+        let mut seal = |key: &str, contents: &[u8]| {
+            let sealed = vault.seal(key, contents, &mut web::rng());
+            revision = Some(Revision::of(&sealed));
+            sealed
+        };
+        for operation in batch.operations().iter().chain(last) {
+            match operation {
+                Operation::Put(key, contents) => transaction.put(key, &seal(key, contents)),
+                Operation::Insert(key, contents) => transaction.insert(key, &seal(key, contents)),
+                Operation::Delete(key) => transaction.delete(key),
+                Operation::DeletePrefix(prefix) => transaction.delete_prefix(prefix),
             }?;
         }
-        Ok((transaction, vault))
+        transaction.commit().await.map(|()| revision)
     }
 
+    /// Encrypts every record again under a new key, so that an old backup and its passphrase open
+    /// nothing later. It is one transaction: a crash leaves the old passphrase and key in force.
+    /// Every revision changes, and other tabs must be unlocked again.
     pub async fn change_passphrase(&self, passphrase: &str) -> Result<(), StoreError> {
-        let vault = self.vault()?.with_passphrase(passphrase, &mut web::rng())?;
-        let (transaction, _) = self.begin(&[]).await?;
-        transaction.put(LOCK, to_json(vault.lock()).as_bytes())?;
-        transaction.commit().await
+        let new = self.vault()?.successor(passphrase, &mut web::rng())?;
+        let (transaction, old) = self.begin(&[]).await?;
+        let keys = transaction.keys("", u32::MAX).await?;
+        let keys: Vec<_> = keys.iter().map(String::as_str).chain([WITNESS]).collect();
+        for keys in keys.chunks(RECORDS_AT_ONCE) {
+            for (key, sealed) in keys.iter().zip(transaction.get_all(keys).await?) {
+                match old.open(key, &sealed.unwrap_or_default()) {
+                    Ok(contents) => {
+                        transaction.put(key, &new.seal(key, &contents, &mut web::rng()))?
+                    }
+                    // No key opens it, so it loses nothing by staying as it is.
+                    Err(VaultError::Damaged) => {}
+                    Err(newer) => return Err(newer.into()),
+                }
+            }
+        }
+        transaction.put(LOCK, to_json(new.lock()).as_bytes())?;
+        transaction.commit().await?;
+        // The page may have been locked meanwhile, and must then stay so.
+        if let Some(vault) = self.vault.borrow_mut().as_mut() {
+            *vault = new;
+        }
+        Ok(())
+    }
+
+    /// The store's key under its current passphrase, to seal a file with.
+    pub async fn current_vault(&self) -> Result<Vault, StoreError> {
+        // A tab of an earlier release may have changed the passphrase and kept the key.
+        let (transaction, vault) = self.begin(&[]).await?;
+        let lock = parse("lock", &transaction.get(LOCK).await?.ok_or(StoreError::Erased)?)?;
+        Ok(vault.relocked(lock))
     }
 
     /// A file that the current passphrase opens, with [`vault::open_file`].
     pub async fn seal_file(&self, kind: &str, contents: &[u8]) -> Result<String, StoreError> {
-        // Another tab may have changed the passphrase since this one was unlocked.
-        let (transaction, vault) = self.begin(&[]).await?;
-        let lock = parse("lock", &transaction.get(LOCK).await?.ok_or(StoreError::Erased)?)?;
-        Ok(vault.relocked(lock).seal_file(kind, contents, &mut web::rng()))
+        Ok(self.current_vault().await?.seal_file(kind, contents, &mut web::rng()))
     }
 
     /// Refuses to write under a key that the store no longer has, which nobody could read back.
@@ -203,17 +251,13 @@ impl Store {
         conditions: &[(String, Option<Revision>)],
     ) -> Result<(Transaction, Vault), StoreError> {
         let transaction = self.database.write()?;
-        // A record that is still as this key read it is as good a witness.
-        let needs_witness = conditions.iter().all(|(_, revision)| revision.is_none());
-        let keys = conditions.iter().map(|(key, _)| &key[..]);
-        let keys: Vec<_> = keys.chain(needs_witness.then_some(WITNESS)).collect();
-        let (mut found, vault) = (transaction.get_all(&keys).await?, self.vault()?);
-        if needs_witness {
-            check_witness(&vault, found.pop().flatten())?;
-        }
+        let keys: Vec<_> = conditions.iter().map(|(key, _)| &key[..]).chain([WITNESS]).collect();
+        let mut found = transaction.get_all(&keys).await?;
+        let vault = self.vault()?;
+        let witness = found.pop().flatten().unwrap_or_default();
+        vault.open(WITNESS, &witness).map_err(|_| StoreError::Erased)?;
         let revisions = found.iter().map(|sealed| sealed.as_deref().map(Revision::of));
         if revisions.ne(conditions.iter().map(|(_, revision)| *revision)) {
-            check_witness(&vault, transaction.get(WITNESS).await?)?;
             return Err(StoreError::Conflict);
         }
         Ok((transaction, vault))
@@ -229,17 +273,39 @@ impl Store {
     }
 }
 
+impl Records for Store {
+    async fn read(&self, key: &str) -> Result<Option<Record>, RecordError> {
+        Ok(self.record(key).await?)
+    }
+
+    async fn read_range(&self, prefix: &str, limit: u32) -> Result<Vec<Record>, RecordError> {
+        Ok(self.records(prefix, limit).await?)
+    }
+
+    async fn read_keys(&self, prefix: &str) -> Result<Vec<String>, RecordError> {
+        Ok(self.keys(prefix).await?)
+    }
+
+    async fn commit(&self, batch: &Batch) -> Result<Option<Revision>, RecordError> {
+        Ok(self.apply(batch, None).await?)
+    }
+}
+
 /// Asks the browser never to clear this site's storage to make room, and says whether it agreed.
 pub async fn persist() -> bool {
     let Ok(promise) = window().navigator().storage().persist() else { return false };
     JsFuture::from(promise).await.is_ok_and(|granted| granted.is_truthy())
 }
 
-fn check_witness(vault: &Vault, sealed: Option<Vec<u8>>) -> Result<(), StoreError> {
-    vault.open(WITNESS, &sealed.unwrap_or_default()).map(drop).map_err(|_| StoreError::Erased)
+fn decrypt(vault: &Vault, key: String, sealed: &[u8]) -> Record {
+    let contents = vault.open(&key, sealed);
+    Record::new(key, contents, Revision::of(sealed))
 }
 
+/// The parser's own message may quote the record, so only the place is given.
 fn parse<T: DeserializeOwned>(key: &str, json: &[u8]) -> Result<T, StoreError> {
-    from_json(json)
-        .map_err(|cause| StoreError::Unreadable { key: key.into(), cause: cause.to_string() })
+    from_json(json).map_err(|cause| StoreError::Unreadable {
+        key: key.into(),
+        cause: format!("at character {}", cause.column()),
+    })
 }
