@@ -1,9 +1,12 @@
 //! The record of everything that crossed between the broker and an agency in one case.
 //!
-//! Each entry's hash covers its JSON and the entry before it. A field added to an [`Event`] must
+//! Each device that works on the case writes a hash [`Chain`] of its own, so that copies merge by
+//! union. Each entry's hash covers its JSON and the entry before it. A field added to an [`Event`] must
 //! therefore be left out of the JSON when it is absent, or stored ledgers would not open.
 
-use std::fmt;
+mod chain;
+
+use std::{collections::BTreeSet, fmt};
 
 use attest::{
     calendar::Timestamp,
@@ -16,8 +19,12 @@ use attest::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::findings::ReleaseState;
+pub use chain::Chain;
 
+use crate::findings::ReleaseState;
+use chain::Timeline;
+
+/// The version of a ledger that has only its first chain.
 pub const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -118,10 +125,13 @@ pub struct Headline {
 )]
 pub struct Broken(pub u32);
 
+/// A case's chains, one of which this device adds to.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ledger {
-    entries: Vec<Entry>,
-    head: Hash,
+    own: Chain,
+    others: Vec<Chain>,
+    /// `None` while there are no others, since the own chain is then the whole ledger.
+    timeline: Option<Timeline>,
 }
 
 impl Entry {
@@ -137,44 +147,53 @@ impl Entry {
 }
 
 impl Ledger {
-    /// The chain starts from the case's id, so one case's ledger does not open as another's.
+    /// An empty ledger, which adds to the case's first chain.
     pub fn new(case: &CaseId) -> Self {
-        Self { entries: Vec::new(), head: Hash::of(format!("attestry ledger {FORMAT} {case}")) }
+        Self::of_chains(Chain::new(case, None), Vec::new())
     }
 
-    /// Checks the chain of stored entries.
+    /// Checks the stored entries of the case's first chain, and adds to that.
     pub fn open(case: &CaseId, entries: impl IntoIterator<Item = Entry>) -> Result<Self, Broken> {
-        let mut ledger = Self::new(case);
-        for entry in entries {
-            let expected = ledger.draft(entry.at, entry.event);
-            if (expected.number, expected.hash) != (entry.number, entry.hash) {
-                return Err(Broken(expected.number));
-            }
-            ledger.commit(expected);
-        }
-        Ok(ledger)
+        Ok(Self::of_chains(Chain::open(case, None, entries)?, Vec::new()))
     }
 
-    /// The entry that would come next. It counts once it is stored and [committed](Self::commit).
+    /// A ledger that reads all these chains, and adds to `own`.
+    pub fn of_chains(own: Chain, others: Vec<Chain>) -> Self {
+        let timeline = (!others.is_empty()).then(|| Timeline::of(others.iter().chain([&own])));
+        Self { own, others, timeline }
+    }
+
+    /// The entry that would come next in this device's chain. It counts once it is stored and
+    /// [committed](Self::commit).
     pub fn draft(&self, at: Timestamp, event: Event) -> Entry {
-        Entry::chained(self.head, self.entries.last().map_or(1, |last| last.number + 1), at, event)
+        self.own.draft(at, event)
     }
 
     pub fn commit(&mut self, entry: Entry) {
-        self.head = entry.hash;
-        self.entries.push(entry);
+        if let Some(timeline) = &mut self.timeline {
+            timeline.push(&self.own, &entry);
+        }
+        self.own.push(entry);
     }
 
+    /// The entries of every chain in order of time, numbered from 1. With several chains an
+    /// entry's number here is not the one that its hash covers: see [`Self::chains`].
     pub fn entries(&self) -> &[Entry] {
-        &self.entries
+        self.timeline.as_ref().map_or(self.own.entries(), Timeline::entries)
     }
 
+    /// The chains that have entries, as they are hashed.
+    pub fn chains(&self) -> Vec<Chain> {
+        Chain::union(self.others.iter().chain([&self.own]).cloned())
+    }
+
+    /// The hash of the latest entry.
     pub fn head(&self) -> Hash {
-        self.head
+        self.entries().last().map_or(self.own.head(), |last| last.hash)
     }
 
     pub fn sightings(&self) -> impl DoubleEndedIterator<Item = &Sighting> {
-        self.entries.iter().filter_map(|entry| match &entry.event {
+        self.entries().iter().filter_map(|entry| match &entry.event {
             Event::Release(sighting) => Some(sighting),
             _ => None,
         })
@@ -182,7 +201,7 @@ impl Ledger {
 
     pub fn crossings(&self) -> Vec<Crossing<'_>> {
         let mut crossings: Vec<Crossing> = Vec::new();
-        for Entry { number, at, event, .. } in &self.entries {
+        for Entry { number, at, event, .. } in self.entries() {
             match event {
                 Event::Asked(asked) => {
                     crossings.push(Crossing { number: *number, at: *at, asked, reply: None });
@@ -237,7 +256,8 @@ impl Ledger {
 
     pub fn headline(&self) -> Headline {
         let crossings = self.crossings();
-        let agencies: Set<_> = self.sightings().map(|sighting| sighting.agency.as_str()).collect();
+        let agencies: BTreeSet<_> =
+            self.sightings().map(|sighting| sighting.agency.as_str()).collect();
         let stray = |crossing: &Crossing| match crossing.reply {
             Some(Replied::Rejected { stray_fields, .. }) => *stray_fields,
             _ => 0,
