@@ -52,6 +52,32 @@ pub struct Intake {
     pub days: i32,
 }
 
+impl Intake {
+    /// `current`, with the changes that were made to `original` to give this. So saving a form
+    /// does not undo what an assistant changed while the form was open.
+    #[must_use]
+    pub fn rebased(self, original: &Self, current: Self) -> Self {
+        fn pick<T: PartialEq>(typed: T, original: &T, current: T) -> T {
+            if typed == *original { current } else { typed }
+        }
+        let mut terms = current.terms;
+        terms.screening_date =
+            pick(self.terms.screening_date, &original.terms.screening_date, terms.screening_date);
+        for (name, value) in self.terms.declared {
+            if original.terms.declared.get(&name) != Some(&value) {
+                terms.declared.insert(name, value);
+            }
+        }
+        Self {
+            applicant: pick(self.applicant, &original.applicant, current.applicant),
+            terms,
+            programs: pick(self.programs, &original.programs, current.programs),
+            language: pick(self.language, &original.language, current.language),
+            days: pick(self.days, &original.days, current.days),
+        }
+    }
+}
+
 /// A new case's form as it is stored, encrypted, until the case is created.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SavedDraft {

@@ -168,7 +168,10 @@ pub fn exact(reply: &Replied) -> String {
     }
 }
 
-/// The entries as they are hashed, so that the chain can be checked elsewhere. It has no name.
+/// The entries as they are hashed, so that the chains can be checked elsewhere. It has no name.
+///
+/// A ledger with only its first chain is in format 1. Any other is in format 2, where `entries` is
+/// for reading and `chains` for checking.
 pub fn export_json(case_id: &CaseId, ledger: &Ledger) -> String {
     #[derive(Serialize)]
     struct Export<'a> {
@@ -176,12 +179,23 @@ pub fn export_json(case_id: &CaseId, ledger: &Ledger) -> String {
         case_id: &'a CaseId,
         head: Hash,
         entries: &'a [Entry],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        chains: Option<Vec<ExportedChain<'a>>>,
     }
+    #[derive(Serialize)]
+    struct ExportedChain<'a> {
+        name: Option<Hash>,
+        entries: &'a [Entry],
+    }
+    let chains = ledger.chains();
+    let is_format_1 = chains.len() <= 1 && chains.iter().all(|chain| chain.name().is_none());
+    let chains = chains.iter().map(|it| ExportedChain { name: it.name(), entries: it.entries() });
     to_json(&Export {
-        format: ledger::FORMAT,
+        format: if is_format_1 { ledger::FORMAT } else { 2 },
         case_id,
         head: ledger.head(),
         entries: ledger.entries(),
+        chains: (!is_format_1).then(|| chains.collect()),
     })
 }
 

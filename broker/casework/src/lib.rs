@@ -1,19 +1,31 @@
-//! A caseworker's side of a case, with no browser: who it is about, how it is listed, exported and
-//! worded.
+//! A caseworker's side of a case, with no browser: who it is about, and how it is stored, merged,
+//! listed, exported and worded.
 //!
-//! An [`intake::Draft`] becomes a [`folder::Folder`], which is stored with its ledger and listed
-//! by its [`summary::Summary`]. An [`archive::Archive`] takes folders to another computer.
+//! An [`intake::Draft`] becomes a [`folder::Folder`], which is a case as it stands. What is stored
+//! is the [`history::History`] of its changes, beside its ledger, in a [`store::CaseStore`].
+//! [`transfer`] takes cases to another device, where each [`copy::CaseCopy`] merges with the one
+//! that is there.
 
 pub mod applicant;
-pub mod archive;
 pub mod check;
+pub mod copy;
+mod deprecated;
+mod error;
+mod fields;
 pub mod folder;
+pub mod history;
 pub mod intake;
 pub mod interview;
 pub mod journal;
+pub mod narrative;
 pub mod phrase;
 pub mod qr;
-mod search;
 pub mod settings;
+pub mod store;
 pub mod summary;
+pub mod transfer;
 pub mod verdict;
+
+#[expect(deprecated, reason = "this keeps the released path")]
+pub use deprecated::archive;
+pub use error::StorageError;

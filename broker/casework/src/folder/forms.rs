@@ -16,15 +16,15 @@ use crate::applicant::OtherAdult;
 
 /// What is known of the form for one request.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct FormRecord {
+pub(crate) struct FormRecord {
     /// The record lapses when the agency's request is replaced by one with another locator.
-    locator: Hash,
+    pub locator: Hash,
     /// When the caseworker marked the form as signed and sent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    sent: Option<Timestamp>,
+    pub sent: Option<Timestamp>,
     /// It corrects a form that was signed, so it needs no signature of its own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    corrects_signed: bool,
+    pub corrects_signed: bool,
 }
 
 /// The person in whose name an agency is asked.
@@ -150,7 +150,7 @@ impl Folder {
         self.forms.as_ref()?.get(agency).filter(|form| Some(form.locator) == self.locator(agency))
     }
 
-    pub(super) fn locator(&self, agency: &str) -> Option<Hash> {
+    pub(crate) fn locator(&self, agency: &str) -> Option<Hash> {
         Some(self.case.requests.get(agency)?.ticket.request.locator())
     }
 }

@@ -1,6 +1,8 @@
-//! All that is stored about a case apart from its ledger's entries.
+//! A case as it stands, apart from its ledger's entries.
 
+mod format1;
 mod forms;
+mod progress;
 mod revision;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,8 +12,7 @@ use attest::{
     encoding::Hash,
     protocol::Ticket,
     request::{CaseId, DEFAULT_DAYS, LONGEST_DAYS},
-    short::{Map, Set},
-    watch::{State, Status},
+    watch::{Memory, State, Status},
 };
 use rand_core::CryptoRng;
 use screening::{
@@ -22,15 +23,19 @@ use screening::{
 };
 use serde::{Deserialize, Serialize};
 
+pub(crate) use forms::FormRecord;
 pub use forms::Holder;
+pub use progress::Screening;
 pub use revision::{Changes, Consequence, allows_corrections};
 
-use crate::{applicant::Applicant, intake::Intake, summary::Screening};
-use forms::FormRecord;
+use crate::{applicant::Applicant, intake::Intake};
+use format1::FolderV1;
 
+/// The format that a folder is serialised in. The workbench stores a history instead.
 pub const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(from = "FolderV1", into = "FolderV1")]
 pub struct Folder {
     format: u32,
     pub applicant: Applicant,
@@ -38,28 +43,23 @@ pub struct Folder {
     pub case: Case,
     /// A release has changed since the caseworker last opened the case.
     pub news: bool,
-    /// A chain alone cannot show that its last entries are gone.
-    head: Hash,
+    /// The hash of the last entry that was [noted](Self::note). Format 1 checks its ledger by this.
+    pub(crate) head: Hash,
     /// The ledger's latest word on each agency: a request's locator, and its state.
-    seen: Map<String, (Hash, ReleaseState)>,
+    pub(crate) seen: BTreeMap<String, (Hash, ReleaseState)>,
     /// The day of the ledger's latest status check at each agency.
-    checked: Map<String, Day>,
+    pub(crate) checked: BTreeMap<String, Day>,
     /// The locators of corrected requests. Early cases have those of unsigned forms here too.
-    corrected: Set<Hash>,
+    pub(crate) corrected: BTreeSet<Hash>,
     /// The caseworker's choice of how long new forms last. Early cases did not store it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    form_days: Option<i32>,
+    pub(crate) form_days: Option<i32>,
     /// Which forms are signed and sent, by agency. `None` in an early case, which kept no record.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    forms: Option<BTreeMap<String, FormRecord>>,
+    pub(crate) forms: Option<BTreeMap<String, FormRecord>>,
     /// When the other adult was last added or changed, if that was after the case began.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    other_adult_changed: Option<Timestamp>,
+    pub(crate) other_adult_changed: Option<Timestamp>,
     /// The agencies that gave no state at their latest status check.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    missed: BTreeSet<String>,
+    pub(crate) missed: BTreeSet<String>,
     /// For the list, which cannot open each case to work it out. `None` if it is not known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screening: Option<Screening>,
 }
 
@@ -76,7 +76,6 @@ pub enum FolderError {
 impl Folder {
     pub fn new(applicant: Applicant, case: Case, now: Timestamp) -> Self {
         let head = Ledger::new(&case.id).head();
-        let (seen, checked, corrected) = Default::default();
         Self {
             format: FORMAT,
             applicant,
@@ -84,9 +83,9 @@ impl Folder {
             case,
             news: false,
             head,
-            seen,
-            checked,
-            corrected,
+            seen: BTreeMap::new(),
+            checked: BTreeMap::new(),
+            corrected: BTreeSet::new(),
             form_days: None,
             forms: Some(BTreeMap::new()),
             other_adult_changed: None,
@@ -130,9 +129,9 @@ impl Folder {
         self.form_days.or_else(shortest).unwrap_or(DEFAULT_DAYS)
     }
 
-    /// Checks `entries` against each other and against this folder.
+    /// Checks the entries of a format 1 ledger against each other and against this folder.
     pub fn ledger(&self, entries: Vec<Entry>) -> Result<Ledger, FolderError> {
-        if self.format != FORMAT {
+        if self.format > FORMAT {
             return Err(FolderError::Format(self.format));
         }
         let ledger = Ledger::open(&self.case.id, entries)?;
@@ -142,7 +141,7 @@ impl Folder {
         Ok(ledger)
     }
 
-    /// Takes note of an entry. Store the two together.
+    /// Updates what the list shows for a new ledger entry. Write both in one transaction.
     pub fn note(&mut self, entry: &Entry) {
         self.head = entry.hash;
         match &entry.event {
@@ -159,6 +158,13 @@ impl Folder {
             }
             _ => {}
         }
+    }
+
+    /// The latest file that has been seen of each request, by its locator.
+    pub(crate) fn memories(&self) -> impl Iterator<Item = (Hash, Memory)> {
+        let tickets = self.case.requests.values().map(|requested| &requested.ticket);
+        let seen = tickets.filter(|ticket| ticket.memory != Memory::default());
+        seen.map(|ticket| (ticket.request.locator(), ticket.memory))
     }
 
     /// Whether the lists need no change, as after a question or its reply.

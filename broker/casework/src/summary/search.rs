@@ -2,10 +2,10 @@
 
 use attest::{calendar::Day, identity::name_words, text::Language};
 
+use super::Summary;
 use crate::{
     applicant::{Applicant, read_date},
     phrase::long_date,
-    summary::Summary,
 };
 
 /// The most words that a date takes: "27 de marzo de 1985".

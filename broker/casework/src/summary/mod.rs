@@ -1,15 +1,19 @@
 //! A case as the list shows and searches it. It is derived from the folder.
 
+mod search;
+
 use attest::{
     calendar::{Day, Timestamp},
     identity::name_words,
     request::CaseId,
 };
-use screening::findings::{Findings, ReleaseState};
+use screening::findings::ReleaseState;
 use serde::{Deserialize, Serialize};
 
+pub use search::Search;
+
 use crate::folder::Folder;
-pub use crate::search::Search;
+pub use crate::folder::Screening;
 
 /// How many days before a release ends its renewal is offered.
 pub const RENEWAL_DAYS: i32 = 14;
@@ -36,42 +40,17 @@ pub struct Summary {
     /// How many flags an assistant has left.
     #[serde(default)]
     flags: usize,
-}
-
-/// How far the screening has come under the releases that are granted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Screening {
-    /// There are questions to ask.
-    Due,
-    /// An agency's record differs from what the household declared.
-    Mismatch,
-    Done,
-}
-
-impl Screening {
-    /// `None` while a release's state is not known, since its answers may yet come back.
-    pub fn of(findings: &Findings) -> Option<Self> {
-        let is_unknown = |agency: &String| {
-            matches!(findings.release(agency), ReleaseState::Checking | ReleaseState::Unreachable)
-        };
-        if findings.case().requests.keys().any(is_unknown) {
-            None
-        } else if findings.has_more_to_ask() {
-            Some(Self::Due)
-        } else if findings.has_size_mismatch() {
-            Some(Self::Mismatch)
-        } else {
-            Some(Self::Done)
-        }
-    }
+    /// How many fields two people have given different values.
+    #[serde(default)]
+    conflicts: usize,
 }
 
 /// Something for the caseworker to do on a case, beside what it is [`Waiting`] for.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Task<'a> {
+    /// Choose a value for this many fields that two people changed.
+    Choose(usize),
     /// Read this many flags from an assistant.
     ReadFlags(usize),
     /// Have these agencies' forms signed, and send them.
@@ -129,12 +108,17 @@ impl Folder {
             unsent: self.unsent(),
             screening: self.screening,
             flags: self.case.flags.len(),
+            conflicts: 0,
             words: name_words(&searchable.join(" ")).join(" "),
         }
     }
 }
 
 impl Summary {
+    pub(crate) fn with_conflicts(self, conflicts: usize) -> Self {
+        Self { conflicts, ..self }
+    }
+
     /// Each agency's state as far as is known at `now`.
     pub fn releases(&self, now: Timestamp) -> impl Iterator<Item = (&str, ReleaseState)> {
         self.releases.iter().map(move |(agency, state, expires)| match state {
@@ -176,10 +160,13 @@ impl Summary {
         }
     }
 
-    /// What there is for the caseworker to do at `now`. A closed case has nothing.
+    /// What there is for the caseworker to do at `now`. A closed case has only its conflicts.
     pub fn tasks(&self, now: Timestamp) -> Vec<Task<'_>> {
         use ReleaseState::{Awaiting, Declined, Expired, Granted, Invalid, NoRecord};
         let mut tasks = Vec::new();
+        if self.conflicts > 0 {
+            tasks.push(Task::Choose(self.conflicts));
+        }
         if self.closed.is_some() {
             return tasks;
         }

@@ -1,18 +1,17 @@
-//! Cases in an encrypted file: one for a colleague, or all of them as a backup.
+//! Cases in an encrypted file of format 1: one for a colleague, or all of them as a backup.
 
 use attest::encoding::{from_json, to_json};
 use screening::ledger::Entry;
 use serde::{Deserialize, Serialize};
 use vault::VaultError;
 
+pub use crate::transfer::KIND;
 use crate::{
     folder::{Folder, FolderError},
     settings::Settings,
 };
 
 pub const FORMAT: u32 = 1;
-/// The kind of sealed file.
-pub const KIND: &str = "file of cases";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Archive {
