@@ -1,0 +1,6 @@
+//! The tools for assistants, with no browser.
+
+#![cfg(test)]
+
+mod office;
+mod replies;
