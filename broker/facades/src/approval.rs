@@ -1,27 +1,26 @@
-//! `request_release`: the assistant proposes, and waits for the caseworker.
+//! A proposed release request, while it waits for the caseworker's verdict.
+
+use std::cell::RefCell;
 
 use attest::question::Question;
 use futures_channel::oneshot;
 use screening::{
     case::Case,
     findings::{Findings, ReleaseState},
-    logic::members,
     rules::Rulebook,
-    screener::{Store, Transport},
 };
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use crate::{
-    Cancellation, Change, Surface, arguments::ReleaseRequest, case::state, reply::Failure,
-};
+use crate::Cancellation;
 
 /// What the caseworker is asked to approve.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Proposal {
+    /// The agency that the request would go to.
     pub agency: String,
     /// The programs that were asked for, with the chosen ones that a request in force covers.
     pub programs: Vec<String>,
+    /// The questions that the form would ask.
     pub questions: Vec<Question>,
     /// False if a request in force already covers all this, so that approving makes no new one.
     pub needs_request: bool,
@@ -48,64 +47,56 @@ impl Proposal {
     }
 }
 
+/// How a [`Proposal`] ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// The page has made the request, if one was needed.
     Approved,
+    /// The caseworker said no.
     Refused,
+    /// The dialog was dismissed, every caller gave up, or the assistant's work was stopped.
     Cancelled,
+    /// Nobody decided in time.
     TimedOut,
 }
 
-pub(crate) struct Pending {
+type VerdictListener = Box<dyn Fn(&Proposal, Verdict)>;
+
+struct Pending {
     proposal: Proposal,
     callers: Vec<(Cancellation, oneshot::Sender<Verdict>)>,
 }
 
-impl<T: Transport, S: Store> Surface<T, S> {
-    /// What is waiting for the caseworker. There is never more than one.
-    pub fn proposal(&self) -> Option<Proposal> {
+/// The one proposal that may be waiting, and the calls that wait for it.
+pub(crate) struct Approvals {
+    pending: RefCell<Option<Pending>>,
+    on_change: Box<dyn Fn()>,
+    on_verdict: RefCell<Option<VerdictListener>>,
+}
+
+impl Approvals {
+    pub(crate) fn new(on_change: impl Fn() + 'static) -> Self {
+        Self {
+            pending: RefCell::default(),
+            on_change: Box::new(on_change),
+            on_verdict: RefCell::default(),
+        }
+    }
+
+    pub(crate) fn on_verdict(&self, listener: VerdictListener) {
+        self.on_verdict.replace(Some(listener));
+    }
+
+    pub(crate) fn proposal(&self) -> Option<Proposal> {
         self.pending.borrow().as_ref().map(|pending| pending.proposal.clone())
     }
 
-    /// Ends the wait of every call that made the proposal.
-    pub fn settle(&self, verdict: Verdict) {
-        let Some(pending) = self.pending.take() else { return };
-        for (_, caller) in pending.callers {
-            // A caller may have gone.
-            let _ = caller.send(verdict);
-        }
-        (self.listener)(Change::Proposal);
-    }
-
-    /// Ends the wait of the calls that were cancelled, and the proposal with the last of them.
-    pub(crate) fn dismiss_cancelled_callers(&self) {
-        let is_deserted = self.pending.borrow_mut().as_mut().is_some_and(|pending| {
-            pending.callers.retain(|(call, _)| !call.is_cancelled());
-            pending.callers.is_empty()
-        });
-        if is_deserted {
-            self.settle(Verdict::Cancelled);
-        }
-    }
-
-    pub(crate) async fn request_release(
-        &self,
-        request: ReleaseRequest,
-        call: &Cancellation,
-    ) -> Result<Value, Failure> {
-        // Whether a new form is needed depends on where the release stands now.
-        self.screener.check_releases().await?;
-        if call.is_cancelled() || !self.is_working() {
-            return Ok(json!({"agency": request.agency, "status": Verdict::Cancelled}));
-        }
-        let proposal = self.propose(request)?;
-        let agency = proposal.agency.clone();
+    /// Waits for the verdict on `proposal`, together with any call that made the same one. Gives
+    /// `None` at once if a different proposal is waiting.
+    pub(crate) async fn ask(&self, proposal: Proposal, call: &Cancellation) -> Option<Verdict> {
         if self.proposal().is_some_and(|waiting| waiting != proposal) {
-            return Ok(
-                json!({"agency": agency, "status": "busy", "message": "The caseworker is deciding on another request. Ask again after that."}),
-            );
+            return None;
         }
         let (caller, verdict) = oneshot::channel();
         self.pending
@@ -113,54 +104,30 @@ impl<T: Transport, S: Store> Surface<T, S> {
             .get_or_insert(Pending { proposal, callers: Vec::new() })
             .callers
             .push((call.clone(), caller));
-        (self.listener)(Change::Proposal);
-        let verdict = verdict.await.unwrap_or(Verdict::Cancelled);
-        if verdict != Verdict::Approved {
-            return Ok(json!({"agency": agency, "status": verdict}));
-        }
-        self.screener.check_releases().await?;
-        Ok(
-            json!({"agency": agency, "status": verdict, "state": state(self.screener.findings().release(&agency)), "binding": self.binding(&agency)}),
-        )
+        (self.on_change)();
+        Some(verdict.await.unwrap_or(Verdict::Cancelled))
     }
 
-    fn propose(
-        &self,
-        ReleaseRequest { agency, programs }: ReleaseRequest,
-    ) -> Result<Proposal, Failure> {
-        let (findings, pack) = (self.screener.findings(), &self.book.pack);
-        let wanted = programs.unwrap_or_else(|| findings.case().programs.clone());
-        let needed = pack.scope(&agency, &wanted).0;
-        if needed == 0 {
-            return Err(Failure::bad_arguments(format!(
-                "Those programs need nothing from {agency}."
-            )));
+    pub(crate) fn settle(&self, verdict: Verdict) {
+        let Some(pending) = self.pending.take() else { return };
+        if let Some(listener) = &*self.on_verdict.borrow() {
+            listener(&pending.proposal, verdict);
         }
-        let in_force = matches!(
-            findings.release(&agency),
-            ReleaseState::Checking
-                | ReleaseState::Awaiting
-                | ReleaseState::Granted
-                | ReleaseState::Unreachable
-        );
-        let covered = findings
-            .case()
-            .requests
-            .get(&agency)
-            .filter(|_| in_force)
-            .map_or(0, |requested| requested.ticket.request.scope.0);
-        let needs_request = needed & !covered != 0;
-        // A new request replaces the old one, so it must keep the chosen programs that it covered.
-        let is_kept = |name: &String| {
-            let scope = pack.scope(&agency, std::slice::from_ref(name)).0;
-            let is_carried_over =
-                needs_request && scope & !covered == 0 && findings.case().programs.contains(name);
-            scope != 0 && (wanted.contains(name) || is_carried_over)
-        };
-        let programs: Vec<_> = pack.program_names().into_iter().filter(is_kept).collect();
-        let questions = members(pack.scope(&agency, &programs).0)
-            .map(|index| findings.rules().question(index).clone())
-            .collect();
-        Ok(Proposal { agency, programs, questions, needs_request })
+        for (_, caller) in pending.callers {
+            // Sending fails only if the call's future was dropped, and then nobody needs it.
+            let _ = caller.send(verdict);
+        }
+        (self.on_change)();
+    }
+
+    /// Ends the wait of the calls that were cancelled, and the proposal with the last of them.
+    pub(crate) fn dismiss_cancelled(&self) {
+        let has_no_callers = self.pending.borrow_mut().as_mut().is_some_and(|pending| {
+            pending.callers.retain(|(call, _)| !call.is_cancelled());
+            pending.callers.is_empty()
+        });
+        if has_no_callers {
+            self.settle(Verdict::Cancelled);
+        }
     }
 }

@@ -7,7 +7,8 @@ use std::cell::Cell;
 
 use attest::request::CaseId;
 
-/// The note while the assistant has yet to learn of a switch. No case has this id.
+/// Saved in place of a case's id until the assistant has learnt of a switch. It matches no case, so
+/// the guard still holds after a reload.
 const SWITCHED: &str = "";
 
 /// Whether the assistant can be taken to mean the open case when it names none.

@@ -5,11 +5,11 @@ use screening::rules::Rulebook;
 
 /// From 0 to 1. Below this, two names are different words rather than one mistyped.
 const LEAST_LIKENESS: f64 = 0.7;
-/// Fewer letters are part of too many words to mean one of them.
+/// A fragment with fewer letters than this matches too many names to suggest one.
 const SHORTEST_PART: usize = 3;
 
-/// The one known name that `given` is a misspelling or a part of, or whose title has it. A wrong
-/// guess would send an assistant to the wrong program, so there is none where several fit.
+/// The known name that `given` is a misspelling of, or the only one whose name or title contains it.
+/// Where several contain it there is none, since a wrong guess would lead to the wrong program.
 pub(crate) fn suggest<'a>(given: &str, known: &[&'a str], book: &Rulebook) -> Option<&'a str> {
     let given = letters(given);
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&given, &letters(name));

@@ -1,0 +1,31 @@
+//! The families of tools that every case has.
+
+mod case;
+mod release_state;
+mod releases;
+mod review;
+mod screening;
+
+use std::rc::Rc;
+
+use ::screening::rules::Rulebook;
+
+use crate::{Facade, Family, approval::Approvals};
+
+/// In the order that their tools are listed.
+pub(crate) fn built_in(approvals: Rc<Approvals>) -> [Rc<dyn Family>; 4] {
+    [
+        Rc::new(screening::ScreeningTools),
+        Rc::new(case::CaseTools),
+        Rc::new(releases::ReleaseTools { approvals }),
+        Rc::new(review::ReviewTools),
+    ]
+}
+
+impl Facade {
+    /// Every built-in tool of a case that is not in review.
+    pub fn all(book: &Rulebook) -> Vec<Self> {
+        let families = built_in(Rc::new(Approvals::new(|| ())));
+        families.into_iter().flat_map(|family| Self::of_family(family, book)).collect()
+    }
+}
