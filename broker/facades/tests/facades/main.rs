@@ -2,5 +2,7 @@
 
 #![cfg(test)]
 
+mod history;
 mod office;
+mod plugging_in;
 mod replies;
