@@ -3,34 +3,47 @@
 use std::rc::Rc;
 
 use attest::text::{Language::En, counted};
-use transport::{OriginTools, ProbeReport, Route};
-use ui::{Notice, Tone, use_task};
+use transport::{CallMethod, OriginTools, ProbeReport};
+use ui::{
+    Notice, Tone,
+    later::{Job, NotLoaded},
+    use_task,
+};
+use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
-use crate::{bench::use_bench, later, setup::setup};
+use crate::{
+    setup::setup,
+    state::{OpenCase, use_open_case, use_workbench},
+};
 
 #[component]
 pub(crate) fn Panel() -> Html {
-    let (bench, redraw) = (use_bench(), use_force_update());
-    use_memo((), |()| bench.agencies.subscribe(move || redraw.force_update()));
+    let (workbench, redraw) = (use_workbench(), use_force_update());
+    use_memo((), |()| workbench.agencies.subscribe(move || redraw.force_update()));
     use_memo((), |()| {
-        let weak = Rc::downgrade(&bench);
-        bench.agencies.on_slowness(move || weak.upgrade().iter().for_each(|bench| bench.changed()))
+        let current = Rc::downgrade(&workbench.current);
+        workbench.agencies.on_slowness(move || {
+            if let Some(case) = current.upgrade().and_then(|current| current.get()) {
+                case.notify();
+            }
+        })
     });
-    let transport = match bench.agencies.route() {
-        Some(Route::WebMcp) => "Transport: WebMCP.",
-        Some(Route::Messages) => "Transport: the fallback, by origin-checked messages.",
+    let case = use_open_case();
+    let transport = match workbench.agencies.route() {
+        Some(CallMethod::WebMcp) => "Transport: WebMCP.",
+        Some(CallMethod::Messages) => "Transport: the fallback, by origin-checked messages.",
         None => "No agency's frame has connected.",
     };
     html! {
         <>
-            if let Some(case) = bench.open_case() {
+            if let Some(case) = case {
                 <Boundary key={case.id.as_str()} />
             }
             <section aria-labelledby="discovered">
                 <h3 id="discovered">{"Discovered tools"}</h3>
                 <p class="hint">{transport}</p>
-                {for bench.agencies.discovered().iter().map(origin)}
+                {for workbench.agencies.discovered().iter().map(origin)}
             </section>
         </>
     }
@@ -57,17 +70,24 @@ fn origin(found: &OriginTools) -> Html {
     }
 }
 
+#[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
+#[wasm_split(selftest, fallible)]
+fn probe(case: Rc<OpenCase>) -> Result<Job<Option<ProbeReport>>, NotLoaded> {
+    Ok(Box::pin(async move { Ok(transport::probe_report(&case.screener).await?) }))
+}
+
 #[component]
 fn Boundary() -> Html {
-    let (bench, task, found) = (use_bench(), use_task(), use_state(|| None));
+    let route = ui::route::use_route();
+    let (workbench, task, found) = (use_workbench(), use_task(), use_state(|| None));
     let onclick = {
         let (task, found) = (task.clone(), found.setter());
         move |_| {
-            let (Some(case), found) = (bench.open_case(), found.clone()) else { return };
+            let (Some(case), found) = (workbench.current.get(), found.clone()) else { return };
             task.run(async move {
                 found.set(None);
                 let unprobed = "Nothing was probed: no agency with a control tool can be reached.";
-                found.set(Some(later::probe(case).await?.await?.ok_or(unprobed)?));
+                found.set(Some(probe(case).await?.await?.ok_or(unprobed)?));
                 Ok(String::new())
             });
         }
@@ -79,7 +99,7 @@ fn Boundary() -> Html {
             <button {onclick}>{"Probe the boundary"}</button>
             {task.notice()}
             {for found.iter().map(finding)}
-            <div class="actions"><a class="button" href={format!("/?selftest=1#/{}", ui::route::current())}>{"Run the self-test"}</a></div>
+            <div class="actions"><a class="button" href={format!("/?selftest=1#/{route}")}>{"Run the self-test"}</a></div>
         </section>
     }
 }

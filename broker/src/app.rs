@@ -7,13 +7,11 @@ use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    agencies, assistant,
-    bench::{Bench, BenchContext},
-    later::Part,
-    pages,
+    agencies, assistant, background_checks, pages,
     route::{Route, Tab},
     selftest,
     setup::setup,
+    state::{Workbench, use_open_case},
 };
 
 const SITE: &str = "Workbench";
@@ -36,37 +34,41 @@ fn database() -> String {
 pub(crate) fn App() -> Html {
     let route = Route::parse(&use_route());
     if selftest::is_wanted() && setup().site.demo.is_none() && !selftest::is_about_a_case(&route) {
-        return Part::StandaloneSelfTest.html();
+        return selftest::standalone();
     }
-    let public = (route == Route::Verify).then(|| Part::Verify.html());
+    let public = (route == Route::Verify).then(pages::verify);
     let aside =
         html!(<p><a href="#/verify">{"Verify a receipt"}</a>{", which needs no passphrase."}</p>);
     html! {
         <Gate database={database()} site={SITE} protects="your cases" demo={setup().site.demo.is_some()} idle_minutes={IDLE_MINUTES} {public} {aside}>
-            <Workbench />
+            <Unlocked />
         </Gate>
     }
 }
 
 /// Everything that exists only while unlocked. The frames stay mounted whatever the route.
 #[component]
-fn Workbench() -> Html {
-    let (unlocked, route, redraw) =
-        (use_unlocked(), Route::parse(&use_route()), use_force_update());
-    let (bench, frames) = (use_state(|| None::<Rc<Bench>>), use_node_ref());
+fn Unlocked() -> Html {
+    let (unlocked, route) = (use_unlocked(), Route::parse(&use_route()));
+    let (workbench, frames) = (use_state(|| None::<Rc<Workbench>>), use_node_ref());
     use_effect_with((unlocked.store.clone(), frames.clone()), {
-        let slot = bench.setter();
+        let slot = workbench.setter();
         move |(store, frames)| {
             let frames = frames.cast().expect("effects run after rendering");
-            let bench = Bench::new(store.clone(), &frames, move || redraw.force_update());
-            bench.start();
-            slot.set(Some(bench.clone()));
-            move || bench.stop()
+            let workbench = Workbench::start(store.clone(), &frames);
+            let starting = workbench.clone();
+            web::spawn(async move {
+                starting.choose_rules().await;
+                // By now the frames have loaded, so the checks' code does not compete with them.
+                web::spawn(background_checks::keep_checking(Rc::downgrade(&starting)));
+            });
+            slot.set(Some(workbench.clone()));
+            move || workbench.current.close()
         }
     });
-    let with_bench = |children: Html| match &*bench {
-        Some(bench) => {
-            html!(<ContextProvider<BenchContext> context={bench.context()}>{children}</ContextProvider<BenchContext>>)
+    let with_workbench = |children: Html| match &*workbench {
+        Some(workbench) => {
+            html!(<ContextProvider<Rc<Workbench>> context={workbench.clone()}>{children}</ContextProvider<Rc<Workbench>>>)
         }
         None => Html::default(),
     };
@@ -74,9 +76,7 @@ fn Workbench() -> Html {
     let nav = html! {
         <>
             <NavLink to="">{"Cases"}</NavLink>
-            if let Some(case) = bench.as_deref().and_then(Bench::open_case) {
-                <a href={Tab::Results.href(&case.id)}>{"Open case"}</a>
-            }
+            {with_workbench(html!(<OpenCaseLink />))}
             <NavLink to="verify">{"Verify"}</NavLink>
             <NavLink to="settings">{"Settings"}</NavLink>
             <button onclick={unlocked.lock.reform(drop)}>{"Lock"}</button>
@@ -96,16 +96,22 @@ fn Workbench() -> Html {
     html! {
         <Shell site={SITE} demo={setup.site.demo.is_some()} {nav} {footer}>
             <div class="bench">
-                <div>{with_bench(main(route))}</div>
+                <div>{with_workbench(main(route))}</div>
                 <aside aria-labelledby="agencies" class="card no-print" hidden={!beside}>
                     <h2 id="agencies">{"Agencies"}</h2>
                     <div class="frames" ref={frames} />
-                    <div>{with_bench(html!(<agencies::Panel />))}</div>
+                    <div>{with_workbench(html!(<agencies::Panel />))}</div>
                 </aside>
-                <div>{with_bench(reasoning)}</div>
+                <div>{with_workbench(reasoning)}</div>
             </div>
         </Shell>
     }
+}
+
+#[component]
+fn OpenCaseLink() -> Html {
+    let case = use_open_case();
+    html!(if let Some(case) = case { <a href={Tab::Results.href(&case.id)}>{"Open case"}</a> })
 }
 
 /// The routed page, under whatever must show whichever page that is.
@@ -114,7 +120,7 @@ fn main(route: Route) -> Html {
     html! {
         <>
             <assistant::Approval />
-            if testing { {Part::SelfTest.html()} }
+            if testing { {selftest::in_workbench()} }
             if !testing || selftest::is_about_a_case(&route) { {page(route)} }
         </>
     }
@@ -125,9 +131,9 @@ fn page(route: Route) -> Html {
         Route::Cases => html!(<pages::Cases />),
         Route::NewCase => html!(<pages::NewCase />),
         Route::Case(id, tab) => html!(<pages::Case {id} {tab} />),
-        Route::Sample(id) if setup().site.demo.is_some() => Part::Sample(id).html(),
-        Route::Verify => Part::Verify.html(),
-        Route::Settings => Part::Settings.html(),
+        Route::Sample(id) if setup().site.demo.is_some() => pages::sample(id),
+        Route::Verify => pages::verify(),
+        Route::Settings => pages::settings(),
         Route::Sample(_) | Route::Unknown => html! {
             <Page title="Page not found"><p><a href="#/">{"Go to your cases"}</a></p></Page>
         },

@@ -12,7 +12,7 @@ use screening::{
 use ui::{Status, Tone};
 use yew::prelude::*;
 
-use crate::bench::OpenCase;
+use crate::state::OpenCase;
 
 pub(crate) fn status(tone: Tone, text: impl Into<AttrValue>) -> Html {
     badge(tone, text.into())
@@ -99,8 +99,7 @@ pub(crate) fn date(day: Day) -> String {
 
 /// The day on the caseworker's own calendar.
 pub(crate) fn local_day(time: Timestamp) -> Day {
-    #[expect(clippy::cast_precision_loss, reason = "seconds up to the year 9999 fit exactly")]
-    let local = js_sys::Date::new(&(time.unix() as f64 * 1000.0).into());
+    let local = local(time);
     let day = || {
         let (month, day) =
             ((local.get_month() + 1).try_into().ok()?, local.get_date().try_into().ok()?);
@@ -111,6 +110,18 @@ pub(crate) fn local_day(time: Timestamp) -> Day {
 
 pub(crate) fn date_of(time: Timestamp) -> String {
     date(local_day(time))
+}
+
+/// "December 27, 2026, 2:05 pm", on the caseworker's own clock.
+pub(crate) fn time_of(time: Timestamp) -> String {
+    let (hours, minutes) = (local(time).get_hours(), local(time).get_minutes());
+    let half = if hours < 12 { "am" } else { "pm" };
+    format!("{}, {}:{minutes:02} {half}", date_of(time), (hours + 11) % 12 + 1)
+}
+
+#[expect(clippy::cast_precision_loss, reason = "seconds up to the year 9999 fit exactly")]
+fn local(time: Timestamp) -> js_sys::Date {
+    js_sys::Date::new(&(time.unix() as f64 * 1000.0).into())
 }
 
 /// One row of a `facts` list, unless there is nothing to say.

@@ -1,24 +1,25 @@
 //! The caseworker's workbench.
 //!
-//! While it is unlocked there is one [`bench::Bench`], with at most one open case. The `pages` draw
-//! it, `papers` are what gets printed, `storage` keeps the cases, and `agencies` shows what is
-//! discovered in the frames. `later` names what is left out of the first download.
+//! While it is unlocked there is one [`state::Workbench`], with at most one open case. The `pages`
+//! draw it, and `papers` are what gets printed. `assistant`, `agencies`, `background_checks` and
+//! `selftest` are features: they use the state, which does not know of them.
 
 #![cfg(target_arch = "wasm32")]
 
 mod agencies;
 mod app;
 mod assistant;
-mod bench;
+mod background_checks;
 mod frames;
 mod labels;
-mod later;
+mod lazy;
 mod pages;
 mod papers;
 mod private;
 mod route;
 mod selftest;
 mod setup;
+mod state;
 mod storage;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

@@ -21,6 +21,7 @@ pub(crate) enum Tab {
     Interview,
     Handout,
     Ledger,
+    History,
     Assistant,
     Details,
 }
@@ -28,7 +29,7 @@ pub(crate) enum Tab {
 impl Route {
     pub(crate) fn parse(route: &str) -> Self {
         let case = |id: &str, tab: &str| {
-            let tab = Tab::ALL.into_iter().find(|known| known.title().eq_ignore_ascii_case(tab))?;
+            let tab = Tab::ALL.into_iter().find(|known| known.slug().eq_ignore_ascii_case(tab))?;
             Some(Self::Case(id.parse().ok()?, tab))
         };
         match route.split('/').collect::<Vec<_>>()[..] {
@@ -37,7 +38,7 @@ impl Route {
             ["verify"] => Some(Self::Verify),
             ["settings"] => Some(Self::Settings),
             ["sample", id] => id.parse().ok().map(Self::Sample),
-            ["case", id] => case(id, Tab::Results.title()),
+            ["case", id] => case(id, Tab::Results.slug()),
             ["case", id, tab] => case(id, tab),
             _ => None,
         }
@@ -51,30 +52,33 @@ impl Route {
 }
 
 impl Tab {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Results,
         Self::Releases,
         Self::Interview,
         Self::Handout,
         Self::Ledger,
+        Self::History,
         Self::Assistant,
         Self::Details,
     ];
 
-    pub(crate) fn title(self) -> &'static str {
+    /// The page's name in an address. Bookmarks depend on it, so it stays when a title changes.
+    fn slug(self) -> &'static str {
         match self {
-            Self::Results => "Results",
-            Self::Releases => "Releases",
-            Self::Interview => "Interview",
-            Self::Handout => "Handout",
-            Self::Ledger => "Ledger",
-            Self::Assistant => "Assistant",
-            Self::Details => "Details",
+            Self::Results => "results",
+            Self::Releases => "releases",
+            Self::Interview => "interview",
+            Self::Handout => "handout",
+            Self::Ledger => "ledger",
+            Self::History => "history",
+            Self::Assistant => "assistant",
+            Self::Details => "details",
         }
     }
 
     pub(crate) fn route(self, id: &CaseId) -> String {
-        format!("case/{id}/{}", self.title().to_ascii_lowercase())
+        format!("case/{id}/{}", self.slug())
     }
 
     pub(crate) fn href(self, id: &CaseId) -> String {

@@ -2,8 +2,8 @@
 
 use attest::{
     calendar::Day,
+    collections::VecMap,
     request::{DEFAULT_DAYS, LONGEST_DAYS, Terms},
-    short::Map,
     text::Language,
 };
 use screening::{
@@ -32,11 +32,11 @@ pub enum Field {
     Days,
 }
 
-pub type Mistakes = Map<Field, Mistake>;
+pub type Mistakes = VecMap<Field, Mistake>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Draft {
-    pub typed: Map<Field, String>,
+    pub typed: VecMap<Field, String>,
     pub programs: Vec<String>,
     pub language: Language,
 }
@@ -150,7 +150,7 @@ impl Draft {
 
 impl From<Intake> for Draft {
     fn from(Intake { applicant, terms, programs, language, days }: Intake) -> Self {
-        let mut typed = Map::new();
+        let mut typed = VecMap::new();
         typed.insert(Field::Name, applicant.name);
         typed.insert(Field::BirthDate, typed_date(applicant.birth_date));
         typed.insert(Field::OtherSurnames, applicant.other_surnames);
@@ -205,7 +205,7 @@ impl Reader<'_> {
     }
 
     fn terms(&mut self, pack: &Pack) -> Option<Terms> {
-        let mut declared = Map::new();
+        let mut declared = VecMap::new();
         for term in &pack.terms {
             let field = Field::Term(term.name.clone());
             let value = self.read(field, |text| read_whole(text, term.least, term.most));

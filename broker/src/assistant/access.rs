@@ -2,18 +2,25 @@
 
 use std::{
     cell::{Cell, RefCell},
-    rc::Rc,
+    collections::BTreeMap,
+    rc::{Rc, Weak},
 };
 
-use attest::{calendar::Timestamp, short::Map};
-use facades::{Cancellation, Change, Facade, Surface};
+use attest::calendar::Timestamp;
+use casework::history::{Ending, Occurrence};
+use facades::{Cancellation, Facade, Proposal, Surface, SurfaceChange, Verdict};
+use screening::ledger::Actor;
 use transport::Session;
+use ui::Subscription;
 use web::{
     EventListener,
     webmcp::{Definition, Details, Handler, ModelContext, Registration},
 };
 
-use crate::{bench::OpenCase, storage::Drawer};
+use crate::{
+    state::{OpenCase, Throttle},
+    storage::CaseWriter,
+};
 
 /// Where the tab keeps which case its assistant last had. Session storage outlasts a lock and a
 /// reload, as an assistant's connection to the tab does.
@@ -21,40 +28,54 @@ const LAST_CASE_KEY: &str = "attestry-assistant-case";
 
 /// Lasts from when the caseworker switches assistant access on until [`Self::end`].
 pub(crate) struct Access {
-    pub surface: Rc<Surface<Session, Drawer>>,
+    pub surface: Rc<Surface<Session, CaseWriter>>,
     /// When the caseworker noted that the household agreed.
     pub agreed: Timestamp,
     /// A name without a registration is on its way, or was refused by the browser.
-    registrations: RefCell<Map<String, Option<Registration>>>,
+    registrations: RefCell<BTreeMap<String, Option<Registration>>>,
     /// The tool of each call that is under way.
     running: RefCell<Vec<String>>,
     called: Cell<bool>,
-    changed: Box<dyn Fn(Change)>,
-    /// Called through a pointer, all the tools' code stays out of the first download.
-    update: fn(&Rc<Self>),
+    changed: Rc<dyn Fn(SurfaceChange)>,
+    /// Keeps the tools in step with the case.
+    _following: Subscription,
 }
 
 impl Access {
-    pub(crate) fn begin(case: &Rc<OpenCase>) -> Rc<Self> {
-        let weak = Rc::downgrade(case);
-        let changed = move |change| match (weak.upgrade(), change) {
+    /// `redraw` is called when the tools, their activity or the waiting proposal have changed.
+    pub(crate) fn begin(case: &Rc<OpenCase>, redraw: impl Fn() + Clone + 'static) -> Rc<Self> {
+        let throttle = Throttle::default();
+        let changed = Rc::new(move |change| match change {
             // The dialog must never show one proposal while its buttons would decide another.
-            (Some(case), Change::Proposal) => case.changed(),
-            (Some(case), Change::Activity) => case.change_soon(),
-            (None, _) => {}
-        };
-        let surface = Surface::new(case.screener.clone(), &mut web::rng(), changed.clone())
+            SurfaceChange::Proposal => redraw(),
+            // Drawing must not come before an assistant's reply.
+            SurfaceChange::Activity => throttle.run_soon(redraw.clone()),
+        });
+        let (listener, weak_case) = (changed.clone(), Rc::downgrade(case));
+        let surface = Surface::new(case.screener.clone(), &mut web::rng(), move |it| listener(it))
             .with_calendar(web::today)
-            .with_switch_guard(last_case().as_deref(), save_last_case);
-        Rc::new(Self {
-            surface: Rc::new(surface),
-            agreed: web::now(),
-            registrations: RefCell::default(),
-            running: RefCell::default(),
-            called: Cell::new(false),
-            changed: Box::new(changed),
-            update: Self::register_facades,
-        })
+            .with_switch_guard(last_case().as_deref(), save_last_case)
+            .with_verdict_listener(move |proposal, verdict| {
+                if let Some(case) = weak_case.upgrade() {
+                    case.record(Actor::Assistant, proposed(proposal, verdict));
+                }
+            });
+        let access = Rc::new_cyclic(|access: &Weak<Self>| {
+            let access = access.clone();
+            Self {
+                surface: Rc::new(surface),
+                agreed: web::now(),
+                registrations: RefCell::default(),
+                running: RefCell::default(),
+                called: Cell::new(false),
+                changed,
+                _following: case
+                    .changed
+                    .subscribe(move || access.upgrade().iter().for_each(Self::update)),
+            }
+        });
+        access.update();
+        access
     }
 
     pub(crate) fn end(&self) {
@@ -72,18 +93,18 @@ impl Access {
     }
 
     /// Removes the tools that the case no longer has, and registers those that it has gained.
-    pub(crate) fn update(self: &Rc<Self>) {
-        (self.update)(self);
-    }
-
-    fn register_facades(self: &Rc<Self>) {
+    fn update(self: &Rc<Self>) {
         let Some(context) = ModelContext::get() else { return };
         let (facades, mut registrations) =
             (self.surface.facades(), self.registrations.borrow_mut());
+        let before = registrations.len();
         registrations.retain(|name, _| {
             facades.iter().any(|facade| facade.name == *name)
                 || self.running.borrow().contains(name)
         });
+        if registrations.len() < before {
+            (self.changed)(SurfaceChange::Activity);
+        }
         for facade in facades {
             if !registrations.contains_key(&facade.name) {
                 registrations.insert(facade.name.clone(), None);
@@ -103,7 +124,7 @@ impl Access {
         if let Some(slot) = self.registrations.borrow_mut().get_mut(&name) {
             *slot = slot.take().or(registration);
         }
-        (self.changed)(Change::Activity);
+        (self.changed)(SurfaceChange::Activity);
     }
 
     fn handler(self: &Rc<Self>, tool: String) -> Handler {
@@ -139,14 +160,24 @@ impl Access {
             }
             if !self.surface.facades().iter().any(|facade| facade.name == tool) {
                 self.update();
-                (self.changed)(Change::Activity);
             }
         });
         output
     }
 }
 
-/// Where the browser keeps nothing for the tab, any case may follow another, so none is a first.
+fn proposed(proposal: &Proposal, verdict: Verdict) -> Occurrence {
+    let ending = match verdict {
+        Verdict::Approved => Ending::Approved,
+        Verdict::Refused => Ending::Refused,
+        Verdict::Cancelled => Ending::Cancelled,
+        Verdict::TimedOut => Ending::TimedOut,
+    };
+    Occurrence::ReleaseProposed { agency: proposal.agency.clone(), ending }
+}
+
+/// The case that this tab's assistant last had. Without session storage that cannot be known, so
+/// every case is treated as a switch.
 fn last_case() -> Option<String> {
     let storage = web::window().session_storage().ok().flatten();
     let stored = storage.and_then(|storage| storage.get_item(LAST_CASE_KEY).ok());

@@ -5,13 +5,14 @@ use std::{cell::Cell, rc::Rc};
 use attest::text::{Language::En, counted};
 use facades::{Proposal, Verdict};
 use screening::{findings::ReleaseState, screener::EditError};
-use ui::{Notice, Tone, UnpromptedDialog, later::Later, use_task};
+use ui::{Notice, Tone, UnpromptedDialog, use_task};
 use yew::prelude::*;
 
+use super::state::{access, use_access};
 use crate::{
-    bench::{OpenCase, use_bench},
     labels::date_of,
-    later::Part,
+    lazy::lazy_view,
+    state::{OpenCase, use_case, use_open_case},
 };
 
 const PATIENCE_MS: u32 = 120_000;
@@ -19,30 +20,42 @@ const PATIENCE_MS: u32 = 120_000;
 /// Shows on whichever page is open.
 #[component]
 pub(crate) fn Approval() -> Html {
-    let Some(case) = use_bench().open_case() else { return Html::default() };
-    let Some(proposal) = case.assistant().and_then(|access| access.surface.proposal()) else {
-        return Html::default();
-    };
-    let key = format!("{} {}", proposal.agency, proposal.programs.join(" "));
-    html!(<Later<Part> {key} part={Part::Approval(case, proposal)} />)
+    let case = use_open_case();
+    html!(if let Some(case) = case { <Waiting {case} /> })
 }
 
 #[derive(Properties, PartialEq)]
-pub(crate) struct AskProps {
-    pub case: Rc<OpenCase>,
-    pub proposal: Proposal,
+struct WaitingProps {
+    case: Rc<OpenCase>,
+}
+
+#[component]
+fn Waiting(WaitingProps { case }: &WaitingProps) -> Html {
+    let proposal = use_access(case).and_then(|access| access.surface.proposal());
+    proposal.map(|proposal| dialog(case.clone(), proposal)).unwrap_or_default()
+}
+
+lazy_view!(fn dialog(case: Rc<OpenCase>, proposal: Proposal) in assistant {
+    let key = format!("{} {}", proposal.agency, proposal.programs.join(" "));
+    html!(<Ask {key} {case} {proposal} />)
+});
+
+#[derive(Properties, PartialEq)]
+struct AskProps {
+    case: Rc<OpenCase>,
+    proposal: Proposal,
 }
 
 fn settle(case: &OpenCase, verdict: Verdict) {
-    if let Some(access) = case.assistant() {
+    if let Some(access) = access(case) {
         access.surface.settle(verdict);
     }
 }
 
 #[component]
-pub(crate) fn Ask(AskProps { case, proposal }: &AskProps) -> Html {
+fn Ask(AskProps { case, proposal }: &AskProps) -> Html {
     // A release can change while the dialog is open, and the dialog must say what is true now.
-    use_bench();
+    use_case(case);
     let task = use_task();
     use_effect_with(case.clone(), |case| {
         let (case, shown) = (case.clone(), Rc::new(Cell::new(true)));
@@ -105,7 +118,7 @@ async fn approve(case: &Rc<OpenCase>, proposal: &Proposal) -> Result<(), EditErr
         added.await?;
     }
     // While that was being saved, the assistant may have given up and proposed something else.
-    let waiting = case.assistant().and_then(|access| access.surface.proposal());
+    let waiting = access(case).and_then(|access| access.surface.proposal());
     if waiting.as_ref() == Some(proposal) {
         settle(case, Verdict::Approved);
     }

@@ -5,8 +5,10 @@ mod approval;
 mod notices;
 mod page;
 mod scripts;
+mod state;
 
-pub(crate) use access::Access;
-pub(crate) use approval::{Approval, Ask};
+use access::Access;
+pub(crate) use approval::Approval;
 pub(crate) use notices::Notices;
-pub(crate) use page::AssistantPage;
+pub(crate) use page::page;
+pub(crate) use state::give_access;

@@ -8,25 +8,34 @@ use ui::{Notice, Tone};
 use web::webmcp::ModelContext;
 use yew::prelude::*;
 
-use super::Access;
+use super::{
+    Access,
+    state::{end_access, use_access},
+};
 use crate::{
-    bench::{OpenCase, use_bench},
     labels::date_of,
     route::Tab,
+    state::{OpenCase, use_case},
 };
 
+#[derive(Properties, PartialEq)]
+pub(crate) struct NoticesProps {
+    pub case: Rc<OpenCase>,
+}
+
 #[component]
-pub(crate) fn Notices() -> Html {
-    let Some(case) = use_bench().open_case() else { return Html::default() };
+pub(crate) fn Notices(NoticesProps { case }: &NoticesProps) -> Html {
+    use_case(case);
+    let access = use_access(case);
     html! {
         <div class="no-print">
-            if let Some(access) = case.assistant() {
+            if let Some(access) = access {
                 <p class="hint" role="status">
                     <a href={Tab::Assistant.href(&case.id)}>{"Assistant access is on"}</a>
                     {format!(". The household agreed on {}. {}", date_of(access.agreed), state(&access))}
                 </p>
             }
-            {review(&case)}
+            {review(case)}
         </div>
     }
 }
@@ -58,13 +67,24 @@ fn review(open: &Rc<OpenCase>) -> Html {
     let close = {
         let open = open.clone();
         move |_| {
-            open.end_assistant_access();
+            end_access(&open);
             open.edit(|case| (case.in_review, case.closed) = (false, Some(web::now())));
         }
     };
-    let flag = |Flag { program, note, .. }: &Flag| {
+    let flag = |flag: &Flag| {
+        let Flag { program, note, .. } = flag;
         let program = open.book.pack.program(program).map_or(program, |program| &program.title.en);
-        html!(<li><b>{program}</b>{", the assistant wrote: "}<q><bdi>{note}</bdi></q></li>)
+        let (open, cleared) = (open.clone(), flag.clone());
+        let clear = move |_| {
+            let cleared = cleared.clone();
+            open.edit(move |case| case.flags.retain(|flag| *flag != cleared));
+        };
+        html! {
+            <li>
+                <b>{program}</b>{", the assistant wrote: "}<q><bdi>{note}</bdi></q>{" "}
+                <button class="small" onclick={clear}>{"Clear this flag"}</button>
+            </li>
+        }
     };
     html! {
         <Notice {tone} {title}>

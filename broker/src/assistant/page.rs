@@ -1,20 +1,36 @@
 //! The switch for assistant access, and the log of what an assistant was told.
 
+use std::rc::Rc;
+
 use facades::Activity;
 use ui::{Checkbox, Notice};
 use web::webmcp::ModelContext;
 use yew::prelude::*;
 
-use super::scripts::Scripts;
-use crate::{bench::use_bench, setup::setup};
+use super::{
+    scripts::Scripts,
+    state::{end_access, give_access, use_access},
+};
+use crate::{
+    lazy::lazy_view,
+    setup::setup,
+    state::{OpenCase, use_case},
+};
+
+lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in assistant { html!(<AssistantPage {case} />) });
+
+#[derive(Properties, PartialEq)]
+pub(super) struct CaseProps {
+    pub case: Rc<OpenCase>,
+}
 
 #[component]
-pub(crate) fn AssistantPage() -> Html {
-    let Some(case) = use_bench().open_case() else { return Html::default() };
-    let (access, closed) = (case.assistant(), case.findings().case().closed.is_some());
+fn AssistantPage(CaseProps { case }: &CaseProps) -> Html {
+    use_case(case);
+    let (access, closed) = (use_access(case), case.findings().case().closed.is_some());
     let switch = {
         let case = case.clone();
-        move |on| if on { case.begin_assistant_access() } else { case.end_assistant_access() }
+        move |on| if on { give_access(&case) } else { end_access(&case) }
     };
     html! {
         <>
@@ -30,7 +46,7 @@ pub(crate) fn AssistantPage() -> Html {
                 }
             </section>
             if let Some(access) = access {
-                if setup().site.demo.is_some() { <Scripts /> }
+                if setup().site.demo.is_some() { <Scripts case={case.clone()} /> }
                 {activity(&access.surface.activity())}
             }
         </>
@@ -41,7 +57,7 @@ fn activity(calls: &[Activity]) -> Html {
     html! {
         <section class="card" aria-labelledby="activity">
             <h2 id="activity">{"Activity"}</h2>
-            <p class="hint">{if calls.is_empty() { "No tool has been called yet." } else { "The latest calls first, each with exactly what it returned." }}</p>
+            <p class="hint">{if calls.is_empty() { "No tool has been called yet." } else { "The latest calls first, each with exactly what it returned. What the assistant changed or asked for stays in the case's history." }}</p>
             <ol class="plain">
                 for call in calls {
                     <li>

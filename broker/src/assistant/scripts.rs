@@ -4,7 +4,8 @@ use screening::pack::Pack;
 use ui::use_task;
 use yew::prelude::*;
 
-use crate::bench::use_bench;
+use super::{page::CaseProps, state::use_access};
+use crate::state::use_case;
 
 struct Script {
     question: String,
@@ -39,12 +40,10 @@ fn scripts(pack: &Pack, chosen: &[String]) -> [Script; 4] {
 }
 
 #[component]
-pub(super) fn Scripts() -> Html {
-    let (bench, task) = (use_bench(), use_task());
-    let Some((access, case)) = bench.open_case().and_then(|case| Some((case.assistant()?, case)))
-    else {
-        return Html::default();
-    };
+pub(super) fn Scripts(CaseProps { case }: &CaseProps) -> Html {
+    use_case(case);
+    let task = use_task();
+    let Some(access) = use_access(case) else { return Html::default() };
     let chosen = case.findings().case().programs.clone();
     let button = |Script { question, calls }| {
         let (task, surface) = (task.clone(), access.surface.clone());

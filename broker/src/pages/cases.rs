@@ -1,85 +1,99 @@
 //! The list of cases. Only a search reads more of them than it shows.
 
 use attest::{
-    short,
+    request::CaseId,
     text::{Language::En, counted},
 };
 use casework::{
+    StorageError,
     journal::state_name,
+    settings::Settings,
+    store::Listing,
     summary::{Search, Summary, Task, Waiting},
 };
-use ui::{Notice, Page, TextField, Tone, store::StoreError, use_task};
+use ui::{Notice, Page, TextField, Tone, use_task};
 use yew::prelude::*;
 
 use super::sample::Samples;
 use crate::{
-    bench::{Bench, Extent, use_bench},
+    background_checks::{Extent, check_all},
     labels::{self, date, date_of, table},
-    later,
     private::{Private, Reveal},
     route::Tab,
     setup::setup,
-    storage::Cabinet,
+    state::{use_masked, use_settings, use_workbench},
+    storage::CaseStore,
 };
 
 const PAGE: u32 = 25;
 
-#[derive(Default)]
-struct Shelf {
+struct Lists {
     news: Vec<Summary>,
     cases: Vec<Summary>,
+    unreadable: Vec<CaseId>,
 }
 
-impl Shelf {
-    async fn read(cabinet: &Cabinet, limit: u32) -> Result<Self, StoreError> {
-        Ok(Self { news: cabinet.news(PAGE).await?, cases: cabinet.summaries(limit).await? })
+impl Lists {
+    async fn read(store: &CaseStore, limit: u32) -> Result<Self, StorageError> {
+        let Listing { cases, unreadable, .. } = store.list(limit).await?;
+        Ok(Self { news: store.news(PAGE).await?.cases, cases, unreadable })
     }
 }
 
-/// The newest `limit` cases, or `None` until they are first read.
+/// The newest `limit` cases, or `None` until they are first read. They are read again whenever the
+/// stored list may have changed.
 #[hook]
-fn use_shelf(limit: u32) -> UseStateHandle<Option<Result<Shelf, StoreError>>> {
-    let (bench, shelf, reads) = (use_bench(), use_state(|| None), use_mut_ref(|| 0_u32));
-    let setter = shelf.setter();
-    use_effect_with((bench.changes(), limit), move |_| {
-        let this_read = reads.replace_with(|reads| *reads + 1) + 1;
-        web::spawn(async move {
-            let shelf = Shelf::read(&bench.cabinet, limit).await;
-            if *reads.borrow() == this_read {
-                setter.set(Some(shelf));
-            }
-        });
+fn use_lists(limit: u32) -> UseStateHandle<Option<Result<Lists, StorageError>>> {
+    let (workbench, lists, reads) = (use_workbench(), use_state(|| None), use_mut_ref(|| 0_u32));
+    let setter = lists.setter();
+    use_effect_with(limit, move |_| {
+        let store = workbench.store.clone();
+        let read = move || {
+            let this_read = reads.replace_with(|reads| *reads + 1) + 1;
+            let (store, reads, setter) = (store.clone(), reads.clone(), setter.clone());
+            web::spawn(async move {
+                let lists = Lists::read(&store, limit).await;
+                if *reads.borrow() == this_read {
+                    setter.set(Some(lists));
+                }
+            });
+        };
+        read();
+        let subscription = workbench.list_changed.subscribe(read);
+        move || drop(subscription)
     });
-    shelf
+    lists
 }
 
 #[component]
 pub(crate) fn Cases() -> Html {
-    let (bench, typed, shown) = (use_bench(), use_state(String::new), use_state(|| PAGE));
+    let (masked, settings) = (use_masked(), use_settings());
+    let (typed, shown) = (use_state(String::new), use_state(|| PAGE));
     let searching = !typed.trim().is_empty();
-    let shelf = use_shelf(if searching { u32::MAX } else { *shown + 1 });
-    let list = match &*shelf {
+    let lists = use_lists(if searching { u32::MAX } else { *shown + 1 });
+    let list = match &*lists {
         None => Html::default(),
         Some(Err(error)) => html!(<Notice tone={Tone::Bad}>{error.to_string()}</Notice>),
-        Some(Ok(shelf)) if shelf.cases.is_empty() => html! {
+        Some(Ok(lists)) if lists.cases.is_empty() && lists.unreadable.is_empty() => html! {
             <p>{"No cases yet. Start one, or "}<a href="#/settings">{"import cases or restore a backup"}</a>{"."}</p>
         },
-        Some(Ok(shelf)) => {
+        Some(Ok(lists)) => {
             let search = Search::new(&typed);
-            let (finds, hint): (fn(&Search, &Summary) -> bool, _) = if bench.is_masked() {
+            let (finds, hint): (fn(&Search, &Summary) -> bool, _) = if masked {
                 (Search::finds_by_number, "A case number. Reveal names to search by anything else.")
             } else {
                 (Search::finds, "A name, a birth date, an address or a case number.")
             };
-            let found: Vec<_> = shelf.cases.iter().filter(|case| finds(&search, case)).collect();
+            let found: Vec<_> = lists.cases.iter().filter(|case| finds(&search, case)).collect();
             let (page, rest) = found.split_at(found.len().min(*shown as usize));
             let (typing, more) = (typed.setter(), shown.clone());
             html! {
                 <>
-                    if !shelf.news.is_empty() {
+                    if !lists.unreadable.is_empty() { {unreadable(&lists.unreadable)} }
+                    if !lists.news.is_empty() {
                         <section class="card" aria-labelledby="news">
                             <h2 id="news">{"News from agencies"}</h2>
-                            {rows("Cases with news", &shelf.news.iter().collect::<Vec<_>>())}
+                            {rows("Cases with news", &lists.news.iter().collect::<Vec<_>>())}
                         </section>
                     }
                     <div class="card">
@@ -88,7 +102,7 @@ pub(crate) fn Cases() -> Html {
                         <p role="status" class="hint">if searching { {counted(found.len(), "case")}{" found"} }</p>
                         if !page.is_empty() { {rows("Cases", page)} }
                         <div class="actions">
-                            if !rest.is_empty() {
+                            if !rest.is_empty() || (!searching && found.len() + lists.unreadable.len() > *shown as usize) {
                                 <button onclick={move |_| more.set(*more + PAGE)}>{"Show more"}</button>
                             }
                         </div>
@@ -102,20 +116,29 @@ pub(crate) fn Cases() -> Html {
     html! {
         <Page title={if demo { "Screen a household" } else { "Cases" }}>
             if demo { <Samples /><h2>{"Your cases"}</h2> }
-            {backup_reminder(&bench)}
+            {backup_reminder(&settings)}
             <div class="actions"><a class="button primary" href="#/new">{"Start a new case"}</a><Reveal /></div>
             {list}
         </Page>
     }
 }
 
-fn backup_reminder(bench: &Bench) -> Html {
+fn backup_reminder(settings: &Settings) -> Html {
     html! {
-        if bench.settings().is_backup_overdue(web::now()) {
+        if settings.is_backup_overdue(web::now()) {
             <Notice tone={Tone::Warning} title="A backup is overdue">
                 {"This browser holds the only copy of your recent work. "}<a href="#/settings">{"Back up now"}</a>
             </Notice>
         }
+    }
+}
+
+fn unreadable(ids: &[CaseId]) -> Html {
+    html! {
+        <Notice tone={Tone::Warning} title={format!("{} cannot be listed", counted(ids.len(), "case"))}>
+            <p>{"Opening a case mends its line in the list, or says what is wrong with it."}</p>
+            <ul>for id in ids { <li><a href={Tab::Results.href(id)}>{format!("Case {id}")}</a></li> }</ul>
+        </Notice>
     }
 }
 
@@ -138,7 +161,7 @@ fn row(case: &Summary) -> Vec<Html> {
     };
     let mut releases: Vec<_> = case.releases(now).collect();
     let place = |name| setup.site.agencies.iter().position(|it| it.schema.agency == name);
-    short::sort_by_key(&mut releases, |&(agency, _)| place(agency));
+    releases.sort_by_key(|&(agency, _)| place(agency));
     vec![
         html! {
             <>
@@ -174,6 +197,9 @@ fn waiting_for(case: &Summary) -> Vec<String> {
         Waiting::Nothing => tasks.is_empty().then(|| "Nothing".to_owned()),
     };
     let task = |task: &Task| match task {
+        Task::Choose(count) => {
+            format!("Your choice on {} that two people changed", counted(*count, "detail"))
+        }
         Task::ReadFlags(count) => {
             format!("A look at {} from the assistant", counted(*count, "flag"))
         }
@@ -191,13 +217,13 @@ fn waiting_for(case: &Summary) -> Vec<String> {
 
 #[component]
 fn CheckNow() -> Html {
-    let (bench, task) = (use_bench(), use_task());
+    let (workbench, task) = (use_workbench(), use_task());
     let onclick = {
         let task = task.clone();
         move |_| {
-            let bench = bench.clone();
+            let workbench = workbench.clone();
             task.run(async move {
-                let report = later::check_all(bench, Extent::Everything).await?.await?;
+                let report = check_all(workbench, Extent::Everything).await?.await?;
                 if report.is_complete() {
                     Ok(report.to_string())
                 } else {

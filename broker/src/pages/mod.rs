@@ -9,11 +9,9 @@ mod settings;
 mod transfer;
 mod verify;
 
-pub(crate) use case::{
-    AskAgain, Case, Delete, Details, Handout, LedgerPage, Reasoning, Renew, save_receipt,
-};
+pub(crate) use case::{Case, Reasoning};
 pub(crate) use cases::Cases;
 pub(crate) use new_case::NewCase;
-pub(crate) use sample::Sample;
-pub(crate) use settings::Settings;
-pub(crate) use verify::Verify;
+pub(crate) use sample::page as sample;
+pub(crate) use settings::page as settings;
+pub(crate) use verify::page as verify;

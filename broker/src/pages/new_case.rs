@@ -13,9 +13,9 @@ use yew::prelude::*;
 
 use super::intake::{Book, IntakeForm};
 use crate::{
-    bench::{Bench, use_bench},
     labels::{date, date_of},
     route::Tab,
+    state::{Workbench, use_rules, use_workbench},
 };
 
 /// What the form starts with.
@@ -28,28 +28,28 @@ enum Start {
 
 #[component]
 pub(crate) fn NewCase() -> Html {
-    let (bench, start) = (use_bench(), use_state(|| Start::Reading));
+    let (workbench, start) = (use_workbench(), use_state(|| Start::Reading));
     use_effect_with((), {
-        let (bench, start) = (bench.clone(), start.setter());
+        let (workbench, start) = (workbench.clone(), start.setter());
         move |()| {
             // An assistant with access to another case could read what is typed here.
-            bench.close_case();
+            workbench.current.close();
             web::spawn(async move {
-                start.set(bench.draft().await.map_or(Start::Empty, Start::Resumed));
+                start.set(workbench.draft.resume().await.map_or(Start::Empty, Start::Resumed));
             });
         }
     });
     let clear = {
-        let (bench, start) = (bench.clone(), start.setter());
+        let (workbench, start) = (workbench.clone(), start.setter());
         move |_| {
-            bench.keep_draft(None);
+            workbench.draft.keep(None);
             start.set(Start::Empty);
         }
     };
     let form = match &*start {
         Start::Reading => Html::default(),
         Start::Empty => {
-            html!(<Creation key="empty" draft={Draft::new(&bench.book().pack, web::today())} />)
+            html!(<Creation key="empty" draft={Draft::new(&workbench.rules.get().pack, web::today())} />)
         }
         Start::Resumed(draft) => html! {
             <>
@@ -77,19 +77,19 @@ struct CreationProps {
 /// The form, which asks before it makes a second case for the same person.
 #[component]
 fn Creation(CreationProps { draft }: &CreationProps) -> Html {
-    let (bench, task, with_forms) = (use_bench(), use_task(), use_state(|| true));
-    let (book, doubt) = (bench.book(), use_state(|| None::<(Intake, Vec<Summary>)>));
+    let (workbench, task, with_forms) = (use_workbench(), use_task(), use_state(|| true));
+    let (book, doubt) = (use_rules(), use_state(|| None::<(Intake, Vec<Summary>)>));
     let submit = {
-        let (bench, task, book) = (bench.clone(), task.clone(), book.clone());
+        let (workbench, task, book) = (workbench.clone(), task.clone(), book.clone());
         let (doubt, with_forms) = (doubt.setter(), *with_forms);
         Callback::from(move |(intake, confirmed): (Intake, bool)| {
-            let (bench, book, doubt) = (bench.clone(), book.clone(), doubt.clone());
+            let (workbench, book, doubt) = (workbench.clone(), book.clone(), doubt.clone());
             task.run(async move {
                 // A list that cannot be read must not keep a household from being screened.
-                let mut similar = bench.cabinet.summaries(u32::MAX).await.unwrap_or_default();
+                let mut similar = workbench.store.list(u32::MAX).await.unwrap_or_default().cases;
                 similar.retain(|case| case.may_be_about(&intake.applicant));
                 if confirmed || similar.is_empty() {
-                    create(&bench, &book, intake, with_forms).await?;
+                    create(&workbench, &book, intake, with_forms).await?;
                 } else {
                     doubt.set(Some((intake, similar)));
                 }
@@ -109,7 +109,7 @@ fn Creation(CreationProps { draft }: &CreationProps) -> Html {
     html! {
         <>
             <IntakeForm book={Book(book)} draft={draft.clone()} action="Create case"
-                onchange={move |draft| bench.keep_draft(Some(draft))} onsubmit={submit.reform(|intake| (intake, false))}>
+                onchange={move |draft| workbench.draft.keep(Some(draft))} onsubmit={submit.reform(|intake| (intake, false))}>
                 <Checkbox label="Make the release forms now" checked={*with_forms} onchange={move |on| with_forms.set(on)} />
             </IntakeForm>
             {task.notice()}
@@ -133,7 +133,7 @@ fn similar_case(case: &Summary) -> Html {
 }
 
 async fn create(
-    bench: &Rc<Bench>,
+    workbench: &Rc<Workbench>,
     book: &Rulebook,
     intake: Intake,
     with_forms: bool,
@@ -143,8 +143,8 @@ async fn create(
         folder.case.requests.clear();
     }
     let id = folder.case.id.clone();
-    bench.add(folder).await?;
-    bench.keep_draft(None);
+    workbench.store.add(folder).await?;
+    workbench.draft.keep(None);
     route::replace(&Tab::Releases.route(&id));
     Ok(())
 }

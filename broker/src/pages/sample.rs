@@ -3,16 +3,17 @@
 use std::{error::Error, rc::Rc};
 
 use attest::{encoding::Hash, request::CaseId};
-use casework::{applicant::Applicant, folder::Folder};
+use casework::{StorageError, applicant::Applicant, folder::Folder};
 use screening::{case::Case, site};
 use ui::{Page, route, use_task};
 use yew::prelude::*;
 
 use crate::{
-    bench::{Bench, OpenCase, use_bench},
+    assistant::give_access,
+    lazy::lazy_view,
     route::{Route, Tab},
     setup::setup,
-    storage::CabinetError,
+    state::{OpenCase, Workbench, use_workbench},
 };
 
 #[component]
@@ -36,28 +37,30 @@ pub(super) fn Samples() -> Html {
     }
 }
 
+lazy_view!(pub(crate) fn page(id: CaseId) in assistant { html!(<Sample key={id.as_str()} id={id.clone()} />) });
+
 #[derive(Properties, PartialEq)]
-pub(crate) struct SampleProps {
-    pub id: CaseId,
+struct SampleProps {
+    id: CaseId,
 }
 
 /// Opens a sample with assistant access on. One that was picked before keeps its work.
 #[component]
-pub(crate) fn Sample(SampleProps { id }: &SampleProps) -> Html {
-    let (bench, task, outdated) = (use_bench(), use_task(), use_state(|| false));
+fn Sample(SampleProps { id }: &SampleProps) -> Html {
+    let (workbench, task, outdated) = (use_workbench(), use_task(), use_state(|| false));
     let pick = Callback::from({
         let (task, id, outdated) = (task.clone(), id.clone(), outdated.setter());
         move |erase: bool| {
-            let (bench, id, outdated) = (bench.clone(), id.clone(), outdated.clone());
-            bench.close_case();
+            let (workbench, id, outdated) = (workbench.clone(), id.clone(), outdated.clone());
+            workbench.current.close();
             task.run(async move {
                 if erase {
-                    bench.delete(&id).await?;
+                    workbench.current.delete(&id).await?;
                 }
-                if !store_sample(&bench, &id).await? {
+                if !store_sample(&workbench, &id).await? {
                     outdated.set(true);
                 } else if Route::parse(&route::current()) == Route::Sample(id.clone()) {
-                    bench.open_with(&id, begin_access_unless_closed);
+                    workbench.current.open_with(&id, begin_access_unless_closed);
                     route::replace(&Tab::Results.route(&id));
                 }
                 Ok(String::new())
@@ -85,25 +88,28 @@ pub(crate) fn Sample(SampleProps { id }: &SampleProps) -> Html {
 fn begin_access_unless_closed(case: &Rc<OpenCase>) {
     let is_closed = case.findings().case().closed.is_some();
     if !is_closed {
-        case.begin_assistant_access();
+        give_access(case);
     }
 }
 
 /// Stores the sample unless it is here already. `false` if the case that is here under its id was
 /// made from other requests, or is damaged.
-async fn store_sample(bench: &Bench, id: &CaseId) -> Result<bool, Box<dyn Error>> {
+async fn store_sample(workbench: &Workbench, id: &CaseId) -> Result<bool, Box<dyn Error>> {
     let sample: Option<site::Sample> = web::fetch::json(&format!("/demo/samples/{id}.json")).await;
     let site::Sample { case, name, birth_date } = sample
         .ok_or_else(|| format!("The demonstration has no household {id}, or has stopped."))?;
-    match bench.cabinet.open(id).await {
-        Ok((drawer, ledger)) => {
+    match workbench.store.open(id).await {
+        Ok((writer, ledger)) => {
             // The caseworker may have replaced the sample's requests, but the ledger names them.
             let mut known: Vec<_> = ledger.sightings().map(|sighting| sighting.locator).collect();
-            known.extend(locators(&drawer.folder().case));
+            known.extend(locators(&writer.folder().case));
             Ok(locators(&case).any(|locator| known.contains(&locator)))
         }
-        Err(CabinetError::Missing(_)) => {
-            bench.add(Folder::new(Applicant::named(&name, birth_date), case, web::now())).await?;
+        Err(StorageError::Missing(_)) => {
+            workbench
+                .store
+                .add(Folder::new(Applicant::named(&name, birth_date), case, web::now()))
+                .await?;
             Ok(true)
         }
         Err(_) => Ok(false),

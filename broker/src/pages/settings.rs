@@ -1,18 +1,30 @@
 //! The caseworker's contact, backups, imports and the passphrase.
 
 use casework::settings::IDLE_MINUTES;
-use ui::{ChangePassphrase, Form, Notice, Page, TextField, Tone, use_task};
+use ui::{ChangePassphrase, Form, Notice, Page, TextField, Tone, use_task, use_watched};
 use yew::prelude::*;
 
 use super::transfer::{Backup, Import};
-use crate::{bench::use_bench, setup::setup};
+use crate::{
+    lazy::lazy_view,
+    setup::setup,
+    state::{use_settings, use_workbench},
+};
+
+lazy_view!(pub(crate) fn page() in settings { html!(<Settings />) });
 
 #[component]
-pub(crate) fn Settings() -> Html {
-    let bench = use_bench();
+fn Settings() -> Html {
+    let workbench = use_workbench();
+    let is_persistent = use_watched(&workbench.settings.is_persistent);
+    let reopen_case = move |()| {
+        if let Some(case) = workbench.current.get() {
+            workbench.current.reopen(&case.id);
+        }
+    };
     html! {
         <Page title="Settings">
-            if bench.is_persistent() == Some(false) {
+            if is_persistent == Some(false) {
                 <Notice tone={Tone::Warning} title="This browser may clear your cases">
                     {"It has not agreed to keep them when the disk runs low. Bookmark this page, which helps, and back up often."}
                 </Notice>
@@ -25,7 +37,7 @@ pub(crate) fn Settings() -> Html {
                     <section class="card">
                         <h2>{"Passphrase"}</h2>
                         <p>{format!("The workbench locks after {IDLE_MINUTES} minutes without use.")}</p>
-                        <ChangePassphrase />
+                        <ChangePassphrase onchange={reopen_case} />
                     </section>
                 }
             </div>
@@ -35,8 +47,8 @@ pub(crate) fn Settings() -> Html {
 
 #[component]
 fn Contact() -> Html {
-    let (bench, task) = (use_bench(), use_task());
-    let stored = bench.settings();
+    let (workbench, task) = (use_workbench(), use_task());
+    let stored = use_settings();
     // `None` until it is typed over, so that the field follows what is stored.
     let (name, phone) = (use_state(|| None::<String>), use_state(|| None::<String>));
     let typed =
@@ -44,14 +56,15 @@ fn Contact() -> Html {
     let onsubmit = {
         let (task, typed) = (task.clone(), typed.clone());
         move |()| {
-            let (bench, (name, phone)) = (bench.clone(), typed.clone());
+            let (workbench, (name, phone)) = (workbench.clone(), typed.clone());
             task.run(async move {
                 let contact = (
                     casework::applicant::read_text(&name)?,
                     casework::applicant::read_text(&phone)?,
                 );
-                bench
-                    .change_settings(&|settings| {
+                workbench
+                    .settings
+                    .change(&|settings| {
                         (settings.caseworker, settings.phone) = contact.clone();
                     })
                     .await?;
@@ -62,7 +75,7 @@ fn Contact() -> Html {
     html! {
         <section class="card">
             <h2>{"Your contact"}</h2>
-            <p>{"Forms and handouts give this after the office's own."}</p>
+            <p>{"Forms and handouts give this after the office's own, and each case's history shows your name beside what you do."}</p>
             <Form {onsubmit}>
                 <TextField label="Your name" autocomplete="name" value={typed.0} oninput={move |text| name.set(Some(text))} />
                 <TextField label="Your phone" kind="tel" autocomplete="tel" value={typed.1} oninput={move |text| phone.set(Some(text))} />

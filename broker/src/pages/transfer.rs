@@ -3,78 +3,91 @@
 use std::error::Error;
 
 use attest::{request::CaseId, text::counted};
-use casework::archive::{Archive, Arrival, KIND};
+use casework::{
+    history::Occurrence,
+    settings::Settings,
+    transfer::{self, ExportReport, ImportReport, KIND},
+};
+use screening::ledger::Actor;
 use ui::{
     AskPassphrase, FilePicker, Notice, Progress, Tone,
-    files::{self, File},
+    files::{Download, File, FileSource},
     next_paint, use_task,
-    vault::{Cost, DEMO_PASSPHRASE, Vault},
+    vault::{Cost, DEMO_PASSPHRASE, Vault, stream::Sealer},
 };
 use yew::prelude::*;
 
 use crate::{
-    bench::{Bench, use_bench},
     labels::date_of,
+    route::Tab,
     setup::setup,
+    state::{Workbench, use_settings, use_workbench},
 };
 
 const MEDIA_TYPE: &str = "application/octet-stream";
-const LARGEST_MEGABYTES: u32 = 500;
 
 /// Saves one case under a passphrase of its own.
 pub(super) async fn export(
-    bench: &Bench,
+    workbench: &Workbench,
     id: &CaseId,
     passphrase: &str,
 ) -> Result<(), Box<dyn Error>> {
     next_paint().await;
-    let archive = Archive::new(None, vec![bench.cabinet.file(id).await?.0]);
     let vault = Vault::create(passphrase, Cost::STANDARD, &mut web::rng())?;
-    let file = vault.seal_file(KIND, &archive.to_bytes(), &mut web::rng());
-    Ok(files::download(&format!("case-{id}.attestry"), MEDIA_TYPE, file.as_bytes())?)
+    if let Some(case) = workbench.current.get().filter(|case| case.id == *id) {
+        // A full disk must not keep a case from being rescued.
+        case.report(case.writer().record(Actor::Caseworker, Occurrence::Exported).await);
+    }
+    let name = format!("case-{id}.attestry");
+    let report = save(workbench, &vault, name, std::slice::from_ref(id), None).await?;
+    if report.problems.is_empty() { Ok(()) } else { Err(report.problems.join(" ").into()) }
 }
 
-/// A case that cannot be read is reported, and does not keep the others from being saved.
-async fn back_up(bench: &Bench) -> Result<String, Box<dyn Error>> {
-    let (now, mut cases, mut unread) = (web::now(), Vec::new(), Vec::new());
-    for id in bench.cabinet.ids().await? {
-        match bench.cabinet.file(&id).await {
-            Ok((file, _)) => cases.push(file),
-            Err(error) => unread.push(format!("Case {id} is not in it. {error}")),
-        }
-    }
-    let saved = format!("Saved a backup of {}.", counted(cases.len(), "case"));
-    let archive = Archive::new(Some(bench.settings()), cases);
-    let file = bench.cabinet.0.seal_file(KIND, &archive.to_bytes()).await?;
-    files::download(
-        &format!("workbench-backup-{}.attestry", web::today()),
-        MEDIA_TYPE,
-        file.as_bytes(),
-    )?;
-    if !unread.is_empty() {
-        return Err(format!("{saved} {}", unread.join(" ")).into());
+async fn back_up(workbench: &Workbench) -> Result<String, Box<dyn Error>> {
+    let now = web::now();
+    let vault = workbench.store.records().current_vault().await?;
+    let name = format!("workbench-backup-{}.attestry", web::today());
+    let ids = workbench.store.ids().await?;
+    let report =
+        save(workbench, &vault, name, &ids, Some(workbench.settings.current.get())).await?;
+    let saved = format!("Saved a backup of {}.", counted(report.saved, "case"));
+    if !report.problems.is_empty() {
+        return Err(format!("{saved} {}", report.problems.join(" ")).into());
     }
     // A case that is still open may change again without being opened.
-    let unsaved_since = bench.open_case().map(|_| now);
-    bench
-        .change_settings(&|settings| {
-            (settings.last_backup, settings.unsaved_since) = (Some(now), unsaved_since);
-        })
-        .await?;
+    let unsaved_since = workbench.current.get().map(|_| now);
+    let note = |settings: &mut Settings| {
+        settings.last_backup = Some(now);
+        settings.unsaved_since = unsaved_since;
+    };
+    workbench.settings.change(&note).await?;
     Ok(format!("{saved} Keep it away from this computer."))
+}
+
+async fn save(
+    workbench: &Workbench,
+    vault: &Vault,
+    name: String,
+    ids: &[CaseId],
+    settings: Option<Settings>,
+) -> Result<ExportReport, Box<dyn Error>> {
+    let mut file = Sealer::new(vault, KIND, Download::new(name), &mut web::rng())?;
+    let report = transfer::export(&workbench.store, ids, settings, &mut file).await?;
+    file.finish()?.save(MEDIA_TYPE).await?;
+    Ok(report)
 }
 
 #[component]
 pub(super) fn Backup() -> Html {
-    let (bench, task) = (use_bench(), use_task());
-    let last = bench.settings().last_backup.map_or("No backup has been made.".into(), |at| {
+    let (workbench, task) = (use_workbench(), use_task());
+    let last = use_settings().last_backup.map_or("No backup has been made.".into(), |at| {
         format!("The last backup was on {}.", date_of(at))
     });
     let onclick = {
         let task = task.clone();
         move |_| {
-            let bench = bench.clone();
-            task.run(async move { back_up(&bench).await });
+            let workbench = workbench.clone();
+            task.run(async move { back_up(&workbench).await });
         }
     };
     html! {
@@ -82,6 +95,7 @@ pub(super) fn Backup() -> Html {
             <h2>{"Back up"}</h2>
             <p>{"Your cases are in this browser and nowhere else. A backup holds them all, with their keys and ledgers, under your passphrase."}</p>
             if setup().site.demo.is_some() { <p>{format!("In the demonstration that is “{DEMO_PASSPHRASE}”.")}</p> }
+            <p>{"Safari deletes what a site has stored after seven days without a visit. If you use it, back up before every absence."}</p>
             <p>{last}</p>
             <button class="primary" {onclick}>{"Save a backup"}</button>
             if task.running() { <Progress label="Gathering the cases" /> }
@@ -90,62 +104,39 @@ pub(super) fn Backup() -> Html {
     }
 }
 
-/// What importing did, and a sentence for each case that needs the caseworker's attention.
 async fn import(
-    bench: &Bench,
-    file: &File,
+    workbench: &Workbench,
+    file: File,
     passphrase: &str,
-) -> Result<(String, Vec<String>), Box<dyn Error>> {
+) -> Result<ImportReport, Box<dyn Error>> {
+    workbench.current.close();
     next_paint().await;
-    let archive = Archive::open(&files::read(file, LARGEST_MEGABYTES).await?, passphrase)?;
-    bench.close_case();
-    let (mut added, mut updated, mut kept, mut problems) = (0, 0, 0, Vec::new());
-    for case in &archive.cases {
-        let id = &case.folder.case.id;
-        match bench.cabinet.import(case).await {
-            Ok(Arrival::Added) => added += 1,
-            Ok(Arrival::Updated) => updated += 1,
-            Ok(Arrival::Kept) => kept += 1,
-            Ok(Arrival::Diverged) => problems.push(format!(
-                "Case {id} differs from the copy here, which was kept. To use the file's, export and delete this copy first."
-            )),
-            Ok(Arrival::Refused(error)) => problems.push(format!("Case {id} was not imported. {error}")),
-            Err(error) => problems.push(format!("Case {id} was not imported. {error}")),
+    let report = transfer::import(&workbench.store, &FileSource(file), passphrase).await?;
+    let Some(restored) = &report.settings else {
+        workbench.settings.note_unsaved_work().await?;
+        return Ok(report);
+    };
+    let restore_contact = |settings: &mut Settings| {
+        if settings.caseworker.is_empty() && settings.phone.is_empty() {
+            settings.caseworker.clone_from(&restored.caseworker);
+            settings.phone.clone_from(&restored.phone);
         }
-    }
-    let now = web::now();
-    bench
-        .change_settings(&|settings| match &archive.settings {
-            Some(restored) if settings.caseworker.is_empty() && settings.phone.is_empty() => {
-                (settings.caseworker, settings.phone) =
-                    (restored.caseworker.clone(), restored.phone.clone());
-            }
-            Some(_) => {}
-            None => _ = settings.unsaved_since.get_or_insert(now),
-        })
-        .await?;
-    Ok((
-        format!(
-            "{} added, {updated} brought up to date, {kept} already here.",
-            counted(added, "case")
-        ),
-        problems,
-    ))
+    };
+    workbench.settings.change(&restore_contact).await?;
+    Ok(report)
 }
 
 #[component]
 pub(super) fn Import() -> Html {
-    let (bench, task, file, report) =
-        (use_bench(), use_task(), use_state(|| None::<File>), use_state(|| None));
+    let (workbench, task) = (use_workbench(), use_task());
+    let (file, report) = (use_state(|| None::<File>), use_state(|| None));
     let onsubmit = {
         let (task, file, report) = (task.clone(), file.clone(), report.setter());
         move |passphrase: String| {
-            let (bench, file, report) = (bench.clone(), file.clone(), report.clone());
+            let (workbench, file, report) = (workbench.clone(), file.clone(), report.clone());
             task.run(async move {
-                report.set(Some(
-                    import(&bench, file.as_ref().ok_or("Choose a file first.")?, &passphrase)
-                        .await?,
-                ));
+                let chosen = (*file).clone().ok_or("Choose a file first.")?;
+                report.set(Some(import(&workbench, chosen, &passphrase).await?));
                 file.set(None);
                 Ok(String::new())
             });
@@ -161,15 +152,24 @@ pub(super) fn Import() -> Html {
     html! {
         <section class="card">
             <h2>{"Import or restore"}</h2>
-            <p>{"Take in a colleague's case or a backup. Nothing that is here already is lost."}</p>
+            <p>{"Take in a colleague's case or a backup. A case that is here already is merged with the file's, and keeps the work of both."}</p>
             <FilePicker label="Case file or backup" accept=".attestry" {onpick} />
             if file.is_some() { <AskPassphrase label="The file's passphrase" action="Import" {task} {onsubmit} /> }
-            if let Some((done, problems)) = &*report {
-                <Notice tone={if problems.is_empty() { Tone::Good } else { Tone::Warning }}>
-                    <p>{done}</p>
-                    for problem in problems { <p>{problem}</p> }
-                </Notice>
-            }
+            {for report.iter().map(imported)}
         </section>
+    }
+}
+
+fn imported(report: &ImportReport) -> Html {
+    let ImportReport { added, updated, unchanged, with_conflicts, problems, .. } = report;
+    let is_clean = problems.is_empty() && with_conflicts.is_empty();
+    html! {
+        <Notice tone={if is_clean { Tone::Good } else { Tone::Warning }}>
+            <p>{format!("{} added, {updated} brought up to date, {unchanged} already here.", counted(*added, "case"))}</p>
+            for id in with_conflicts {
+                <p>{"Two people changed the same thing. "}<a href={Tab::History.href(id)}>{format!("Choose what to keep in case {id}")}</a></p>
+            }
+            for problem in problems { <p>{problem}</p> }
+        </Notice>
     }
 }

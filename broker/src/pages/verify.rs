@@ -20,6 +20,7 @@ use yew::prelude::*;
 
 use crate::{
     labels::{self, date, date_of, fact, table, yes_or_no},
+    lazy::lazy_view,
     setup::setup,
 };
 
@@ -47,8 +48,10 @@ async fn verify(source: Source) -> Result<Proved, Box<dyn Error>> {
     Ok(evidence.verify(&setup.books, &published)?)
 }
 
+lazy_view!(pub(crate) fn page() in verify { html!(<Verify />) });
+
 #[component]
-pub(crate) fn Verify() -> Html {
+fn Verify() -> Html {
     let (task, pasted, proved) = (use_task(), use_state(String::new), use_state(|| None));
     let check = Callback::from({
         let (task, proved) = (task.clone(), proved.setter());

@@ -18,10 +18,10 @@ use yew::prelude::*;
 
 use super::{declared, line, office, office_name, ways_to_reach};
 use crate::{
-    bench::{OpenCase, use_bench},
     labels::local_day,
     private::Private,
     setup::setup,
+    state::{OpenCase, use_case, use_settings},
 };
 
 #[derive(Properties, PartialEq)]
@@ -59,7 +59,8 @@ fn paper(props: &PaperProps, settings: Settings, body: fn(&Paper) -> Html) -> Ht
 
 #[component]
 pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
-    paper(props, use_bench().settings(), |paper| {
+    use_case(&props.case);
+    paper(props, use_settings(), |paper| {
         let signatures = html! {
             if paper.case.folder().is_corrected(&paper.request().agency) {
                 <p class="boxed">{paper.say_on(Phrase::AlreadySigned, paper.requested.made)}</p>
@@ -83,7 +84,8 @@ pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
 
 #[component]
 pub(crate) fn WithdrawalNotice(props: &PaperProps) -> Html {
-    paper(props, use_bench().settings(), |paper| {
+    use_case(&props.case);
+    paper(props, use_settings(), |paper| {
         let link = paper.request().withdrawal_link(&paper.agency.origin);
         html! {
             <>

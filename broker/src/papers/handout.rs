@@ -16,9 +16,9 @@ use yew::prelude::*;
 
 use super::{line, office};
 use crate::{
-    bench::{OpenCase, use_bench},
     private::Private,
     setup::setup,
+    state::{OpenCase, use_case, use_settings},
 };
 
 #[derive(Properties, PartialEq)]
@@ -28,7 +28,8 @@ pub(crate) struct HandoutProps {
 
 #[component]
 pub(crate) fn Handout(HandoutProps { case }: &HandoutProps) -> Html {
-    let (settings, findings, setup) = (use_bench().settings(), case.findings(), setup());
+    use_case(case);
+    let (settings, findings, setup) = (use_settings(), case.findings(), setup());
     let (stored, pack, results) = (findings.case(), &case.book.pack, findings.results());
     let (language, as_of) = (stored.language, stored.terms.screening_date);
     let dated = |phrase: Phrase, day| phrase.fill(language, &[("date", &long_date(day, language))]);

@@ -13,7 +13,7 @@ use screening::{
 };
 
 use super::report::Finding;
-use crate::bench::OpenCase;
+use crate::state::OpenCase;
 
 pub(super) struct Findings {
     pub outside: Finding,

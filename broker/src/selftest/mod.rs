@@ -22,11 +22,17 @@ use self::{
     rehearsal::Rehearsal,
     report::{Check, Finding, Report},
 };
-use crate::bench::{Bench, OpenCase, use_bench};
+use crate::{
+    lazy::lazy_view,
+    state::{OpenCase, Workbench, use_open_case, use_workbench},
+};
+
+lazy_view!(pub(crate) fn standalone() in selftest { html!(<Standalone />) });
+lazy_view!(pub(crate) fn in_workbench() in selftest { html!(<SelfTest />) });
 
 /// The checks that need no case, and so no passphrase.
 #[component]
-pub(crate) fn Standalone() -> Html {
+fn Standalone() -> Html {
     use_subject();
     let (frames, checks) = (use_node_ref(), use_state(|| None));
     use_effect_with(frames.clone(), {
@@ -51,11 +57,11 @@ pub(crate) fn Standalone() -> Html {
 
 /// The checks inside an unlocked workbench.
 #[component]
-pub(crate) fn SelfTest() -> Html {
-    let (bench, checks) = (use_bench(), use_state(|| None));
+fn SelfTest() -> Html {
+    let (workbench, checks) = (use_workbench(), use_state(|| None));
     let subject = use_subject();
     let on_a_case = subject.is_some();
-    let case = bench.open_case().filter(|case| Some(&case.id) == subject.as_ref());
+    let case = use_open_case().filter(|case| Some(&case.id) == subject.as_ref());
     use_effect_with(case, {
         let checks = checks.setter();
         move |case| {
@@ -64,11 +70,11 @@ pub(crate) fn SelfTest() -> Html {
             if let Some(case) = case.clone() {
                 // This runs to its end, so that the case's ledger has the reply to every question.
                 web::spawn(async move {
-                    checks.set(Some(run(&bench.agencies, Some(&case), false).await));
+                    checks.set(Some(run(&workbench.agencies, Some(&case), false).await));
                 });
             } else if !on_a_case {
                 let (work, handle) =
-                    abortable(async move { checks.set(Some(rehearse(&bench).await)) });
+                    abortable(async move { checks.set(Some(rehearse(&workbench).await)) });
                 web::spawn(async { work.await.unwrap_or_default() });
                 rehearsal = Some(handle);
             }
@@ -83,9 +89,9 @@ fn way_out() -> Html {
     html!(<p><a href="#/">{"Go to your cases"}</a></p>)
 }
 
-async fn rehearse(bench: &Rc<Bench>) -> Vec<Check> {
-    match Rehearsal::open(bench).await {
-        Ok(rehearsal) => run(&bench.agencies, Some(&rehearsal.case), true).await,
+async fn rehearse(workbench: &Rc<Workbench>) -> Vec<Check> {
+    match Rehearsal::open(workbench).await {
+        Ok(rehearsal) => run(&workbench.agencies, Some(&rehearsal.case), true).await,
         Err(error) => vec![Check {
             claim: "A case can be made for the test",
             finding: Finding::Failed(error.to_string()),

@@ -7,15 +7,14 @@ use attest::{encoding::from_json, text::counted, watch::FRESH_MS};
 use casework::{applicant::Applicant, folder::Folder};
 use screening::{
     findings::Reason,
-    ledger::Ledger,
     site::{REHEARSAL_PATH, Sample},
 };
 
 use super::report::Finding;
 use crate::{
-    bench::{Bench, OpenCase},
+    assistant::give_access,
     setup::setup,
-    storage::Drawer,
+    state::{OpenCase, Workbench},
 };
 
 /// It is only ever in memory, so nothing is left behind however the test ends. Dropping it closes it.
@@ -24,16 +23,16 @@ pub(super) struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub(super) async fn open(bench: &Rc<Bench>) -> Result<Self, Box<dyn Error>> {
+    pub(super) async fn open(workbench: &Rc<Workbench>) -> Result<Self, Box<dyn Error>> {
         let response =
             web::fetch::put(REHEARSAL_PATH, &[]).await.ok_or("The demonstration has stopped.")?;
         let Sample { case, name, birth_date } = from_json(&response.body)?;
-        let ledger = Ledger::new(&case.id);
         let folder = Folder::new(Applicant::named(&name, birth_date), case, web::now());
+        let (writer, ledger) = workbench.store.scratch(folder).await?;
         // The frames follow one case at a time.
-        bench.close_case();
-        let case = OpenCase::start(bench, Drawer::unstored(folder), ledger, None)?;
-        case.begin_assistant_access();
+        workbench.current.close();
+        let case = OpenCase::start(&workbench.agencies, writer, ledger)?;
+        give_access(&case);
         Ok(Self { case })
     }
 }

@@ -5,7 +5,7 @@ use facades::Facade;
 use transport::{Agencies, ProbeReport};
 
 use super::report::Finding;
-use crate::{bench::OpenCase, setup::setup};
+use crate::{setup::setup, state::OpenCase};
 
 pub(super) async fn origins(agencies: &Agencies) -> Finding {
     let site = &setup().site;

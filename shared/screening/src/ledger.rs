@@ -10,10 +10,10 @@ use std::{collections::BTreeSet, fmt};
 
 use attest::{
     calendar::Timestamp,
+    collections::VecSet,
     encoding::{Hash, to_json},
     question::Question,
     request::CaseId,
-    short::Set,
     tool::Refusal,
     watch::Version,
 };
@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use chain::Chain;
 
-use crate::findings::ReleaseState;
+use crate::release_state::ReleaseState;
 use chain::Timeline;
 
 /// The version of a ledger that has only its first chain.
@@ -221,7 +221,7 @@ impl Ledger {
 
     /// Every question that `agency` has ever released in this case, less those that turned out
     /// not to be on record.
-    pub fn released(&self, agency: &str) -> Set<&Question> {
+    pub fn released(&self, agency: &str) -> VecSet<&Question> {
         self.released_answers(agency).into_iter().map(|(_, question)| question).collect()
     }
 

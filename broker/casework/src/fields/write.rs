@@ -81,7 +81,7 @@ fn of(folder: &Folder, withdrawals: Option<&BTreeSet<String>>) -> Fields {
         let stored = StoredStatement { answer: it.answer, disputes: it.disputes };
         fields.insert(format!("{STATEMENT}/{}/{}", it.agency, it.question), json!(stored));
     }
-    for program in case.receives.iter() {
+    for program in &case.receives {
         fields.insert(format!("{RECEIVES}/{program}"), true.into());
     }
     for flag in &case.flags {

@@ -12,7 +12,7 @@ use attest::{
     encoding::Hash,
     protocol::Ticket,
     request::{CaseId, DEFAULT_DAYS, LONGEST_DAYS},
-    watch::{Memory, State, Status},
+    watch::{Memory, ReleaseStatus, Status},
 };
 use rand_core::CryptoRng;
 use screening::{
@@ -249,7 +249,7 @@ impl Folder {
             self.screening = Some(Screening::Due);
         }
         let released = match status.state {
-            State::Granted { questions } if state == ReleaseState::Granted => questions,
+            ReleaseStatus::Granted { questions } if state == ReleaseState::Granted => questions,
             _ => Vec::new(),
         };
         let (agency, locator) = (agency.to_owned(), request.locator());

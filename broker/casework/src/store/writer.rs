@@ -137,6 +137,11 @@ impl<R: Records + Clone> CaseWriter<R> {
         self.history.borrow().clone()
     }
 
+    /// How many fields someone must [choose](Self::choose) a value for.
+    pub fn conflicts(&self) -> usize {
+        CurrentFields::of(&self.history.borrow()).disputed().len()
+    }
+
     /// What an agency decides is news unless `is_on_screen` says that the caseworker sees it happen.
     pub fn set_on_screen(&self, is_on_screen: impl Fn() -> bool + 'static) {
         *self.is_on_screen.borrow_mut() = Box::new(is_on_screen);
@@ -274,7 +279,9 @@ impl<R: Records + Clone> CaseWriter<R> {
             }
             if let Some(before) = before {
                 let mut after = folder.clone();
-                ledger.iter().for_each(|entry| after.note(entry));
+                for entry in ledger {
+                    after.note(entry);
+                }
                 folder.news |= after.has_news_since(&before);
             }
             Ok(())

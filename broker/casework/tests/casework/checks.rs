@@ -1,6 +1,6 @@
 //! Which releases a check looks at, and what it reports.
 
-use attest::watch::State;
+use attest::watch::ReleaseStatus;
 use casework::{check::CheckReport, folder::Folder};
 
 use crate::{after, check, find, folder, log};
@@ -10,7 +10,7 @@ fn checked_today() -> Folder {
     let (mut folder, mut entries) = (folder(), Vec::new());
     for agency in ["health", "housing", "revenue"] {
         log(&mut folder, &mut entries, check(agency));
-        find(&mut folder, &mut entries, agency, State::Granted { questions: Vec::new() });
+        find(&mut folder, &mut entries, agency, ReleaseStatus::Granted { questions: Vec::new() });
     }
     folder
 }
@@ -39,7 +39,7 @@ fn a_check_that_got_no_reply_does_not_count_as_the_days() {
 fn an_agencys_decision_is_news_and_the_offices_own_changes_are_not() {
     let before = folder();
     let mut decided = before.clone();
-    find(&mut decided, &mut Vec::new(), "health", State::Declined);
+    find(&mut decided, &mut Vec::new(), "health", ReleaseStatus::Declined);
     assert!(decided.has_news_since(&before));
     let mut withdrawn = before.clone();
     withdrawn.case.requests.get_mut("health").unwrap().withdrawn_here = Some(after(0));

@@ -1,4 +1,4 @@
-use attest::{request::Request, watch::State};
+use attest::{request::Request, watch::ReleaseStatus};
 use casework::{
     folder::{Consequence, Folder, FolderError},
     intake::{Draft, Field},
@@ -109,7 +109,7 @@ fn more_programs_need_new_forms() {
 #[test]
 fn no_correction_or_renewal_asks_an_agency_that_the_household_withdrew_from() {
     let mut folder = folder();
-    find(&mut folder, &mut Vec::new(), "revenue", State::Withdrawn);
+    find(&mut folder, &mut Vec::new(), "revenue", ReleaseStatus::Withdrawn);
     let withdrawn = request(&folder, "revenue").clone();
     revise(&mut folder, &draft(&[(size(), "4")]));
     revise(&mut folder, &draft(&[(size(), "5")]));
@@ -148,7 +148,7 @@ fn awaited_releases_are_always_due_and_others_once_a_day() {
     for agency in ["health", "revenue"] {
         log(&mut folder, &mut entries, check(agency));
     }
-    find(&mut folder, &mut entries, "health", State::Declined);
+    find(&mut folder, &mut entries, "health", ReleaseStatus::Declined);
     let due = |days| {
         folder.due(after(days)).into_iter().map(|ticket| ticket.request.agency).collect::<Vec<_>>()
     };
@@ -160,14 +160,14 @@ fn awaited_releases_are_always_due_and_others_once_a_day() {
 #[test]
 fn only_a_change_is_news_and_an_outage_is_none() {
     let (mut folder, mut entries) = (folder(), Vec::new());
-    let granted = || State::Granted { questions: Vec::new() };
+    let granted = || ReleaseStatus::Granted { questions: Vec::new() };
     let states = [
-        State::Awaiting,
-        State::Unreachable,
+        ReleaseStatus::Awaiting,
+        ReleaseStatus::Unreachable,
         granted(),
         granted(),
-        State::Unreachable,
-        State::Withdrawn,
+        ReleaseStatus::Unreachable,
+        ReleaseStatus::Withdrawn,
     ];
     assert_eq!(
         states.map(|state| find(&mut folder, &mut entries, "health", state)),

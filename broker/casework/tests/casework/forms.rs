@@ -2,7 +2,7 @@
 
 use attest::{
     keys::SigningKey,
-    watch::{Memory, State, Status, Version},
+    watch::{Memory, ReleaseStatus, Status, Version},
 };
 use casework::{
     applicant::OtherAdult,
@@ -44,7 +44,8 @@ fn withdrawn_at_revenue() -> Folder {
     let mut folder = folder();
     let key = SigningKey::generate(1, &mut rng(9)).public().id();
     let latest = Some(Version { key, generation: 1, sequence: 2, withdrawn: true });
-    let status = Status { state: State::Withdrawn, memory: Memory { latest, hosted: true } };
+    let status =
+        Status { state: ReleaseStatus::Withdrawn, memory: Memory { latest, hosted: true } };
     let event = folder.observe("revenue", status, after(1)).unwrap();
     log(&mut folder, &mut Vec::new(), event);
     folder
@@ -54,7 +55,7 @@ fn withdrawn_at_revenue() -> Folder {
 fn only_a_form_that_was_marked_or_answered_covers_a_correction() {
     let mut folder = folder();
     folder.set_sent("revenue", Some(after(0)));
-    find(&mut folder, &mut Vec::new(), "health", State::NoRecord);
+    find(&mut folder, &mut Vec::new(), "health", ReleaseStatus::NoRecord);
     let changes = revise(&mut folder, &[(size(), "4")]);
     assert_eq!(changes.corrected, ["health", "revenue"]);
     assert_eq!(changes.unsigned, ["housing"]);
@@ -85,7 +86,7 @@ fn an_early_cases_correction_counts_as_signed_only_once_it_is_answered() {
     revise(&mut folder, &[(size(), "4")]);
     let mut early = as_first_released(&folder);
     assert!(!early.is_corrected("health") && !early.is_signed("health"));
-    find(&mut early, &mut Vec::new(), "health", State::Granted { questions: Vec::new() });
+    find(&mut early, &mut Vec::new(), "health", ReleaseStatus::Granted { questions: Vec::new() });
     assert!(early.is_corrected("health"));
     assert_eq!(revise(&mut early, &[(size(), "5")]).corrected, ["health"]);
 }
@@ -150,7 +151,7 @@ fn every_new_form_lasts_the_chosen_days() {
 fn a_request_in_another_adults_name_stays_in_it() {
     let mut folder = folder();
     folder.set_sent("health", Some(after(0)));
-    find(&mut folder, &mut Vec::new(), "revenue", State::NoRecord);
+    find(&mut folder, &mut Vec::new(), "revenue", ReleaseStatus::NoRecord);
     folder.set_other_adult(Some(luis()), after(3));
     folder.request(&book(), "revenue", Holder::OtherAdult, after(3), &mut rng(2)).unwrap();
     assert_eq!(

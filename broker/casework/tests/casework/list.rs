@@ -1,4 +1,4 @@
-use attest::watch::State;
+use attest::watch::ReleaseStatus;
 use casework::{
     applicant::Applicant,
     settings::Settings,
@@ -25,10 +25,10 @@ fn a_search_forgives_accents_case_and_order() {
 #[test]
 fn a_case_waits_for_agencies_then_nothing_then_a_renewal_then_new_forms() {
     let (mut folder, mut entries) = (folder(), Vec::new());
-    find(&mut folder, &mut entries, "housing", State::Granted { questions: Vec::new() });
+    find(&mut folder, &mut entries, "housing", ReleaseStatus::Granted { questions: Vec::new() });
     assert_eq!(folder.summary().waiting(after(1)), Waiting::Agencies(vec!["health", "revenue"]));
-    find(&mut folder, &mut entries, "health", State::NoRecord);
-    find(&mut folder, &mut entries, "revenue", State::Declined);
+    find(&mut folder, &mut entries, "health", ReleaseStatus::NoRecord);
+    find(&mut folder, &mut entries, "revenue", ReleaseStatus::Declined);
     let summary = folder.summary();
     assert_eq!(summary.waiting(after(75)), Waiting::Nothing);
     assert_eq!(summary.waiting(after(76)), Waiting::Renewal(after(90)));
@@ -105,7 +105,7 @@ fn a_case_lists_its_unsent_forms_its_screening_and_its_flags() {
     folder.set_sent("health", Some(after(0)));
     assert_eq!(folder.summary().tasks(after(1)), [Task::SendForms(vec!["housing", "revenue"])]);
     for agency in ["health", "housing", "revenue"] {
-        find(&mut folder, &mut entries, agency, State::Granted { questions: Vec::new() });
+        find(&mut folder, &mut entries, agency, ReleaseStatus::Granted { questions: Vec::new() });
     }
     assert_eq!(folder.summary().tasks(after(1)), [Task::Screen]);
     folder.screening = Some(Screening::Mismatch);
@@ -114,7 +114,7 @@ fn a_case_lists_its_unsent_forms_its_screening_and_its_flags() {
     assert_eq!(folder.summary().tasks(after(1)), []);
     folder.case.flags.push(Flag { program: "wic".into(), note: "Unsure".into(), at: after(1) });
     assert_eq!(folder.summary().tasks(after(1)), [Task::ReadFlags(1)]);
-    find(&mut folder, &mut entries, "revenue", State::Withdrawn);
+    find(&mut folder, &mut entries, "revenue", ReleaseStatus::Withdrawn);
     assert_eq!(folder.summary().tasks(after(1)), [Task::ReadFlags(1), Task::Screen]);
     folder.case.closed = Some(after(1));
     assert_eq!(folder.summary().tasks(after(1)), []);
@@ -124,11 +124,11 @@ fn a_case_lists_its_unsent_forms_its_screening_and_its_flags() {
 fn a_case_that_no_agency_granted_still_has_a_next_step() {
     let (mut folder, mut entries) = (folder(), Vec::new());
     for agency in ["health", "housing", "revenue"] {
-        find(&mut folder, &mut entries, agency, State::Declined);
+        find(&mut folder, &mut entries, agency, ReleaseStatus::Declined);
     }
     assert_eq!(folder.summary().tasks(after(1)), [Task::UseOwnDocuments]);
-    find(&mut folder, &mut entries, "health", State::Invalid);
-    find(&mut folder, &mut entries, "housing", State::NoRecord);
+    find(&mut folder, &mut entries, "health", ReleaseStatus::Invalid);
+    find(&mut folder, &mut entries, "housing", ReleaseStatus::NoRecord);
     assert_eq!(
         folder.summary().tasks(after(1)),
         [

@@ -83,7 +83,7 @@ fn find(
     folder: &mut Folder,
     entries: &mut Vec<Entry>,
     agency: &str,
-    state: attest::watch::State,
+    state: attest::watch::ReleaseStatus,
 ) -> bool {
     let status = attest::watch::Status { state, memory: attest::watch::Memory::default() };
     folder.observe(agency, status, after(0)).map(|event| log(folder, entries, event)).is_some()

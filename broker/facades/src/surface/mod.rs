@@ -156,7 +156,7 @@ impl<T: Transport, S: Store> Surface<T, S> {
 
     /// Ends whatever the assistant has under way.
     fn stop_work(&self) {
-        self.screener.forget_wishes_of(Actor::Assistant);
+        self.screener.cancel_screenings_of(Actor::Assistant);
         for family in &self.families {
             family.stand_down();
         }

@@ -1,5 +1,7 @@
 //! Asking an agency again after it declined or found no record, perhaps in another adult's name.
 
+use std::rc::Rc;
+
 use attest::text::Language::En;
 use casework::{
     applicant::{OtherAdult, read_birth_date, read_name},
@@ -8,12 +10,19 @@ use casework::{
 use ui::{Dialog, Form, Radios, TextField, use_task};
 use yew::prelude::*;
 
-use crate::{bench::use_bench, papers::PaperProps, private::Confidential};
+use crate::{
+    lazy::lazy_view,
+    papers::PaperProps,
+    private::Confidential,
+    state::{OpenCase, use_workbench},
+};
 
 const HOLDERS: [Holder; 2] = [Holder::Applicant, Holder::OtherAdult];
 
+lazy_view!(pub(super) fn button(case: Rc<OpenCase>, agency: String) in details { html!(<AskAgain {case} {agency} />) });
+
 #[component]
-pub(crate) fn AskAgain(PaperProps { case, agency }: &PaperProps) -> Html {
+fn AskAgain(PaperProps { case, agency }: &PaperProps) -> Html {
     let asking = use_state(|| false);
     let onclose = Callback::from({
         let asking = asking.setter();
@@ -36,7 +45,7 @@ pub(crate) fn AskAgain(PaperProps { case, agency }: &PaperProps) -> Html {
 /// Whose name to ask in. It takes the other adult's details if the case has none yet.
 #[component]
 fn Choice(PaperProps { case, agency }: &PaperProps) -> Html {
-    let (bench, task, tried) = (use_bench(), use_task(), use_state(|| false));
+    let (workbench, task, tried) = (use_workbench(), use_task(), use_state(|| false));
     let holder = use_state(|| Holder::OtherAdult);
     let (name, born) = (use_state(String::new), use_state(String::new));
     let known = case.applicant.other_adult.as_ref();
@@ -54,11 +63,12 @@ fn Choice(PaperProps { case, agency }: &PaperProps) -> Html {
             if must_type && typed.is_none() {
                 return tried.set(true);
             }
-            let (bench, case, agency) = (bench.clone(), case.clone(), agency.clone());
+            let (workbench, case, agency) = (workbench.clone(), case.clone(), agency.clone());
             let other = typed.clone().or_else(|| case.applicant.other_adult.clone());
             task.run(async move {
                 let now = web::now();
-                bench
+                workbench
+                    .current
                     .revise(&case.id, &|folder| {
                         folder.set_other_adult(other.clone(), now);
                         folder.request(&case.book, &agency, holder, now, &mut web::rng())

@@ -1,8 +1,10 @@
 //! Changing a case's details, handing it to a colleague, and deleting it.
 
+use std::rc::Rc;
+
 use attest::request::CaseId;
 use casework::{
-    folder::Changes,
+    folder::{Changes, Folder},
     intake::{Draft, Intake},
 };
 use ui::{Confirm, ConfirmedButton, NewPassphrase, route, use_task};
@@ -10,37 +12,31 @@ use yew::prelude::*;
 
 use super::{CaseProps, changes};
 use crate::{
-    bench::use_bench,
+    lazy::lazy_view,
     pages::{
         intake::{Book, IntakeForm},
         transfer::export,
     },
     private::Confidential,
     route::Tab,
+    state::{OpenCase, use_workbench},
 };
 
+lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in details { html!(<Details {case} />) });
+lazy_view!(pub(super) fn delete_button(id: CaseId) in details { html!(<Delete {id} />) });
+
+#[derive(Properties, PartialEq)]
+pub(super) struct IdProps {
+    pub id: CaseId,
+}
+
 #[component]
-pub(crate) fn Details(CaseProps { case }: &CaseProps) -> Html {
-    let (bench, task) = (use_bench(), use_task());
-    let onsubmit = {
-        let (task, id) = (task.clone(), case.id.clone());
-        move |passphrase: String| {
-            let (bench, id) = (bench.clone(), id.clone());
-            task.run(async move {
-                export(&bench, &id, &passphrase).await?;
-                Ok("The case is saved. Send the passphrase by another way than the file.".into())
-            });
-        }
-    };
+fn Details(CaseProps { case }: &CaseProps) -> Html {
     html! {
         <>
             <Confidential><Revise case={case.clone()} /></Confidential>
             <div class="grid no-print">
-                <section class="card">
-                    <h2>{"Hand it to a colleague"}</h2>
-                    <p>{"The file holds this case with its keys and its ledger. Your colleague imports it under Settings."}</p>
-                    <NewPassphrase label="Passphrase for the file" action="Export case" {task} {onsubmit} />
-                </section>
+                <Export id={case.id.clone()} />
                 <section class="card">
                     <h2>{"Delete it"}</h2>
                     <p>{"This removes the case from this browser. It does not withdraw its releases, or reach copies in backups."}</p>
@@ -51,20 +47,48 @@ pub(crate) fn Details(CaseProps { case }: &CaseProps) -> Html {
     }
 }
 
+#[component]
+pub(super) fn Export(props: &IdProps) -> Html {
+    let (workbench, task) = (use_workbench(), use_task());
+    let onsubmit = {
+        let (task, id) = (task.clone(), props.id.clone());
+        move |passphrase: String| {
+            let (workbench, id) = (workbench.clone(), id.clone());
+            task.run(async move {
+                export(&workbench, &id, &passphrase).await?;
+                Ok("The case is saved. Send the passphrase by another way than the file.".into())
+            });
+        }
+    };
+    html! {
+        <section class="card no-print">
+            <h2>{"Hand it to a colleague"}</h2>
+            <p>{"The file holds this case with its keys, its history and its ledger. Your colleague imports it under Settings. You can both go on working: importing each other's files merges the work."}</p>
+            <NewPassphrase label="Passphrase for the file" action="Export case" {task} {onsubmit} />
+        </section>
+    }
+}
+
 /// Saves changed details, after saying what they do to the requests.
 #[component]
 fn Revise(CaseProps { case }: &CaseProps) -> Html {
-    let (bench, task, pending) = (use_bench(), use_task(), use_state(|| None::<(Intake, Changes)>));
+    let (workbench, task, pending) =
+        (use_workbench(), use_task(), use_state(|| None::<(Intake, Changes)>));
+    // An assistant may change the case while the form is open. Only what is typed over is saved.
+    let original = use_memo((), |()| case.folder().intake());
+    let revise = {
+        let (original, book) = (original.clone(), case.book.clone());
+        move |folder: &mut Folder, typed: &Intake| {
+            let intake = typed.clone().rebased(&original, folder.intake());
+            folder.revise(intake, &book, web::now(), &mut web::rng()).map(drop)
+        }
+    };
     let save = Callback::from({
-        let (case, task) = (case.clone(), task.clone());
+        let (case, task, revise) = (case.clone(), task.clone(), revise.clone());
         move |(intake, changes): (Intake, Changes)| {
-            let (bench, id, book) = (bench.clone(), case.id.clone(), case.book.clone());
+            let (workbench, id, revise) = (workbench.clone(), case.id.clone(), revise.clone());
             task.run(async move {
-                bench
-                    .revise(&id, &|folder| {
-                        folder.revise(intake.clone(), &book, web::now(), &mut web::rng()).map(drop)
-                    })
-                    .await?;
+                workbench.current.revise(&id, &|folder| revise(folder, &intake)).await?;
                 let tab = if changes.makes_requests() { Tab::Releases } else { Tab::Results };
                 route::go(&tab.route(&id));
                 Ok(String::new())
@@ -76,9 +100,9 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
         move |intake: Intake| {
             let before = case.folder().clone();
             let mut after = before.clone();
-            let trial = after.revise(intake.clone(), &case.book, web::now(), &mut web::rng());
+            let trial = revise(&mut after, &intake);
             // A change that fails here fails when it is saved too, which says why.
-            let changes = trial.map(|_| Changes::between(&before, &after)).unwrap_or_default();
+            let changes = trial.map(|()| Changes::between(&before, &after)).unwrap_or_default();
             if changes == Changes::default() {
                 save.emit((intake, changes));
             } else {
@@ -95,7 +119,7 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
             pending.set(None);
         }
     };
-    let draft = Draft::from(case.folder().intake());
+    let draft = Draft::from((*original).clone());
     html! {
         <>
             <IntakeForm book={Book(case.book.clone())} {draft} action="Save changes" {onsubmit} />
@@ -109,20 +133,15 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
     }
 }
 
-#[derive(Properties, PartialEq)]
-pub(crate) struct DeleteProps {
-    pub id: CaseId,
-}
-
 #[component]
-pub(crate) fn Delete(props: &DeleteProps) -> Html {
-    let (bench, task) = (use_bench(), use_task());
+fn Delete(props: &IdProps) -> Html {
+    let (workbench, task) = (use_workbench(), use_task());
     let onconfirm = {
         let (task, id) = (task.clone(), props.id.clone());
         move |()| {
-            let (bench, id) = (bench.clone(), id.clone());
+            let (workbench, id) = (workbench.clone(), id.clone());
             task.run(async move {
-                bench.delete(&id).await?;
+                workbench.current.delete(&id).await?;
                 route::replace("");
                 Ok(String::new())
             });

@@ -10,8 +10,8 @@ use yew::prelude::*;
 
 use super::{CaseProps, languages};
 use crate::{
-    bench::{OpenCase, use_bench},
     route::Tab,
+    state::{OpenCase, use_case},
 };
 
 const REPLIES: [Option<bool>; 3] = [Some(true), Some(false), None];
@@ -22,7 +22,7 @@ fn reply_name(reply: Option<bool>, language: Language) -> &'static str {
 
 #[component]
 pub(super) fn Interview(CaseProps { case }: &CaseProps) -> Html {
-    use_bench();
+    use_case(case);
     let (findings, done) = (case.findings(), use_node_ref());
     let (stored, next) = (findings.case(), next_question(&findings));
     let language = stored.language;

@@ -3,28 +3,33 @@
 use std::rc::Rc;
 
 use attest::{
+    request::CaseId,
     schema::Schema,
     text::{Language::En, counted},
 };
 use casework::journal::{self, Line};
 use screening::{
     findings::Findings,
-    ledger::{Crossing, Replied},
+    ledger::{Crossing, Ledger, Replied},
     rules::Rulebook,
 };
-use ui::{Notice, Task, Tone, files, use_task};
+use ui::{Notice, Task, Tone, files, use_task, use_watched};
 use yew::prelude::*;
 
 use super::{CaseProps, inferable::inferable};
 use crate::{
-    bench::{OpenCase, use_bench},
     labels::{self, date_of, status, table},
+    lazy::lazy_view,
     route::Tab,
+    state::{Masking, OpenCase, use_case},
 };
 
+lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in records { html!(<LedgerPage {case} />) });
+
 #[component]
-pub(crate) fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
-    use_bench();
+fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
+    use_case(case);
+    let has_assistant = use_watched(&case.masking) != Masking::NotNeeded;
     let (task, listed, findings) = (use_task(), use_state(|| false), case.findings());
     let (ledger, crossings) = (findings.ledger(), findings.ledger().crossings());
     let involved =
@@ -32,10 +37,12 @@ pub(crate) fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
     // An assistant can read the screen, and its own tool leaves these replies out.
     let is_hidden = |crossing: &&Crossing| {
         let tells = matches!(crossing.reply, Some(Replied::Answer { .. } | Replied::Refused(_)));
-        case.assistant_access() && tells && !findings.in_force(crossing)
+        has_assistant && tells && !findings.in_force(crossing)
     };
     let hidden: Vec<_> =
         crossings.iter().filter(is_hidden).map(|crossing| crossing.number).collect();
+    let open = case.clone();
+    let current_ledger = Rc::new(move || open.findings().ledger().clone());
     html! {
         <>
             if !hidden.is_empty() {
@@ -47,40 +54,55 @@ pub(crate) fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
             <section class="card">
                 <h2 class="headline">{ledger.headline().to_string()}</h2>
                 <p>{"Released is what this workbench could have asked. Each question was written here before it left, and every record stayed at its agency."}</p>
-                <p class="hint">{"The chain of entries was checked on opening. Its head is "}<code>{ledger.head().to_string()}</code></p>
-                <div class="actions">
-                    <button onclick={export(case, &task, false)}>{"Export as JSON"}</button>
-                    <button onclick={export(case, &task, true)}>{"Export as CSV"}</button>
-                </div>
-                {task.notice()}
+                <p class="hint">{"Every entry was checked against its hash on opening. The latest hash is "}<code>{ledger.head().to_string()}</code></p>
+                {export_buttons(&case.id, &case.book, current_ledger, &task)}
             </section>
             for schema in case.book.schemas.iter().filter(involved) { {agency(&findings, schema, &crossings, &hidden)} }
             <details class="card no-print" ontoggle={{ let listed = listed.setter(); move |_| listed.set(true) }}>
                 <summary>{"Every entry, in order"}</summary>
                 if *listed {
-                    {table("Entries", &["Entry", "Agency", "What happened", "Caused by"], journal::lines_hiding(ledger, &case.book, &hidden).into_iter().map(entry).collect())}
+                    {entries(journal::lines_hiding(ledger, &case.book, &hidden))}
                 }
             </details>
         </>
     }
 }
 
-fn export(case: &Rc<OpenCase>, task: &Task, as_csv: bool) -> Callback<MouseEvent> {
-    let (case, task) = (case.clone(), task.clone());
-    Callback::from(move |_| {
-        let findings = case.findings();
-        let (extension, media_type, text) = if as_csv {
-            ("csv", "text/csv", journal::export_csv(&case.id, findings.ledger(), &case.book))
-        } else {
-            ("json", "application/json", journal::export_json(&case.id, findings.ledger()))
-        };
-        let saved = files::download(
-            &format!("ledger-{}.{extension}", case.id),
-            media_type,
-            text.as_bytes(),
-        );
-        task.run(async move { Ok(saved.map(|()| String::new())?) });
-    })
+/// `ledger` gives the ledger as it is at the click.
+#[expect(clippy::needless_pass_by_value, reason = "each button keeps a clone")]
+pub(super) fn export_buttons(
+    id: &CaseId,
+    book: &Rc<Rulebook>,
+    ledger: Rc<dyn Fn() -> Ledger>,
+    task: &Task,
+) -> Html {
+    let export = |as_csv: bool| {
+        let (id, book, ledger, task) = (id.clone(), book.clone(), ledger.clone(), task.clone());
+        Callback::from(move |_: MouseEvent| {
+            let (extension, media_type, text) = if as_csv {
+                ("csv", "text/csv", journal::export_csv(&id, &ledger(), &book))
+            } else {
+                ("json", "application/json", journal::export_json(&id, &ledger()))
+            };
+            let name = format!("ledger-{id}.{extension}");
+            let saved = files::download(&name, media_type, text.as_bytes());
+            task.run(async move { Ok(saved.map(|()| String::new())?) });
+        })
+    };
+    html! {
+        <>
+            <div class="actions">
+                <button onclick={export(false)}>{"Export as JSON"}</button>
+                <button onclick={export(true)}>{"Export as CSV"}</button>
+            </div>
+            {task.notice()}
+        </>
+    }
+}
+
+pub(super) fn entries(lines: Vec<Line>) -> Html {
+    let headings = ["Entry", "Agency", "What happened", "Caused by"];
+    table("Entries", &headings, lines.into_iter().map(entry).collect())
 }
 
 /// `hidden` has the numbers of the questions whose replies must not show.

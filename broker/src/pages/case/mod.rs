@@ -4,38 +4,37 @@ mod ask_again;
 mod band;
 mod changes;
 mod details;
+mod handout;
+mod history;
 mod inferable;
 mod interview;
+mod language_switch;
 mod ledger;
 mod notices;
 mod program;
 mod releases;
+mod renew;
 mod results;
+mod tabs;
+mod without_rules;
 
 use std::rc::Rc;
 
-use attest::{request::CaseId, text::Language};
-use casework::phrase::language_name;
+use attest::request::CaseId;
+use casework::StorageError;
 use screening::case::CaseError;
-use ui::{Notice, Page, Progress, Tone, files};
+use ui::{Notice, Page, Progress, Tone, use_watched};
 use yew::prelude::*;
 
-pub(crate) use self::{
-    ask_again::AskAgain,
-    details::{Delete, Details},
-    ledger::LedgerPage,
-    notices::Renew,
-    results::{Reasoning, save_receipt},
-};
+use self::language_switch::languages;
+pub(crate) use self::results::Reasoning;
 use crate::{
     assistant,
-    bench::{OpenCase, OpenError, Slot, use_bench},
     labels::date,
-    later::Part,
     papers,
-    private::{Confidential, Private, Reveal},
+    private::{Private, Reveal},
     route::Tab,
-    storage::CabinetError,
+    state::{OpenCase, OpenError, Slot, use_case, use_workbench},
 };
 
 #[derive(Properties, PartialEq)]
@@ -53,23 +52,23 @@ pub(crate) struct CaseProps {
 /// Shows the open case only while it is the one that the address names.
 #[component]
 pub(crate) fn Case(RouteProps { id, tab }: &RouteProps) -> Html {
-    let bench = use_bench();
+    let current = use_workbench().current.clone();
+    let slot = use_watched(&current.slot);
     use_effect_with(id.clone(), {
-        let bench = bench.clone();
+        let current = current.clone();
         move |id| {
-            if !matches!(bench.slot(), Slot::Opening(_) | Slot::Open(_))
-                || bench.slot().id() != Some(id)
-            {
-                bench.open(id);
+            let slot = current.slot.get();
+            if !matches!(slot, Slot::Opening(_) | Slot::Open(_)) || slot.id() != Some(id) {
+                current.open(id);
             }
         }
     });
-    match Some(bench.slot()).filter(|slot| slot.id() == Some(id)) {
+    match Some(slot).filter(|slot| slot.id() == Some(id)) {
         Some(Slot::Open(case)) => html!(<Opened key={id.as_str()} {case} tab={*tab} />),
         Some(Slot::Failed(id, error)) => {
             let reopen = {
                 let id = id.clone();
-                move |_| bench.open(&id)
+                move |_| current.open(&id)
             };
             failed(&id, &error, reopen.into())
         }
@@ -79,19 +78,20 @@ pub(crate) fn Case(RouteProps { id, tab }: &RouteProps) -> Html {
 
 fn failed(id: &CaseId, error: &OpenError, onclick: Callback<MouseEvent>) -> Html {
     let elsewhere = *error == OpenError::Elsewhere;
+    let lacks_rules = matches!(error, OpenError::Case(CaseError::OtherPack(_)));
+    // A case from a newer version is whole, and must not be offered for deletion as if it were not.
+    let can_be_deleted = !elsewhere
+        && !matches!(error, OpenError::Storage(StorageError::Missing(_) | StorageError::Newer));
     html! {
         <Page title={format!("Case {id}")}>
             <Notice tone={if elsewhere { Tone::Info } else { Tone::Bad }}>{error.to_string()}</Notice>
             <div class="actions">
                 <button class="primary" {onclick}>{if elsewhere { "Use it here" } else { "Try again" }}</button>
-                if matches!(error, OpenError::Case(CaseError::OtherPack(_))) {
-                    {Part::Renew(id.clone(), "Make fresh requests").html()}
-                }
-                if !elsewhere && !matches!(error, OpenError::Cabinet(CabinetError::Missing(_))) {
-                    {Part::Delete(id.clone()).html()}
-                }
+                if lacks_rules { {renew::button(id.clone(), "Make fresh requests")} }
+                if can_be_deleted { {details::delete_button(id.clone())} }
                 <a href="#/">{"Go to your cases"}</a>
             </div>
+            if lacks_rules { {without_rules::view(id.clone())} }
         </Page>
     }
 }
@@ -104,29 +104,21 @@ struct OpenedProps {
 
 #[component]
 fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
-    use_bench();
+    use_case(case);
     use_effect_with(case.clone(), OpenCase::mark_news_read);
-    let page = match tab {
-        Tab::Results => html!(<results::Results case={case.clone()} />),
-        Tab::Releases => html!(<releases::Releases case={case.clone()} />),
-        Tab::Interview => html!(<interview::Interview case={case.clone()} />),
-        Tab::Handout => Part::Handout(case.clone()).html(),
-        Tab::Ledger => Part::Ledger(case.clone()).html(),
-        Tab::Assistant => Part::Assistant.html(),
-        Tab::Details => Part::Details(case.clone()).html(),
-    };
+    let page = tabs::page(*tab, case.clone());
     // On these pages only the papers are printed.
     let paper = matches!(tab, Tab::Releases | Tab::Handout);
     html! {
         <div class={classes!(paper.then_some("papers-only"))}>
-            <Page title={format!("{}, case {}", tab.title(), case.id)} heading={html!(<><Private>{&case.applicant.name}</Private>{" "}<span class="case-id">{case.id.as_str()}</span></>)}>
+            <Page title={format!("{}, case {}", tabs::title(*tab), case.id)} heading={html!(<><Private>{&case.applicant.name}</Private>{" "}<span class="case-id">{case.id.as_str()}</span></>)}>
                 <div class="spread case-facts"><p class="hint">{"Born "}<Private>{date(case.applicant.birth_date)}</Private>{terms(case)}</p><Reveal /></div>
                 <nav class="tabs" aria-label="This case">
                     for other in Tab::ALL {
-                        <a href={other.href(&case.id)} aria-current={(other == *tab).then_some("page")}>{other.title()}</a>
+                        <a href={other.href(&case.id)} aria-current={(other == *tab).then_some("page")}>{tabs::title(other)}</a>
                     }
                 </nav>
-                <assistant::Notices />
+                <assistant::Notices case={case.clone()} />
                 <notices::Notices case={case.clone()} />
                 {page}
             </Page>
@@ -140,32 +132,4 @@ fn terms(case: &OpenCase) -> String {
     let declared = papers::declared(&case.book.pack, &terms)
         .map(|(label, value)| format!(" · {}: {value}", label.en));
     declared.chain([format!(" · As of {}", date(terms.screening_date))]).collect()
-}
-
-#[component]
-pub(crate) fn Handout(CaseProps { case }: &CaseProps) -> Html {
-    use_bench();
-    html! {
-        <Confidential>
-            <div class="actions">
-                <button class="primary" onclick={|_| files::print()}>{"Print the handout"}</button>
-                {languages(case)}
-            </div>
-            <papers::Handout case={case.clone()} />
-        </Confidential>
-    }
-}
-
-/// Switches the language of everything that the household reads.
-fn languages(case: &Rc<OpenCase>) -> Html {
-    let button = |language: Language| {
-        let pressed = if case.findings().case().language == language { "true" } else { "false" };
-        let case = case.clone();
-        html! {
-            <button lang={language.tag()} aria-pressed={pressed} onclick={move |_| case.edit(move |case| case.language = language)}>
-                {language_name(language)}
-            </button>
-        }
-    };
-    html!(<div class="switch" role="group" aria-label="Language">{for Language::ALL.map(button)}</div>)
 }

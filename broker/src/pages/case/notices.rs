@@ -1,31 +1,38 @@
 //! What needs the caseworker's attention on a case, whichever of its pages is open.
 
-use attest::{request::CaseId, text::Language::En};
-use casework::{folder::Changes, phrase::Phrase, summary::is_ending};
+use attest::text::{Language::En, counted};
+use casework::{phrase::Phrase, summary::is_ending};
 use screening::{findings::ReleaseState, rules::Rulebook};
-use ui::{ConfirmedButton, Notice, Tone, route, use_task};
+use ui::{Notice, Tone};
 use yew::prelude::*;
 
-use super::{CaseProps, changes};
+use super::{CaseProps, renew};
 use crate::{
-    bench::{OpenCase, use_bench},
     labels::{date, date_of},
-    later::Part,
     route::Tab,
+    state::{OpenCase, use_case, use_rules, use_workbench},
 };
 
 #[component]
 pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
-    let (bench, findings, pack) = (use_bench(), case.findings(), &case.book.pack);
-    let for_new_cases = bench.book();
+    use_case(case);
+    let (workbench, for_new_cases) = (use_workbench(), use_rules());
+    let (findings, pack) = (case.findings(), &case.book.pack);
+    let conflicts = case.writer().conflicts();
     let reopen = {
         let id = case.id.clone();
-        move |_| bench.open(&id)
+        move |_| workbench.current.open(&id)
     };
     html! {
         <div class="case-notices">
             if let Some(fault) = case.fault() {
                 <Notice tone={Tone::Bad}><p>{fault}</p><button onclick={reopen}>{"Open the case again"}</button></Notice>
+            }
+            if conflicts > 0 {
+                <Notice tone={Tone::Warning}>
+                    {format!("Two people gave different values to {} of this case. ", counted(conflicts, "detail"))}
+                    <a href={Tab::History.href(&case.id)}>{"Choose what to keep"}</a>
+                </Notice>
             }
             if pack.is_overdue(findings.case().terms.screening_date, web::today()) {
                 <Notice tone={Tone::Warning}>{Phrase::RulesOverdue.fill(En, &[("date", &date(pack.review_by))])}</Notice>
@@ -74,61 +81,5 @@ fn renewal(case: &OpenCase, for_new_cases: &Rulebook) -> Html {
         }
         None => return Html::default(),
     };
-    html!(<Notice {tone}><p>{text}</p>{Part::Renew(case.id.clone(), label).html()}</Notice>)
-}
-
-#[derive(Properties, PartialEq)]
-pub(crate) struct RenewProps {
-    pub id: CaseId,
-    pub label: &'static str,
-}
-
-#[component]
-pub(crate) fn Renew(props: &RenewProps) -> Html {
-    let (bench, task) = (use_bench(), use_task());
-    let onconfirm = {
-        let (task, id) = (task.clone(), props.id.clone());
-        move |()| {
-            let (bench, id) = (bench.clone(), id.clone());
-            task.run(async move {
-                bench
-                    .revise(&id, &|folder| {
-                        folder.renew(&bench.book(), web::today(), web::now(), &mut web::rng())
-                    })
-                    .await?;
-                route::go(&Tab::Releases.route(&id));
-                Ok(String::new())
-            });
-        }
-    };
-    html! {
-        <>
-            <ConfirmedButton label={props.label} title="Make new forms?" action="Make new forms" {onconfirm}>
-                <p>{"The case moves to today's date and the current rules. The household signs new forms, and the present answers stop counting. The ledger keeps them."}</p>
-                <p>{"An agency that the household has withdrawn from is left out."}</p>
-                <DroppedByRenewal id={props.id.clone()} />
-            </ConfirmedButton>
-            {task.notice()}
-        </>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct DroppedProps {
-    id: CaseId,
-}
-
-/// The interview's answers that renewing would drop.
-#[component]
-fn DroppedByRenewal(DroppedProps { id }: &DroppedProps) -> Html {
-    let bench = use_bench();
-    let Some(case) = bench.open_case().filter(|case| case.id == *id) else {
-        return html!(<p>{"The household's own answers about a limit that has changed are dropped."}</p>);
-    };
-    let before = case.folder().clone();
-    let mut after = before.clone();
-    // A renewal that fails here fails when it is confirmed too, which says why.
-    let trial = after.renew(&bench.book(), web::today(), web::now(), &mut web::rng());
-    let changes = trial.map(|()| Changes::between(&before, &after)).unwrap_or_default();
-    changes::dropped(&case.book, &changes.dropped)
+    html!(<Notice {tone}><p>{text}</p>{renew::button(case.id.clone(), label)}</Notice>)
 }

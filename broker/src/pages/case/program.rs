@@ -18,9 +18,9 @@ use ui::Tone;
 use yew::prelude::*;
 
 use crate::{
-    bench::OpenCase,
     labels::{self, date, date_of, fact, status, yes_or_no},
     route::Tab,
+    state::OpenCase,
 };
 
 /// A row of the table of outcomes.

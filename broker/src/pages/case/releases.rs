@@ -8,15 +8,14 @@ use screening::findings::ReleaseState;
 use ui::{Confirm, Notice, Task, Tone, files, use_task};
 use yew::prelude::*;
 
-use super::{CaseProps, languages};
+use super::{CaseProps, ask_again, languages};
 use crate::{
-    bench::{OpenCase, use_bench},
     labels::{self, date_of},
-    later::Part,
     papers::{ReleaseForm, WithdrawalNotice},
     private::Confidential,
     route::Tab,
     setup::setup,
+    state::{OpenCase, use_case, use_masked, use_workbench},
 };
 
 /// Whether an agency's desk can answer the version of the rules that the case uses.
@@ -52,7 +51,8 @@ fn has_ended(state: ReleaseState) -> bool {
 
 #[component]
 pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
-    let (bench, task, supports) = (use_bench(), use_task(), use_supports(case));
+    use_case(case);
+    let (masked, task, supports) = (use_masked(), use_task(), use_supports(case));
     // One agency's paper, or with `Some(None)` every form that awaits a signature.
     let printing = use_state(|| None::<Option<String>>);
     use_effect_with((*printing).clone(), {
@@ -100,7 +100,7 @@ pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
             <div class="no-print">
                 <p>{"The household signs one form for each agency. Send the agency its form, which carries the request as a QR code and a typed code. Then mark it as signed and sent."}</p>
                 <div class="actions">
-                    <button class="primary" disabled={!any_paper || bench.is_masked()} onclick={onprint.reform(|_| None)}>{"Print the forms"}</button>
+                    <button class="primary" disabled={!any_paper || masked} onclick={onprint.reform(|_| None)}>{"Print the forms"}</button>
                     if unsent.len() > 1 { <button onclick={mark(case, &task, unsent, true)}>{"Mark all as signed and sent"}</button> }
                     {languages(case)}
                     <a href={Tab::Interview.href(&case.id)}>{"Go on to the interview"}</a>
@@ -158,7 +158,8 @@ struct ReleaseProps {
 /// when one of them comes back or goes.
 #[hook]
 fn use_supports(case: &OpenCase) -> BTreeMap<String, Support> {
-    let (bench, found, redraw) = (use_bench(), use_mut_ref(BTreeMap::new), use_force_update());
+    let (workbench, found, redraw) =
+        (use_workbench(), use_mut_ref(BTreeMap::new), use_force_update());
     let reachable = |agency: &String| {
         (agency.clone(), case.findings().release(agency) != ReleaseState::Unreachable)
     };
@@ -168,10 +169,10 @@ fn use_supports(case: &OpenCase) -> BTreeMap<String, Support> {
         let found = found.clone();
         move |(agencies, pack)| {
             for (agency, _) in agencies.clone() {
-                let (bench, found, redraw) = (bench.clone(), found.clone(), redraw.clone());
+                let (workbench, found, redraw) = (workbench.clone(), found.clone(), redraw.clone());
                 let pack = pack.clone();
                 web::spawn(async move {
-                    let support = match bench.agencies.packs(&agency).await {
+                    let support = match workbench.agencies.packs(&agency).await {
                         Some(packs) if packs.contains(&pack) => Support::Yes,
                         Some(_) => Support::No,
                         None => Support::Unreachable,
@@ -189,6 +190,7 @@ fn use_supports(case: &OpenCase) -> BTreeMap<String, Support> {
 fn Release(props: &ReleaseProps) -> Html {
     use ReleaseState::{Declined, NoRecord, WithdrawnHere};
     let ReleaseProps { case, agency, support, .. } = props;
+    use_case(case);
     let (task, state, title) =
         (use_task(), case.findings().release(agency), case.book.agency_title(agency, En));
     let requested = case.findings().case().requests.get(agency).cloned();
@@ -208,7 +210,7 @@ fn Release(props: &ReleaseProps) -> Html {
             ("Print this form", html!(<ReleaseForm case={case.clone()} agency={agency.clone()} />))
         }
     });
-    let masked = use_bench().is_masked();
+    let masked = use_masked();
     let (id, only) = (format!("release-{agency}"), Some(agency.clone()));
     html! {
         <section class={classes!("release", (!props.on_paper || paper.is_none()).then_some("no-print"))} aria-labelledby={id.clone()}>
@@ -231,8 +233,8 @@ fn Release(props: &ReleaseProps) -> Html {
                         <button onclick={copy(&task, link.clone())}>{"Copy the link"}</button>
                         <a href={link} target="_blank" rel="noreferrer">{format!("{purpose} link for {title}")}</a>
                     }
-                    if matches!(state, Declined | NoRecord) { {Part::AskAgain(case.clone(), agency.clone()).html()} }
-                    <Change case={case.clone()} agency={agency.clone()} {ended} task={task.clone()} />
+                    if matches!(state, Declined | NoRecord) { {ask_again::button(case.clone(), agency.clone())} }
+                    <WithdrawOrRequest case={case.clone()} agency={agency.clone()} {ended} task={task.clone()} />
                 </div>
                 {task.notice()}
             </div>
@@ -294,7 +296,7 @@ fn copy(task: &Task, link: String) -> Callback<MouseEvent> {
 }
 
 #[derive(Properties, PartialEq)]
-struct ChangeProps {
+struct WithdrawOrRequestProps {
     case: Rc<OpenCase>,
     agency: String,
     ended: bool,
@@ -303,7 +305,10 @@ struct ChangeProps {
 
 /// Withdraws a request that stands, or makes a new one where none does.
 #[component]
-fn Change(ChangeProps { case, agency, ended, task }: &ChangeProps) -> Html {
+fn WithdrawOrRequest(
+    WithdrawOrRequestProps { case, agency, ended, task }: &WithdrawOrRequestProps,
+) -> Html {
+    use_case(case);
     let (asking, ended, title) = (use_state(|| false), *ended, case.book.agency_title(agency, En));
     let onanswer = {
         let (case, agency, task, asking) =

@@ -1,23 +1,27 @@
 //! Every program's outcome at a glance, and then each one's reasoning.
 
-use std::error::Error;
+use std::{error::Error, rc::Rc};
 
 use attest::request::CaseId;
 use screening::{findings::ReleaseState, receipt::Receipt};
-use ui::{files, use_task};
+use ui::{
+    files,
+    later::{Job, NotLoaded},
+    use_task,
+};
+use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use super::{CaseProps, program};
 use crate::{
-    bench::{OpenCase, use_bench},
     labels::{self, table},
-    later,
     route::Tab,
+    state::{OpenCase, use_case, use_open_case},
 };
 
 #[component]
 pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
-    use_bench();
+    use_case(case);
     let (task, findings) = (use_task(), case.findings());
     let screen = {
         let (task, case) = (task.clone(), case.clone());
@@ -33,7 +37,7 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
         let (task, case) = (task.clone(), case.clone());
         move |_| {
             let case = case.clone();
-            task.run(async move { later::save_receipt(case).await?.await });
+            task.run(async move { start_saving_receipt(case).await?.await });
         }
     };
     let results = findings.results();
@@ -64,14 +68,24 @@ pub(crate) struct ReasoningProps {
 /// A card for each program, while the open case is the one that the address names.
 #[component]
 pub(crate) fn Reasoning(ReasoningProps { id }: &ReasoningProps) -> Html {
-    let Some(case) = use_bench().open_case().filter(|case| case.id == *id) else {
-        return Html::default();
-    };
-    let results = case.findings().results();
-    html!(<div key={id.as_str()}>for result in &results { {program::card(&case, result)} }</div>)
+    let case = use_open_case().filter(|case| case.id == *id);
+    html!(if let Some(case) = case { <Cards key={id.as_str()} {case} /> })
 }
 
-pub(crate) async fn save_receipt(case: &OpenCase) -> Result<String, Box<dyn Error>> {
+#[component]
+fn Cards(CaseProps { case }: &CaseProps) -> Html {
+    use_case(case);
+    let results = case.findings().results();
+    html!(<div>for result in &results { {program::card(case, result)} }</div>)
+}
+
+#[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
+#[wasm_split(records, fallible)]
+fn start_saving_receipt(case: Rc<OpenCase>) -> Result<Job<String>, NotLoaded> {
+    Ok(Box::pin(async move { save_receipt(&case).await }))
+}
+
+async fn save_receipt(case: &OpenCase) -> Result<String, Box<dyn Error>> {
     // A receipt must not hold an answer that was withdrawn a moment ago.
     case.screener.check_releases().await?;
     let receipt = Receipt::new(&case.findings(), web::now()).to_json();

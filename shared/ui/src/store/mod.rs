@@ -215,7 +215,7 @@ impl Store {
             for (key, sealed) in keys.iter().zip(transaction.get_all(keys).await?) {
                 match old.open(key, &sealed.unwrap_or_default()) {
                     Ok(contents) => {
-                        transaction.put(key, &new.seal(key, &contents, &mut web::rng()))?
+                        transaction.put(key, &new.seal(key, &contents, &mut web::rng()))?;
                     }
                     // No key opens it, so it loses nothing by staying as it is.
                     Err(VaultError::Damaged) => {}

@@ -1,5 +1,5 @@
-//! Keeps a case live in one tab at a time, with a Web Lock. Safety does not rest on this but on the
-//! [`Drawer`](super::Drawer): a claim only tells the other tab before it finds out by failing.
+//! Keeps a case live in one tab at a time, with a Web Lock. The store refuses a stale tab's writes
+//! in any case: the lock lets that tab say so at once, before a write has failed.
 
 use attest::request::CaseId;
 use futures_channel::oneshot;
@@ -14,11 +14,11 @@ extern "C" {
 }
 
 /// Lasts until it is dropped, the tab closes, or another tab takes the case.
-pub(crate) struct Claim {
+pub(crate) struct TabLock {
     _held: oneshot::Sender<()>,
 }
 
-impl Claim {
+impl TabLock {
     /// Takes the case from any tab that has it. `lost` is called if another takes it in turn.
     pub(crate) async fn take(id: &CaseId, lost: impl FnOnce() + 'static) -> Option<Self> {
         Self::request(id, "steal", Box::new(lost)).await

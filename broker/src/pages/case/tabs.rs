@@ -1,0 +1,34 @@
+//! The pages of a case: what each is called and how it is drawn.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{details, handout, history, interview, ledger, releases, results};
+use crate::{assistant, route::Tab, state::OpenCase};
+
+pub(super) fn title(tab: Tab) -> &'static str {
+    match tab {
+        Tab::Results => "Results",
+        Tab::Releases => "Releases",
+        Tab::Interview => "Interview",
+        Tab::Handout => "Handout",
+        Tab::Ledger => "Ledger",
+        Tab::History => "History",
+        Tab::Assistant => "Assistant",
+        Tab::Details => "Details",
+    }
+}
+
+pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
+    match tab {
+        Tab::Results => html!(<results::Results {case} />),
+        Tab::Releases => html!(<releases::Releases {case} />),
+        Tab::Interview => html!(<interview::Interview {case} />),
+        Tab::Handout => handout::page(case),
+        Tab::Ledger => ledger::page(case),
+        Tab::History => history::page(case),
+        Tab::Assistant => assistant::page(case),
+        Tab::Details => details::page(case),
+    }
+}

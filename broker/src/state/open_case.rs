@@ -1,0 +1,168 @@
+//! The open case, and the signals that it sends. A page takes the name and the answers from this
+//! one object, so they cannot belong to different households.
+
+use std::{
+    cell::{Cell, Ref, RefCell},
+    fmt::Display,
+    rc::Rc,
+};
+
+use attest::request::CaseId;
+use casework::{applicant::Applicant, folder::Folder, summary::Screening};
+use screening::{
+    case::CaseError, findings::Findings, ledger::Ledger, rules::Rulebook, screener::Screener,
+};
+use transport::{Agencies, Following, Session, follow};
+use ui::Watched;
+
+use super::{CaseFeature, Throttle, features::Features};
+use crate::{route::Route, setup::setup, storage::CaseWriter};
+
+/// Whether what identifies a person is on the screen, which an assistant can read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Masking {
+    /// No assistant has access.
+    #[default]
+    NotNeeded,
+    Hidden,
+    /// The caseworker has revealed it, although an assistant has access.
+    Revealed,
+}
+
+pub(crate) struct OpenCase {
+    pub id: CaseId,
+    pub applicant: Applicant,
+    pub book: Rc<Rulebook>,
+    pub screener: Rc<Screener<Session, CaseWriter>>,
+    pub masking: Watched<Masking>,
+    /// Signals each change at once.
+    pub changed: Watched<()>,
+    /// Signals changes for drawing. That takes longer than several questions, so during a screening
+    /// it comes at intervals.
+    pub(super) redraw: Watched<()>,
+    redrawing: Throttle,
+    listing: Throttle,
+    following: Cell<Option<Following>>,
+    features: Features,
+    /// Why the last write failed.
+    fault: RefCell<Option<String>>,
+}
+
+impl PartialEq for OpenCase {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl OpenCase {
+    /// Starts following the case's releases, until [`Self::close`].
+    pub(crate) fn start(
+        agencies: &Rc<Agencies>,
+        writer: CaseWriter,
+        ledger: Ledger,
+    ) -> Result<Rc<Self>, CaseError> {
+        let Folder { applicant, case, .. } = writer.folder().clone();
+        let id = case.id.clone();
+        let book =
+            setup().book(&case.pack).cloned().ok_or(CaseError::OtherPack(case.pack.clone()))?;
+        let shown = id.clone();
+        writer.set_on_screen(move || Route::shows(&shown));
+        let screener = Screener::new(&book, case, ledger, agencies.session(), writer, web::now)?;
+        let open = Rc::new(Self {
+            id,
+            applicant,
+            book,
+            screener: Rc::new(screener),
+            masking: Watched::default(),
+            changed: Watched::default(),
+            redraw: Watched::default(),
+            redrawing: Throttle::default(),
+            listing: Throttle::default(),
+            following: Cell::new(None),
+            features: Features::default(),
+            fault: RefCell::default(),
+        });
+        let weak = Rc::downgrade(&open);
+        open.screener.on_change(move || weak.upgrade().iter().for_each(Self::findings_changed));
+        let weak = Rc::downgrade(&open);
+        let failed = move |error| {
+            if let Some(open) = weak.upgrade() {
+                open.report(Err(error));
+            }
+        };
+        open.following.set(Some(follow(&open.screener, failed)));
+        Ok(open)
+    }
+
+    pub(crate) fn close(&self) {
+        self.following.take();
+        self.features.close();
+    }
+
+    /// A feature's own state for this case.
+    pub(crate) fn feature<F: CaseFeature + Default>(&self) -> Rc<F> {
+        self.features.get()
+    }
+
+    /// Do not hold this across an `await`.
+    pub(crate) fn findings(&self) -> Ref<'_, Findings> {
+        self.screener.findings()
+    }
+
+    pub(crate) fn writer(&self) -> &CaseWriter {
+        self.screener.store()
+    }
+
+    /// Do not hold this across an `await`.
+    pub(crate) fn folder(&self) -> Ref<'_, Folder> {
+        self.writer().folder()
+    }
+
+    pub(crate) fn fault(&self) -> Option<String> {
+        self.fault.borrow().clone()
+    }
+
+    /// Signals that a write has ended. A failure shows as the case's [`Self::fault`].
+    pub(crate) fn report(&self, result: Result<(), impl Display>) {
+        self.fault.replace(result.err().map(|error| error.to_string()));
+        self.notify();
+    }
+
+    /// Signals a change that the screener does not know of.
+    pub(crate) fn notify(&self) {
+        self.changed.notify();
+        self.redraw.notify();
+    }
+
+    fn findings_changed(self: &Rc<Self>) {
+        if self.screener.is_asking() {
+            self.changed.notify();
+            let redraw = self.redraw.clone();
+            self.redrawing.run_soon(move || redraw.notify());
+        } else {
+            self.notify();
+        }
+        self.list_screening_soon();
+    }
+
+    /// Once no question is under way, stores how far the screening has come.
+    fn list_screening_soon(self: &Rc<Self>) {
+        let case = self.clone();
+        self.listing.run_soon(move || {
+            if case.screener.is_asking() {
+                case.list_screening_soon();
+            } else {
+                web::spawn(async move { case.list_screening().await });
+            }
+        });
+    }
+
+    pub(super) async fn list_screening(&self) {
+        let found = Screening::of(&self.findings());
+        if found.is_some() && found != self.folder().screening {
+            // Only the list goes by this, and the next opening of the case works it out again.
+            self.writer().change(&|folder| folder.screening = found).await.ok();
+            self.notify();
+        }
+    }
+}
