@@ -147,9 +147,10 @@ impl Check {
     ) -> Result<bool, StorageError> {
         let agency = &ticket.request.agency;
         let mut log = async |folder: Folder, event| {
-            let entry = [ledger.draft(web::now(), event)];
-            writer.change_and_log(&|stored| stored.clone_from(&folder), &entry).await?;
-            entry.into_iter().for_each(|entry| ledger.commit(entry));
+            let entry = ledger.draft(web::now(), event);
+            let change = |stored: &mut Folder| stored.clone_from(&folder);
+            writer.change_and_log(&change, std::slice::from_ref(&entry)).await?;
+            ledger.commit(entry);
             Ok::<_, StorageError>(())
         };
         // One entry stands for the day's checks, which would otherwise bury the questions.

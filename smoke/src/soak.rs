@@ -52,7 +52,12 @@ impl Soak {
         let sites = Sites::demo_of("massachusetts", Some(households.path()))?;
         let browser = Browser::unwatched(Engine::WebMcp, &[]).await?;
         let workbench = Workbench::open(&browser, &sites.origin("broker")).await?;
-        Ok(Self { workbench, browser, sites, _households: households, done: 0 })
+        let soak = Self { workbench, browser, sites, _households: households, done: 0 };
+        // Each count ends by deleting a case. Chromium keeps the last form that it saw, so the
+        // first count must come after a visit to that page too.
+        soak.screen(0).await?;
+        soak.workbench.delete_case(&case_id(0)).await?;
+        Ok(soak)
     }
 
     /// Screens further cases, each granted by every agency and then withdrawn from Revenue. Every

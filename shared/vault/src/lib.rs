@@ -7,6 +7,7 @@ mod cipher;
 mod file;
 mod label;
 mod lock;
+pub mod memory;
 pub mod records;
 pub mod stream;
 
