@@ -10,6 +10,7 @@
 
 pub mod assistant;
 pub mod browser;
+pub mod case_file;
 pub mod desk;
 pub mod meddling;
 pub mod network;

@@ -11,8 +11,10 @@ use crate::{
     workbench::Workbench,
 };
 
+/// A script for the size of a page's wasm memory.
+///
 /// wasm-bindgen's start function gives the exports again if it has already run.
-const WASM_BYTES: &str = "
+pub const WASM_BYTES: &str = "
     const page = await import(document.querySelector('script[type=module]').src);
     return (await page.default()).memory.buffer.byteLength";
 

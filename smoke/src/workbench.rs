@@ -1,6 +1,6 @@
 //! The workbench, as a caseworker uses it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -182,6 +182,23 @@ impl Workbench {
         self.tab("Results").await?;
         self.page.press("Save a receipt").await?;
         browser.download("receipt-").await
+    }
+
+    /// Saves the open case as a file for a colleague.
+    pub async fn export(&self, browser: &Browser, passphrase: &str) -> Result<PathBuf> {
+        self.tab("Details").await?;
+        self.page.fill("Passphrase for the file", passphrase).await?;
+        self.page.fill("Type it again", passphrase).await?;
+        self.page.press("Export case").await?;
+        browser.download("case-").await
+    }
+
+    /// Starts importing a case or a backup.
+    pub async fn import(&self, file: &Path, passphrase: &str) -> Result<()> {
+        self.go("Settings").await?;
+        self.page.upload("Case file or backup", file).await?;
+        self.page.fill("The file's passphrase", passphrase).await?;
+        self.page.press("Import").await
     }
 
     /// The open case's ledger as it is exported.

@@ -1,24 +1,17 @@
 //! How the list and a case open with 200 stored cases, and with 2,000.
 
-use std::fs;
-
 use anyhow::{Context, ensure};
 use attest::{
     calendar::Timestamp,
     request::{DEFAULT_DAYS, Terms},
     text::{Language, counted},
-    watch::{Memory, State, Status},
+    watch::{Memory, ReleaseStatus, Status},
 };
-use casework::{
-    applicant::Applicant,
-    archive::{Archive, CaseFile, KIND},
-    folder::Folder,
-    intake::Intake,
-};
+use casework::{applicant::Applicant, folder::Folder, intake::Intake};
 use screening::{ledger::Event, rules::Rulebook};
 use serde_json::json;
-use smoke::{Browser, Engine, Result, Sites, workbench::Workbench};
-use vault::{Cost, DEMO_PASSPHRASE, Vault};
+use smoke::{Browser, Engine, Result, Sites, case_file::CaseFile, workbench::Workbench};
+use vault::DEMO_PASSPHRASE;
 
 use crate::median;
 
@@ -80,30 +73,26 @@ async fn stocked(sites: &Sites, count: i64) -> Result<(Browser, Workbench)> {
     bench.go("Settings").await?;
     // A hundred at a time, so that no wait comes near the harness's patience.
     for first in (0..count).step_by(100) {
-        let cases = (first..first + 100).map(|age| case(&book, age)).collect::<Result<_>>()?;
-        import(&bench, cases).await?;
+        let cases = CaseFile::empty();
+        for age in first..first + 100 {
+            add_case(&cases, &book, age).await?;
+        }
+        import(&bench, &cases).await?;
     }
     bench.page.reload().await?;
     bench.page.find("button", "Save a backup").await?;
     Ok((browser, bench))
 }
 
-/// Imports `cases` on the page of settings.
-pub(crate) async fn import(bench: &Workbench, cases: Vec<CaseFile>) -> Result<()> {
-    let (file, added) = (tempfile::NamedTempFile::new()?, counted(cases.len(), "case") + " added");
-    let vault = Vault::create(DEMO_PASSPHRASE, Cost::TRIVIAL, &mut rand::rng())?;
-    fs::write(
-        &file,
-        vault.seal_file(KIND, &Archive::new(None, cases).to_bytes(), &mut rand::rng()),
-    )?;
-    bench.page.upload("Case file or backup", file.path()).await?;
-    bench.page.fill("The file's passphrase", DEMO_PASSPHRASE).await?;
-    bench.page.press("Import").await?;
+pub(crate) async fn import(bench: &Workbench, cases: &CaseFile) -> Result<()> {
+    let added = counted(cases.store.ids().await?.len(), "case") + " added";
+    let file = cases.save(DEMO_PASSPHRASE).await?;
+    bench.import(file.path(), DEMO_PASSPHRASE).await?;
     bench.page.wait_for_text(&added).await.map(drop)
 }
 
 /// The case with `age` newer ones. Its ledger has a week of status checks.
-fn case(book: &Rulebook, age: i64) -> Result<CaseFile> {
+async fn add_case(cases: &CaseFile, book: &Rulebook, age: i64) -> Result<()> {
     let now = Timestamp::from_unix(std::time::UNIX_EPOCH.elapsed()?.as_secs().cast_signed());
     let intake = Intake {
         applicant: Applicant::named(&format!("Applicant {age}x"), "1985-03-27".parse()?),
@@ -118,11 +107,12 @@ fn case(book: &Rulebook, age: i64) -> Result<CaseFile> {
         now.plus_seconds(-age * 86_400 / CASES_A_DAY),
         &mut rand::rng(),
     )?;
-    let mut ledger = folder.ledger(Vec::new())?;
+    cases.store.add(folder.clone()).await?;
+    let (writer, mut ledger) = cases.store.open(&folder.case.id).await?;
     for agency in folder.case.agencies(book) {
         let mut events = vec![Event::StatusCheck { agency: agency.to_owned() }; 7];
         if age >= AWAITED {
-            let declined = Status { state: State::Declined, memory: Memory::default() };
+            let declined = Status { state: ReleaseStatus::Declined, memory: Memory::default() };
             events.push(folder.observe(agency, declined, now).context("a reply is news")?);
         }
         for event in events {
@@ -131,6 +121,5 @@ fn case(book: &Rulebook, age: i64) -> Result<CaseFile> {
             ledger.commit(entry);
         }
     }
-    folder.news = false;
-    Ok(CaseFile { folder, ledger: ledger.entries().to_vec() })
+    Ok(writer.change_and_log(&|stored| stored.clone_from(&folder), ledger.entries()).await?)
 }

@@ -1,10 +1,11 @@
 //! From the address of a stored case to its outcomes, with nothing cached, over a slow line.
 
-use casework::{applicant::Applicant, archive::CaseFile, folder::Folder};
+use casework::{applicant::Applicant, folder::Folder};
 use screening::site::Sample;
 use serde_json::json;
 use smoke::{
     Browser, Engine, Result, Sites,
+    case_file::CaseFile,
     workbench::{PASSPHRASE, Workbench},
 };
 
@@ -70,7 +71,9 @@ async fn first_visit(sites: &Sites) -> Result<[f64; 4]> {
     let folder = Folder::new(Applicant::named(&name, birth_date), case, attestry::now());
     let workbench = Workbench::set_up(&browser, &sites.origin("broker")).await?;
     workbench.go("Settings").await?;
-    import(&workbench, vec![CaseFile { folder, ledger: Vec::new() }]).await?;
+    let cases = CaseFile::empty();
+    cases.store.add(folder).await?;
+    import(&workbench, &cases).await?;
     workbench.page.forget_offline_copy().await?;
 
     let browser = browser.restart().await?;

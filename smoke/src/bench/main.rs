@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -p smoke` runs every benchmark, and `cargo bench -p smoke -- size` only that one.
 
+mod backup;
 mod cases;
 mod cold;
 mod extract;
@@ -19,7 +20,7 @@ use std::env;
 use anyhow::{bail, ensure};
 use smoke::Result;
 
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 11] = [
     "questions",
     "size",
     "latency",
@@ -30,6 +31,7 @@ const NAMES: [&str; 10] = [
     "extract",
     "cases",
     "lossy",
+    "backup",
 ];
 
 fn main() -> Result<()> {
@@ -60,6 +62,7 @@ async fn run(name: &str) -> Result<()> {
         "extract" => extract::run().await,
         "cases" => cases::run().await,
         "lossy" => lossy::run().await,
+        "backup" => backup::run().await,
         _ => bail!("there is no benchmark called {name}"),
     }
 }

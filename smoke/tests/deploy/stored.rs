@@ -37,6 +37,40 @@ async fn a_workbench_in_format_1_has_its_case_its_ledger_and_its_settings() -> R
 }
 
 #[tokio::test]
+async fn a_crash_while_a_case_is_migrated_loses_nothing() -> Result<()> {
+    // The browser drops the transaction at its last write, as it would if the power failed.
+    const CRASH: &str = "
+        const put = IDBObjectStore.prototype.put;
+        IDBObjectStore.prototype.put = function (value, key) {
+            const request = put.call(this, value, key);
+            if (key.endsWith('/folder')) (window.crashed = true), this.transaction.abort();
+            return request;
+        };";
+    let (sites, browser) = (Sites::production()?, Browser::launch(Engine::WebMcp).await?);
+    let workbench = Workbench::open(&browser, &sites.origin("broker")).await?;
+    let page = &workbench.page;
+    restore(page, "attestry-workbench", include_str!("samples/workbench-storage-1.json")).await?;
+    let case_records = async || {
+        let records = page.storage().await?.into_iter();
+        anyhow::Ok(records.filter(|(key, _)| key.starts_with("case/")).collect::<Vec<_>>())
+    };
+    let before = case_records().await?;
+    page.eval(CRASH, &[]).await?;
+    workbench.unlock().await?;
+    workbench.open_case("Emeka Santos").await?;
+    page.wait_until("return window.crashed").await?;
+    assert!(case_records().await? == before);
+
+    page.reload().await?;
+    workbench.unlock().await?;
+    page.wait_for_text("26 yes/no answers released, 7 asked").await?;
+    workbench.tab("History").await?;
+    page.wait_for_text("The case as it stood before its history was kept").await?;
+    assert!(case_records().await?.iter().any(|(key, _)| key.ends_with("/folder/0000000000")));
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_desk_in_format_1_has_its_register_its_key_and_its_settings() -> Result<()> {
     let (sites, browser) = (Sites::production()?, Browser::launch(Engine::WebMcp).await?);
     let desk = Desk::open(&browser, &sites.url("revenue", "/")).await?;

@@ -7,6 +7,7 @@ mod downloads;
 mod first_minutes;
 mod forms;
 mod list;
+mod merging;
 mod office;
 mod offline;
 mod pages;

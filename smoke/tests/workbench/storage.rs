@@ -3,8 +3,10 @@
 use serde_json::Value;
 use smoke::{
     Browser, Engine, Page, Result,
+    case_file::CaseFile,
     workbench::{PASSPHRASE, Workbench},
 };
+use vault::{Lock, Vault};
 
 use crate::office::{Office, THREE, assert_holds, family, pass_time};
 
@@ -31,13 +33,6 @@ async fn fill_the_disk(page: &Page, allowed: u32) -> Result<()> {
         window.calls = 0;
         document.modelContext.executeTool = function (...given) { calls++; return execute.apply(this, given); };";
     page.eval(script, &[allowed.into()]).await.map(drop)
-}
-
-async fn import(bench: &Workbench, file: &std::path::Path, passphrase: &str) -> Result<()> {
-    bench.go("Settings").await?;
-    bench.page.upload("Case file or backup", file).await?;
-    bench.page.fill("The file's passphrase", passphrase).await?;
-    bench.page.press("Import").await
 }
 
 #[tokio::test]
@@ -188,17 +183,13 @@ async fn a_case_goes_to_a_colleague_and_comes_back_from_a_backup() -> Result<()>
     office.grant_all(family).await?;
     bench.screen().await?;
     let ledger = bench.ledger(&office.browser).await?;
-    bench.tab("Details").await?;
-    page.fill("Passphrase for the file", "told over the phone").await?;
-    page.fill("Type it again", "told over the phone").await?;
-    page.press("Export case").await?;
-    let export = office.browser.download(&format!("case-{id}")).await?;
+    let export = bench.export(&office.browser, "told over the phone").await?;
 
     let theirs = Browser::launch(Engine::Fallback).await?;
     let colleague = Workbench::set_up(&theirs, &office.sites.origin("broker")).await?;
-    import(&colleague, &export, PASSPHRASE).await?;
+    colleague.import(&export, PASSPHRASE).await?;
     colleague.page.wait_for_text("That is not the passphrase.").await?;
-    import(&colleague, &export, "told over the phone").await?;
+    colleague.import(&export, "told over the phone").await?;
     colleague.page.wait_for_text("1 case added").await?;
     colleague.open_case("Rosa Muñoz").await?;
     colleague.wait_for_outcome("Heating", "Eligible").await?;
@@ -214,11 +205,72 @@ async fn a_case_goes_to_a_colleague_and_comes_back_from_a_backup() -> Result<()>
     page.find("link", "Ana Ruiz").await?;
     let keys = with_records(page, "return done(records.getAllKeys())").await?.to_string();
     assert!(!keys.contains(&id), "{keys}");
-    import(bench, &backup, PASSPHRASE).await?;
+    bench.import(&backup, PASSPHRASE).await?;
     page.wait_for_text("1 case added, 0 brought up to date, 1 already here.").await?;
     bench.go("Cases").await?;
     page.fill("Search", "munoz ros").await?;
     page.wait_for_text("1 case found").await?;
     assert!(page.has("link", "Rosa Muñoz").await? && !page.has("link", "Ana Ruiz").await?);
     Ok(())
+}
+
+#[tokio::test]
+async fn a_new_passphrase_shuts_out_an_old_backups_key_and_the_other_tabs() -> Result<()> {
+    const NEW: &str = "another one altogether";
+    let office = Office::real().await?;
+    let (bench, page) = (&office.bench, &office.bench.page);
+    bench.new_case("Rosa Muñoz", "3/27/1985", &[THREE]).await?;
+    let other_tab = Workbench::open(&office.browser, &office.sites.origin("broker")).await?;
+    other_tab.unlock().await?;
+    // An old backup holds this lock, and so the key to every record that the lock's key opens.
+    let opened_by = async |vault: &Vault| {
+        let records = page.storage().await?.into_iter();
+        anyhow::Ok(records.filter(|(key, sealed)| vault.open(key, sealed).is_ok()).count())
+    };
+    let unlock = async |passphrase| {
+        let lock = page.storage().await?.into_iter().find(|(key, _)| key.ends_with("lock"));
+        anyhow::Ok(Vault::unlock(serde_json::from_slice::<Lock>(&lock.unwrap().1)?, passphrase)?)
+    };
+    let old = unlock(PASSPHRASE).await?;
+    let records = opened_by(&old).await?;
+
+    bench.go("Settings").await?;
+    page.fill("New passphrase", NEW).await?;
+    page.fill("Type it again", NEW).await?;
+    page.press("Change passphrase").await?;
+    page.wait_for_text("The passphrase is changed.").await?;
+    other_tab.page.find("heading", "Locked").await?;
+    assert_eq!(opened_by(&old).await?, 0);
+    assert!(records > 3 && opened_by(&unlock(NEW).await?).await? >= records);
+
+    // The case that was open goes on working.
+    bench.go("Open case").await?;
+    bench.tab("Releases").await?;
+    page.press("Mark all as signed and sent").await?;
+    page.wait_for_text("Marked as signed and sent").await?;
+    bench.go("Settings").await?;
+    page.press("Save a backup").await?;
+    let backup = office.browser.download("workbench-backup").await?;
+    assert!(CaseFile::open(&backup, PASSPHRASE).await.is_err());
+    assert_eq!(CaseFile::open(&backup, NEW).await?.store.ids().await?.len(), 1);
+    Ok(())
+}
+
+#[tokio::test]
+async fn one_unreadable_summary_leaves_the_rest_of_the_list() -> Result<()> {
+    let office = Office::real().await?;
+    let (bench, page) = (&office.bench, &office.bench.page);
+    let id = bench.new_case("Ana Ruiz", "1/2/1990", &[THREE]).await?;
+    office.grant_all(family).await?;
+    bench.new_case("Rosa Muñoz", "3/27/1985", &[THREE]).await?;
+    let spoil = format!(
+        "const key = (await done(records.getAllKeys())).find((it) => /^list.*{id}$/.test(it));
+         await done(records.put(new Uint8Array([1, 2, 3]), key))"
+    );
+    with_records(page, &spoil).await?;
+    bench.go("Cases").await?;
+    page.find("link", "Rosa Muñoz").await?;
+    page.within("status", "").follow(&format!("Case {id}")).await?;
+    page.find("button", "Screen household").await?;
+    bench.open_case("Ana Ruiz").await
 }

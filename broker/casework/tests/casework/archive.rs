@@ -1,3 +1,5 @@
+#![expect(deprecated, reason = "programs written against format 1 must keep working")]
+
 use casework::{
     archive::{Archive, ArchiveError, Arrival, CaseFile, KIND},
     folder::FolderError,

@@ -4,10 +4,15 @@
 
 mod archive;
 mod checks;
+mod device;
+mod files;
 mod folder;
 mod forms;
 mod intake;
 mod list;
+mod merging;
+mod storage;
+mod three_devices;
 mod wording;
 
 use std::{fs, rc::Rc};
@@ -24,6 +29,11 @@ use screening::{
 };
 
 fn book() -> Rc<Rulebook> {
+    thread_local!(static BOOK: Rc<Rulebook> = read_book());
+    BOOK.with(Rc::clone)
+}
+
+fn read_book() -> Rc<Rulebook> {
     let read = |path: &str| fs::read_to_string(format!("../../{path}")).unwrap();
     let schema = |agency| toml::from_str(&read(&format!("agencies/{agency}/schema.toml"))).unwrap();
     let pack = toml::from_str(&read("shared/packs/massachusetts.toml")).unwrap();
