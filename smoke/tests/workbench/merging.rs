@@ -125,9 +125,7 @@ async fn a_case_whose_rules_the_site_has_dropped_still_shows_its_ledger_and_hist
     bench.screen().await?;
     let ledger = bench.ledger(&office.browser).await?;
 
-    let mut rental = site::Project::named("rental")?;
-    rental.config.broker.origin.clone_from(&office.sites.project().config.broker.origin);
-    office.sites.deploy("broker", &rental)?;
+    office.sites.deploy("broker", &site::Project::named("rental")?)?;
     page.reload().await?;
     bench.unlock().await?;
     page.wait_for_text("which this site does not have").await?;
