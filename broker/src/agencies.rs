@@ -71,7 +71,7 @@ fn origin(found: &OriginTools) -> Html {
 }
 
 #[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
-#[wasm_split(selftest, fallible)]
+#[wasm_split(assistant, fallible)]
 fn probe(case: Rc<OpenCase>) -> Result<Job<Option<ProbeReport>>, NotLoaded> {
     Ok(Box::pin(async move { Ok(transport::probe_report(&case.screener).await?) }))
 }

@@ -129,7 +129,7 @@ fn main(route: Route) -> Html {
 fn page(route: Route) -> Html {
     match route {
         Route::Cases => html!(<pages::Cases />),
-        Route::NewCase => html!(<pages::NewCase />),
+        Route::NewCase => pages::new_case(),
         Route::Case(id, tab) => html!(<pages::Case {id} {tab} />),
         Route::Sample(id) if setup().site.demo.is_some() => pages::sample(id),
         Route::Verify => pages::verify(),

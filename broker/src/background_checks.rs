@@ -53,7 +53,7 @@ pub(crate) async fn keep_checking(workbench: Weak<Workbench>) {
 /// Asks the frames where each case's releases stand, and reports what could not be checked. This
 /// registers no tool and gives no answer.
 #[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
-#[wasm_split(checks, fallible)]
+#[wasm_split(records, fallible)]
 pub(crate) fn check_all(
     workbench: Rc<Workbench>,
     extent: Extent,

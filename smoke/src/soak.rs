@@ -54,12 +54,7 @@ impl Soak {
         let sites = Sites::demo_of("massachusetts", Some(households.path()))?;
         let browser = Browser::unwatched(Engine::WebMcp, &[]).await?;
         let workbench = Workbench::open(&browser, &sites.origin("broker")).await?;
-        let soak = Self { workbench, browser, sites, _households: households, done: 0 };
-        // Each count ends by deleting a case. Chromium keeps the last form that it saw, so the
-        // first count must come after a visit to that page too.
-        soak.screen(0).await?;
-        soak.workbench.delete_case(&case_id(0)).await?;
-        Ok(soak)
+        Ok(Self { workbench, browser, sites, _households: households, done: 0 })
     }
 
     /// Screens further cases, each granted by every agency and then withdrawn from Revenue. Every
@@ -88,7 +83,9 @@ impl Soak {
         let (page, case) = (&self.workbench.page, case_id(number));
         page.goto(&self.sites.url("broker", &format!("/#/sample/{case}"))).await?;
         self.see(&case).await?;
-        self.see("answers released, 0 asked").await?;
+        for agency in ["Revenue", "Health", "Housing"] {
+            self.see(&format!("{agency}: Granted")).await?;
+        }
         let asked = page.wait_until(SCREEN).await?;
         self.see(&format!(", {asked} asked")).await
     }
@@ -100,6 +97,9 @@ impl Soak {
     }
 
     /// What the workbench and then each frame holds, always with the same case on the screen.
+    ///
+    /// Chromium keeps every form that had a password field until the page is reloaded, so a soak
+    /// stays off the pages that have one.
     pub async fn held(&self) -> Result<Vec<(String, Held)>> {
         self.workbench.page.within("navigation", "Main").click_by_script("link", "Cases").await?;
         self.screen(0).await?;
@@ -130,8 +130,6 @@ impl Soak {
                 (number(&heap["usedSize"])?, number(&target.eval(WASM_BYTES)?)?);
             all.push((party.name.clone(), Held { script_bytes, wasm_bytes, counts }));
         }
-        // The next count must screen this case from the start too.
-        self.workbench.delete_case(&case_id(0)).await?;
         Ok(all)
     }
 }

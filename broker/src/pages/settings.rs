@@ -11,7 +11,7 @@ use crate::{
     state::{use_settings, use_workbench},
 };
 
-lazy_view!(pub(crate) fn page() in settings { html!(<Settings />) });
+lazy_view!(pub(crate) fn page() in records { html!(<Settings />) });
 
 #[component]
 fn Settings() -> Html {

@@ -48,7 +48,7 @@ async fn verify(source: Source) -> Result<Proved, Box<dyn Error>> {
     Ok(evidence.verify(&setup.books, &published)?)
 }
 
-lazy_view!(pub(crate) fn page() in verify { html!(<Verify />) });
+lazy_view!(pub(crate) fn page() in records { html!(<Verify />) });
 
 #[component]
 fn Verify() -> Html {

@@ -27,8 +27,8 @@ use crate::{
     state::{OpenCase, Workbench, use_open_case, use_workbench},
 };
 
-lazy_view!(pub(crate) fn standalone() in selftest { html!(<Standalone />) });
-lazy_view!(pub(crate) fn in_workbench() in selftest { html!(<SelfTest />) });
+lazy_view!(pub(crate) fn standalone() in assistant { html!(<Standalone />) });
+lazy_view!(pub(crate) fn in_workbench() in assistant { html!(<SelfTest />) });
 
 /// The checks that need no case, and so no passphrase.
 #[component]

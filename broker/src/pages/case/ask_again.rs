@@ -19,7 +19,7 @@ use crate::{
 
 const HOLDERS: [Holder; 2] = [Holder::Applicant, Holder::OtherAdult];
 
-lazy_view!(pub(super) fn button(case: Rc<OpenCase>, agency: String) in details { html!(<AskAgain {case} {agency} />) });
+lazy_view!(pub(super) fn button(case: Rc<OpenCase>, agency: String) in paperwork { html!(<AskAgain {case} {agency} />) });
 
 #[component]
 fn AskAgain(PaperProps { case, agency }: &PaperProps) -> Html {

@@ -22,8 +22,8 @@ use crate::{
     state::{OpenCase, use_workbench},
 };
 
-lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in details { html!(<Details {case} />) });
-lazy_view!(pub(super) fn delete_button(id: CaseId) in details { html!(<Delete {id} />) });
+lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in paperwork { html!(<Details {case} />) });
+lazy_view!(pub(super) fn delete_button(id: CaseId) in paperwork { html!(<Delete {id} />) });
 
 #[derive(Properties, PartialEq)]
 pub(super) struct IdProps {

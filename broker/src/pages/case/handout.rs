@@ -13,7 +13,7 @@ use crate::{
     state::{OpenCase, use_case},
 };
 
-lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in handout { html!(<HandoutPage {case} />) });
+lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in paperwork { html!(<HandoutPage {case} />) });
 
 #[component]
 fn HandoutPage(CaseProps { case }: &CaseProps) -> Html {

@@ -11,6 +11,7 @@ use yew::prelude::*;
 use super::{CaseProps, ask_again, languages};
 use crate::{
     labels::{self, date_of},
+    lazy::lazy_view,
     papers::{ReleaseForm, WithdrawalNotice},
     private::Confidential,
     route::Tab,
@@ -44,6 +45,21 @@ impl Paper {
     }
 }
 
+lazy_view!(fn drawn(paper: Paper, case: Rc<OpenCase>, agency: String) in paperwork {
+    match paper {
+        Paper::Form => html!(<ReleaseForm {case} {agency} />),
+        Paper::Notice => html!(<WithdrawalNotice {case} {agency} />),
+    }
+});
+
+lazy_view!(
+    /// Loads the papers' code, and then calls `onload`. A withdrawal does not wait for this.
+    fn load_papers(onload: Callback<()>) in paperwork {
+        onload.emit(());
+        Html::default()
+    }
+);
+
 fn has_ended(state: ReleaseState) -> bool {
     use ReleaseState::{Expired, NotRequested, Withdrawn, WithdrawnHere};
     matches!(state, NotRequested | Expired | Withdrawn | WithdrawnHere)
@@ -53,6 +69,8 @@ fn has_ended(state: ReleaseState) -> bool {
 pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (masked, task, supports) = (use_masked(), use_task(), use_supports(case));
+    let can_print = use_state_eq(|| false);
+    let onload = can_print.setter();
     // One agency's paper, or with `Some(None)` every form that awaits a signature.
     let printing = use_state(|| None::<Option<String>>);
     use_effect_with((*printing).clone(), {
@@ -100,19 +118,22 @@ pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
             <div class="no-print">
                 <p>{"The household signs one form for each agency. Send the agency its form, which carries the request as a QR code and a typed code. Then mark it as signed and sent."}</p>
                 <div class="actions">
-                    <button class="primary" disabled={!any_paper || masked} onclick={onprint.reform(|_| None)}>{"Print the forms"}</button>
+                    if *can_print {
+                        <button class="primary" disabled={!any_paper || masked} onclick={onprint.reform(|_| None)}>{"Print the forms"}</button>
+                    }
                     if unsent.len() > 1 { <button onclick={mark(case, &task, unsent, true)}>{"Mark all as signed and sent"}</button> }
                     {languages(case)}
                     <a href={Tab::Interview.href(&case.id)}>{"Go on to the interview"}</a>
                 </div>
                 {task.notice()}
+                if !*can_print { {load_papers(Callback::from(move |()| onload.set(true)))} }
             </div>
             if !any_paper && !is_checking {
                 <Notice>{"There is no form to print, since no agency has a request that it can answer."}</Notice>
             }
             for agency in &agencies {
                 <Release key={agency.as_str()} case={case.clone()} agency={(*agency).clone()} support={support(agency)}
-                    on_paper={on_paper(agency)} onprint={&onprint} />
+                    can_print={*can_print} on_paper={on_paper(agency)} onprint={&onprint} />
             }
         </>
     }
@@ -150,6 +171,7 @@ struct ReleaseProps {
     case: Rc<OpenCase>,
     agency: String,
     support: Support,
+    can_print: bool,
     on_paper: bool,
     onprint: Callback<Option<String>>,
 }
@@ -201,14 +223,9 @@ fn Release(props: &ReleaseProps) -> Html {
         _ if ended || *support == Support::No => None,
         _ => Some(("Request", request.link(&to.origin))),
     });
-    let paper = kind.map(|kind| match kind {
-        Paper::Notice => (
-            "Print the notice",
-            html!(<WithdrawalNotice case={case.clone()} agency={agency.clone()} />),
-        ),
-        Paper::Form => {
-            ("Print this form", html!(<ReleaseForm case={case.clone()} agency={agency.clone()} />))
-        }
+    let paper = kind.filter(|_| props.can_print).map(|kind| {
+        let label = if kind == Paper::Notice { "Print the notice" } else { "Print this form" };
+        (label, drawn(kind, case.clone(), agency.clone()))
     });
     let masked = use_masked();
     let (id, only) = (format!("release-{agency}"), Some(agency.clone()));

@@ -12,7 +12,7 @@ use crate::{
     state::{use_open_case, use_rules, use_workbench},
 };
 
-lazy_view!(pub(super) fn button(id: CaseId, label: &'static str) in details { html!(<Renew {id} {label} />) });
+lazy_view!(pub(super) fn button(id: CaseId, label: &'static str) in paperwork { html!(<Renew {id} {label} />) });
 
 #[derive(Properties, PartialEq)]
 struct RenewProps {

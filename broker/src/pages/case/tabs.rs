@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{details, handout, history, interview, ledger, releases, results};
-use crate::{assistant, route::Tab, state::OpenCase};
+use crate::{assistant, lazy::lazy_view, route::Tab, state::OpenCase};
 
 pub(super) fn title(tab: Tab) -> &'static str {
     match tab {
@@ -24,7 +24,7 @@ pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
     match tab {
         Tab::Results => html!(<results::Results {case} />),
         Tab::Releases => html!(<releases::Releases {case} />),
-        Tab::Interview => html!(<interview::Interview {case} />),
+        Tab::Interview => interview_page(case),
         Tab::Handout => handout::page(case),
         Tab::Ledger => ledger::page(case),
         Tab::History => history::page(case),
@@ -32,3 +32,5 @@ pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
         Tab::Details => details::page(case),
     }
 }
+
+lazy_view!(fn interview_page(case: Rc<OpenCase>) in paperwork { html!(<interview::Interview {case} />) });
