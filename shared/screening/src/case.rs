@@ -15,6 +15,7 @@ use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    guidance::{HOUSEHOLD, HouseholdQuestion},
     pack::PackError,
     release_state::ReleaseState,
     rules::{Rulebook, Rules},
@@ -106,6 +107,21 @@ pub fn check_screening_date(date: Day, today: Day) -> Result<(), TooFarAhead> {
     }
 }
 
+impl HouseholdQuestion {
+    /// The household's reply, for [`Case::state`]. `None` is "don't know".
+    pub fn statement(&self, answer: Option<bool>) -> Statement {
+        let question = Question { predicate: self.name.clone(), arguments: Vec::new() };
+        Statement { agency: HOUSEHOLD.to_owned(), question, answer, disputes: false }
+    }
+
+    /// The reply that `case` holds.
+    pub fn stated<'a>(&self, case: &'a Case) -> Option<&'a Statement> {
+        let is_reply =
+            |it: &&Statement| it.agency == HOUSEHOLD && it.question.predicate == self.name;
+        case.statements.iter().find(is_reply)
+    }
+}
+
 impl Case {
     /// A case for every program of the pack, with no request yet.
     pub fn new(id: CaseId, book: &Rulebook, terms: Terms) -> Result<Self, CaseError> {
@@ -189,7 +205,7 @@ impl Case {
         if !(1..=LONGEST_DAYS).contains(&consent.days) {
             return Err(CaseError::Duration);
         }
-        let scope = book.pack.scope(agency, programs);
+        let scope = book.scope(agency, programs, &self.terms);
         if scope.0 == 0 {
             return Err(CaseError::NothingToAsk(
                 book.agency_title(agency, Language::En).to_owned(),

@@ -7,6 +7,8 @@
 pub mod case;
 mod deprecated;
 pub mod findings;
+pub mod guidance;
+pub mod income;
 pub mod ledger;
 pub mod local;
 pub mod logic;
@@ -17,5 +19,6 @@ pub mod receipt;
 mod release_state;
 pub mod rules;
 pub mod screener;
+pub mod sentences;
 pub mod site;
 pub mod spreadsheet;

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use attest::schema::{RecordCheck, Schema};
+use screening::{guidance::Guidance, pack::Pack};
 
 use crate::source::Source;
 
@@ -74,6 +75,16 @@ pub(crate) fn rules(name: &str) -> Result<Source> {
         )
     })?;
     Ok(Source::new(&format!("{name} (built in)"), text))
+}
+
+/// The guidance for a pack that came without any: that of the built-in pack with the same rules.
+///
+/// Copies that `attestry init --editable` wrote earlier have none, and nor has a published pack.
+pub(crate) fn guidance(pack: &Pack) -> Guidance {
+    let packs = RULES.iter().filter_map(|(name, text)| Source::new(name, text).parse_pack().ok());
+    let mut same =
+        packs.filter(|(built_in, _)| built_in.name == pack.name && built_in.hash() == pack.hash());
+    same.find_map(|(_, guidance)| guidance).unwrap_or_default()
 }
 
 /// Gives a copy of a built-in schema the ranges that the built-in one states for the same columns.

@@ -4,14 +4,19 @@ use std::{path::Path, rc::Rc};
 
 use anyhow::{Context, Result, ensure};
 use attest::schema::Schema;
-use screening::{pack::Pack, rules::Rulebook};
+use screening::{guidance::Guidance, pack::Pack, rules::Rulebook};
 
-use crate::source::{Mistakes, Source};
+use crate::{
+    built_in,
+    source::{Mistakes, Source},
+};
 
 /// Only [`Rules::compile`] makes these, so no site is built from files with a mistake.
 #[derive(Debug, Clone)]
 pub struct Rules {
     packs: Vec<Pack>,
+    /// That of each pack, in the same order.
+    guidance: Vec<Guidance>,
     schemas: Vec<Schema>,
 }
 
@@ -21,22 +26,27 @@ impl Rules {
         let schemas: Vec<Schema> = schemas
             .iter()
             .filter_map(|source| mistakes.note(source.checked(Schema::check)))
-            .map(crate::built_in::with_built_in_ranges)
+            .map(built_in::with_built_in_ranges)
             .collect();
         // Against a faulty schema, a sound pack would seem full of mistakes.
         mistakes.into_result()?;
-        let pack = pack.checked(|pack: &Pack| pack.check(&schemas))?;
-        Ok(Self { packs: vec![pack], schemas })
+        let (rules, guidance) = pack.parse_pack()?;
+        pack.refuse(rules.check(&schemas))?;
+        let guidance = guidance.unwrap_or_else(|| built_in::guidance(&rules));
+        pack.refuse(guidance.check(&rules, &schemas))?;
+        Ok(Self { packs: vec![rules], guidance: vec![guidance], schemas })
     }
 
     /// Also supports an earlier version, written as TOML or as a site published it.
     pub fn keep(&mut self, source: &Source) -> Result<()> {
         let name = &source.name;
-        let pack: Pack = if Path::new(name).extension().is_some_and(|it| it == "json") {
-            serde_json::from_str(&source.text).with_context(|| format!("cannot read {name}"))?
-        } else {
-            source.parse()?
-        };
+        let (pack, guidance): (Pack, _) =
+            if Path::new(name).extension().is_some_and(|it| it == "json") {
+                let pack = serde_json::from_str(&source.text);
+                (pack.with_context(|| format!("cannot read {name}"))?, None)
+            } else {
+                source.parse_pack()?
+            };
         let problems: Vec<_> = pack.check(&self.schemas).iter().map(ToString::to_string).collect();
         ensure!(
             problems.is_empty(),
@@ -45,7 +55,10 @@ impl Rules {
             problems.join("\n")
         );
         if !self.packs.iter().any(|kept| kept.hash() == pack.hash()) {
+            let guidance = guidance.unwrap_or_else(|| built_in::guidance(&pack));
+            source.refuse(guidance.check(&pack, &self.schemas))?;
             self.packs.push(pack);
+            self.guidance.push(guidance);
         }
         Ok(())
     }
@@ -60,9 +73,17 @@ impl Rules {
         &self.packs
     }
 
+    /// The guidance of each of [`Self::packs`], in the same order. A page needs both, for
+    /// [`Rulebook::with_guidance`].
+    pub fn guidance(&self) -> &[Guidance] {
+        &self.guidance
+    }
+
     /// One of the packs, ready to screen with.
     pub fn book(&self, pack: &Pack) -> Rc<Rulebook> {
-        Rulebook::new(pack.clone(), self.schemas.clone())
+        let position = self.packs.iter().position(|kept| kept == pack);
+        let guidance = position.map(|index| self.guidance[index].clone()).unwrap_or_default();
+        Rulebook::with_guidance(pack.clone(), guidance, self.schemas.clone())
     }
 
     pub fn schemas(&self) -> &[Schema] {

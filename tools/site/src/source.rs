@@ -4,7 +4,11 @@ use std::{fmt, fs, path::Path};
 
 use anyhow::Context;
 use attest::problem::{Place, Problem, Step};
-use serde::de::DeserializeOwned;
+use screening::{
+    guidance::{self, Guidance},
+    pack::Pack,
+};
+use serde::{Deserialize, de::DeserializeOwned};
 use toml::de::{DeTable, DeValue, Deserializer};
 
 /// The text of a file, with the name to call it by.
@@ -32,7 +36,14 @@ impl Source {
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistakes> {
+        self.parse_part(|_| true)
+    }
+
+    /// Parses the file as if it had only the top-level keys that are `wanted`.
+    fn parse_part<T: DeserializeOwned>(&self, wanted: fn(&str) -> bool) -> Result<T, Mistakes> {
         let parsed = DeTable::parse(&self.text).and_then(|mut top| {
+            let entries = std::mem::take(top.get_mut()).into_iter();
+            *top.get_mut() = entries.filter(|(key, _)| wanted(key.get_ref())).collect();
             top.get_mut().iter_mut().for_each(|(_, value)| quote_dates(value.get_mut()));
             T::deserialize(Deserializer::from(top))
         });
@@ -42,15 +53,31 @@ impl Source {
         })
     }
 
+    /// Parses a pack's file into its rules and, if it has any, its guidance.
+    pub(crate) fn parse_pack(&self) -> Result<(Pack, Option<Guidance>), Mistakes> {
+        #[derive(Deserialize)]
+        struct Beside {
+            guidance: Option<Guidance>,
+        }
+        let pack = self.parse_part(|key| key != guidance::KEY)?;
+        let beside: Beside = self.parse_part(|key| key == guidance::KEY)?;
+        Ok((pack, beside.guidance))
+    }
+
     /// Parses the file, and gives its value if `check` finds no problem with it.
     pub(crate) fn checked<T: DeserializeOwned>(
         &self,
         check: impl FnOnce(&T) -> Vec<Problem>,
     ) -> Result<T, Mistakes> {
         let value = self.parse()?;
-        let locate = |problem: Problem| self.at(self.offset(&problem.place), &problem.message);
-        Mistakes(check(&value).into_iter().map(locate).collect()).into_result()?;
+        self.refuse(check(&value))?;
         Ok(value)
+    }
+
+    /// Fails if there are `problems`, with the line of each.
+    pub(crate) fn refuse(&self, problems: Vec<Problem>) -> Result<(), Mistakes> {
+        let locate = |problem: Problem| self.at(self.offset(&problem.place), &problem.message);
+        Mistakes(problems.into_iter().map(locate).collect()).into_result()
     }
 
     fn at(&self, offset: usize, message: &str) -> String {

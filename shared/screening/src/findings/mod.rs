@@ -1,5 +1,10 @@
 //! All that is known about an open case at one moment.
 
+mod conflicts;
+mod estimate;
+mod explanation;
+mod grounds;
+mod next_question;
 mod reason;
 mod results;
 mod standing;
@@ -8,6 +13,8 @@ use std::collections::BTreeMap;
 
 use attest::{envelope::Verified, question::Question, watch::Version};
 
+pub use conflicts::Conflict;
+pub use explanation::{Estimate, Explanation, Ground, Ineligibility, MissedLimit};
 pub use reason::{Obstacle, Reason};
 pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
 pub(crate) use standing::{Live, Standing};
@@ -15,9 +22,9 @@ pub(crate) use standing::{Live, Standing};
 pub use crate::release_state::ReleaseState;
 use crate::{
     case::{Case, Statement},
+    income::CurrentIncome,
     ledger::{Crossing, Ledger},
-    logic::{Answers, Questions, members},
-    planner::{Choice, Position},
+    logic::{Answers, Questions},
     rules::Rules,
 };
 
@@ -27,6 +34,7 @@ pub struct Findings {
     pub(crate) rules: Rules,
     pub(crate) ledger: Ledger,
     pub(crate) standings: BTreeMap<String, Standing>,
+    pub(crate) income: Option<CurrentIncome>,
 }
 
 impl Findings {
@@ -40,6 +48,11 @@ impl Findings {
 
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
+    }
+
+    /// Today's income, if it was entered. No agency, assistant or receipt may get the amount.
+    pub fn current_income(&self) -> Option<CurrentIncome> {
+        self.income
     }
 
     pub fn release(&self, agency: &str) -> ReleaseState {
@@ -105,42 +118,6 @@ impl Findings {
         self.next_question(self.rules.programs(&self.case.programs), Answers::NONE).is_some()
     }
 
-    /// The next question for the household itself: the one that would settle most of what is
-    /// still open. It is a position among the pack's questions.
-    pub fn next_interview_question(&self) -> Option<usize> {
-        let known = self.provisional(Questions::MAX);
-        let passed = self.case.statements.iter().fold(0, |set, statement| {
-            set | self.rules.positions(&statement.agency, &statement.question)
-        });
-        let programs = self.rules.programs(&self.case.programs);
-        let position = Position {
-            attested: known,
-            provisional: known,
-            askable: self.every_question() & !passed,
-            programs,
-        };
-        self.rules.planner().next(position).map(|choice| choice.question)
-    }
-
-    /// The next question for an agency, once the answers that are `arriving` count too.
-    pub(crate) fn next_question(&self, programs: u64, arriving: Answers) -> Option<Choice> {
-        let can_ask = |&index: &usize| {
-            self.live(self.rules.agency(index))
-                .is_some_and(|live| live.obstacle(self.rules.question(index)).is_none())
-        };
-        let askable =
-            members(self.every_question()).filter(can_ask).fold(0, |set, index| set | 1 << index);
-        // A statement gives way to the agency's answer, so it saves no question that can be asked.
-        let given = self.given() | arriving;
-        let position = Position {
-            attested: self.rules.logic().absorb(Answers::NONE, given),
-            provisional: self.provisional_on(given, !askable),
-            askable,
-            programs,
-        };
-        self.rules.planner().next(position)
-    }
-
     fn every_question(&self) -> Questions {
         (0..self.rules.pack().questions.len()).fold(0, |set, index| set | 1 << index)
     }
@@ -161,26 +138,42 @@ impl Findings {
         self.provisional_on(self.given(), gaps)
     }
 
-    /// Disputes first, then the agencies' answers, then the household's statements on `gaps`.
+    /// Today's income and disputes first, then the agencies' answers, then the household's
+    /// statements on `gaps`.
     fn provisional_on(&self, given: Answers, gaps: Questions) -> Answers {
-        let logic = self.rules.logic();
-        let layers = [
+        let household_only = self.rules.household_answers(|question| {
+            question.stated(&self.case).is_some_and(|statement| statement.answer == Some(true))
+        });
+        self.layered([
+            household_only,
+            self.income_answers(),
             self.stated(true),
             given,
             self.stated(false).to(gaps),
             self.received().to(gaps),
             self.declared().to(gaps),
-        ];
+        ])
+    }
+
+    /// All that follows from `layers`. Where two disagree, the earlier one holds.
+    fn layered<const N: usize>(&self, layers: [Answers; N]) -> Answers {
+        let logic = self.rules.provisional_logic();
         layers.into_iter().fold(Answers::NONE, |known, layer| logic.absorb(known, layer))
     }
 
+    fn income_answers(&self) -> Answers {
+        self.income.map_or(Answers::NONE, |income| self.rules.answers_for(income))
+    }
+
     fn stated(&self, disputing: bool) -> Answers {
-        let answer = |statement: &Statement| {
-            Some(self.rules.answer(&statement.agency, &statement.question, statement.answer?))
-        };
         let statements =
             self.case.statements.iter().filter(|statement| statement.disputes == disputing);
-        statements.filter_map(answer).fold(Answers::NONE, |set, answer| set | answer)
+        statements.fold(Answers::NONE, |set, statement| set | self.answer_of(statement))
+    }
+
+    fn answer_of(&self, statement: &Statement) -> Answers {
+        let Statement { agency, question, answer, .. } = statement;
+        answer.map_or(Answers::NONE, |yes| self.rules.answer(agency, question, yes))
     }
 
     /// The yes to each enrolment that the household has mentioned.

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use attest::{
     calendar::{Day, Timestamp},
     question::Question,
-    text::{Language, Text},
+    text::Text,
 };
 use serde::Serialize;
 
 use super::{Findings, Obstacle, Reason};
 use crate::{
-    logic::{Answers, Goal, Outcome, Questions, members},
+    logic::{Answers, Goal, Logic, Outcome, Questions, members},
     pack::{Program, Requirement},
+    sentences,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -125,16 +126,11 @@ impl Findings {
 
     fn program_result(&self, index: usize, known: Known) -> ProgramResult {
         let (program, logic) = (&self.rules.pack().programs[index], self.rules.logic());
-        let [outcome, provisional] =
-            [known.attested, known.provisional].map(|known| logic.outcome(index, known));
-        let needs = logic.needs(&logic.programs[index], known.attested, Questions::MAX);
-        let requirements: Vec<_> = program
-            .requirements
-            .iter()
-            .zip(&logic.requirements[index])
-            .map(|(requirement, goal)| {
-                self.requirement_result(requirement, goal, known, needs == 0)
-            })
+        let outcome = logic.outcome(index, known.attested);
+        let provisional = self.rules.provisional_logic().outcome(index, known.provisional);
+        let needs = logic.needs(&logic.programs[index], known.attested, self.in_formulas());
+        let requirements = (0..program.requirements.len())
+            .map(|requirement| self.requirement_result(index, requirement, known, needs == 0))
             .collect();
         let obstacles = match outcome {
             Outcome::Indeterminate if needs == 0 => vec![self.why_unsettled(index, known.attested)],
@@ -165,13 +161,18 @@ impl Findings {
 
     fn requirement_result(
         &self,
-        requirement: &Requirement,
-        goal: &Goal,
+        program: usize,
+        position: usize,
         known: Known,
         settled: bool,
     ) -> RequirementResult {
-        let [status, provisional] =
-            [known.attested, known.provisional].map(|known| self.status(goal, known));
+        let Program { name, requirements, .. } = &self.rules.pack().programs[program];
+        let requirement = &requirements[position];
+        let goal = &self.rules.logic().requirements[program][position];
+        let status = self.status(goal, known.attested);
+        let wider = self.rules.provisional_logic();
+        let provisional =
+            status_by(wider, &wider.requirements[program][position], known.provisional);
         let questions = goal.test.questions();
         let evidence: Vec<_> =
             members(questions).flat_map(|question| self.evidence(question, known)).collect();
@@ -189,7 +190,7 @@ impl Findings {
                 status
             },
             provisional: (provisional != status).then_some(provisional),
-            review: requirement.review.clone().filter(|_| {
+            review: self.review(name, requirement, known).filter(|_| {
                 provisional == RequirementStatus::NeedsReview
                     && self.denied_premise(goal, known.attested).is_none()
             }),
@@ -197,6 +198,23 @@ impl Findings {
             follows: follows.map(str::to_owned).collect(),
             evidence,
         }
+    }
+
+    /// What a review would look at: what the household has mentioned, or else the pack's reason.
+    fn review(&self, program: &str, requirement: &Requirement, known: Known) -> Option<Text> {
+        let mentioned = self
+            .rules
+            .household_questions()
+            .filter(|(index, _)| known.provisional.get(*index) == Some(true))
+            .flat_map(|(_, question)| &question.effects)
+            .filter(|effect| effect.program == program && effect.requirement == requirement.name)
+            .find_map(|effect| effect.review.as_ref());
+        mentioned.or(requirement.review.as_ref()).cloned()
+    }
+
+    /// The questions that some program's formulas name. The others are for the interview.
+    fn in_formulas(&self) -> Questions {
+        self.rules.logic().programs.iter().fold(0, |set, goal| set | goal.test.questions())
     }
 
     /// The agencies without whose answers `goal` would not have this status.
@@ -222,15 +240,7 @@ impl Findings {
     }
 
     fn status(&self, goal: &Goal, known: Answers) -> RequirementStatus {
-        let logic = self.rules.logic();
-        match logic.evaluate(goal, known) {
-            Outcome::Eligible => RequirementStatus::Met,
-            Outcome::Ineligible => RequirementStatus::NotMet,
-            Outcome::Indeterminate if logic.needs(goal, known, Questions::MAX) == 0 => {
-                RequirementStatus::NeedsReview
-            }
-            Outcome::Indeterminate => RequirementStatus::Unknown,
-        }
+        status_by(self.rules.logic(), goal, known)
     }
 
     /// The attested answer to a question, and the household's own where that differs.
@@ -307,22 +317,28 @@ impl Findings {
     ) -> Text {
         let action = obstacle.map(|obstacle| obstacle.action(self.rules.book()));
         Text::from_fn(|language| {
-            let (receives, may_apply) = match language {
-                Language::En => (
-                    "You already receive this. This screening does not change it.",
-                    "This is a screening, not a decision: you can still apply.",
-                ),
-                Language::Es => (
-                    "Usted ya recibe este beneficio. Esta evaluación no lo cambia.",
-                    "Esto es una evaluación preliminar, no una decisión: aún puede presentar una solicitud.",
-                ),
-            };
+            let guidance = self.rules.book().guidance();
             if enrolled {
-                return receives.to_owned();
+                return sentences::RECEIVES.fill(guidance, language, &[]);
             }
+            let may_apply = sentences::MAY_APPLY.fill(guidance, language, &[]);
             let condition = program.condition.as_ref().filter(|_| outcome != Outcome::Ineligible);
             let first = action.iter().chain(condition).map(|text| text.get(language));
-            first.chain([may_apply, program.apply.get(language)]).collect::<Vec<_>>().join(" ")
+            first
+                .chain([may_apply.as_str(), program.apply.get(language)])
+                .collect::<Vec<_>>()
+                .join(" ")
         })
+    }
+}
+
+fn status_by(logic: &Logic, goal: &Goal, known: Answers) -> RequirementStatus {
+    match logic.evaluate(goal, known) {
+        Outcome::Eligible => RequirementStatus::Met,
+        Outcome::Ineligible => RequirementStatus::NotMet,
+        Outcome::Indeterminate if logic.needs(goal, known, goal.test.questions()) == 0 => {
+            RequirementStatus::NeedsReview
+        }
+        Outcome::Indeterminate => RequirementStatus::Unknown,
     }
 }

@@ -37,7 +37,7 @@ impl Formula {
     }
 
     /// Each least set of answers that makes the formula true, with all that follows from it.
-    pub(super) fn ways(&self, implications: &Implications) -> Vec<Answers> {
+    pub(crate) fn ways(&self, implications: &Implications) -> Vec<Answers> {
         let mut ways = match self {
             Self::Answer(question, yes) => {
                 implications.close(Answers::one(*question, *yes)).into_iter().collect()

@@ -20,13 +20,13 @@ const TOO_INVOLVED: Fault = Fault::Misuse(
 );
 
 pub(crate) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Question, Fault> {
-    let Node::Call(predicate, arguments) = ask.root() else {
+    let uses = Cell::new(0);
+    let scope = Figures { pack, terms, uses: &uses, inside: None };
+    let Node::Call(predicate, arguments) = chosen(ask.root(), &scope)? else {
         return Err(Fault::Misuse(
             "a question is a predicate with its arguments, such as child_under(5)",
         ));
     };
-    let uses = Cell::new(0);
-    let scope = Figures { pack, terms, uses: &uses, inside: None };
     let argument = |node: &Node| {
         match node.evaluate(&scope)? {
             Value::Word(word) => Some(Argument::Word(word)),
@@ -41,6 +41,60 @@ pub(crate) fn pose(pack: &Pack, terms: &Terms, ask: &Expression) -> Result<Quest
         predicate: predicate.clone(),
         arguments: arguments.iter().map(argument).collect::<Result<_, _>>()?,
     })
+}
+
+/// The branch of `if(condition, this, that)` that applies, or else `node` itself.
+fn chosen<'a>(node: &'a Node, scope: &Figures) -> Result<&'a Node, Fault> {
+    match node {
+        Node::Call(name, arguments) if name == "if" && arguments.len() == 3 => {
+            match arguments[0].evaluate(scope)? {
+                Value::Flag(holds) => chosen(&arguments[if holds { 1 } else { 2 }], scope),
+                _ => Err(Fault::Misuse("the first argument of if must be true or false")),
+            }
+        }
+        _ => Ok(node),
+    }
+}
+
+pub(crate) fn whole(pack: &Pack, terms: &Terms, expression: &Expression) -> Result<i64, Fault> {
+    match expression.evaluate(&Figures { pack, terms, uses: &Cell::new(0), inside: None })? {
+        Value::Number(number) => number.whole(),
+        _ => None,
+    }
+    .ok_or(Fault::Misuse("this must be a whole number; round it with floor or ceil"))
+}
+
+/// Every name that `expressions` use, directly or through limits.
+pub(crate) fn used_by<'a>(
+    pack: &'a Pack,
+    expressions: impl Iterator<Item = &'a Expression>,
+) -> Vec<&'a str> {
+    let mut pending: Vec<&Node> = expressions.map(Expression::root).collect();
+    let mut used = Vec::new();
+    while let Some(node) = pending.pop() {
+        let name = match node {
+            Node::Name(name) => name,
+            Node::Call(name, arguments) => {
+                pending.extend(arguments);
+                name
+            }
+            Node::Not(inner) => {
+                pending.push(inner);
+                continue;
+            }
+            Node::Binary(left, _, right) => {
+                pending.extend([&**left, &**right]);
+                continue;
+            }
+            _ => continue,
+        };
+        if !used.contains(&name.as_str()) {
+            used.push(name.as_str());
+            let limit = pack.limits.iter().find(|limit| limit.name == *name);
+            pending.extend(limit.map(|limit| limit.expression.root()));
+        }
+    }
+    used
 }
 
 pub(crate) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<u8, Fault> {

@@ -1,7 +1,7 @@
 //! Turns requirements into formulas over the pack's questions alone.
 
 use attest::{
-    expression::{Fault, Node, Operator},
+    expression::{Expression, Fault, Node, Operator},
     request::Scope,
 };
 
@@ -33,6 +33,12 @@ impl Pack {
 
     pub(crate) fn program_test(&self, program: &Program) -> Result<Test, Fault> {
         let read = |reading| Lowering::of(self).program(program, reading);
+        Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
+    }
+
+    /// A formula that stands outside any program.
+    pub(crate) fn formula_test(&self, formula: &Expression) -> Result<Test, Fault> {
+        let read = |reading| Lowering::of(self).node(formula.root(), reading);
         Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
     }
 

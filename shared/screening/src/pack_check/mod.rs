@@ -1,5 +1,6 @@
 //! Finds the mistakes in a rule pack, checks it against the agencies' schemas, and runs its examples.
 
+mod guidance;
 mod release_size;
 
 use std::collections::BTreeSet;
@@ -16,7 +17,7 @@ use attest::{
 use crate::{
     logic::Answers,
     pack::{
-        Example, FORMAT, Figure, MOST_QUESTIONS, MOST_QUESTIONS_PER_AGENCY, Pack, Program,
+        Example, FORMAT, Figure, Limit, MOST_QUESTIONS, MOST_QUESTIONS_PER_AGENCY, Pack, Program,
         Requirement, Term, figures,
     },
     rules::Rulebook,
@@ -56,7 +57,7 @@ impl Checker<'_> {
         self.names(&top);
         top.each("terms", &pack.terms).for_each(|(place, term)| self.term(&place, term));
         top.each("figures", &pack.figures).for_each(|(place, figure)| self.figure(&place, figure));
-        self.limits(&top);
+        self.limits(&top, &pack.limits);
         self.questions(&top);
         top.each("programs", &pack.programs)
             .for_each(|(place, program)| self.program(&place, program));
@@ -182,9 +183,9 @@ impl Checker<'_> {
         }
     }
 
-    fn limits(&mut self, top: &Place) {
+    fn limits(&mut self, top: &Place, limits: &[Limit]) {
         let terms = self.terms_on(self.pack.valid_from, |term| term.least);
-        for (place, limit) in top.each("limits", &self.pack.limits) {
+        for (place, limit) in top.each("limits", limits) {
             if let Err(fault) = figures::try_out(self.pack, &terms, limit) {
                 self.problems
                     .add(place.key("expression"), format!("In \"{}\", {fault}.", limit.expression));

@@ -20,6 +20,7 @@ use futures_util::lock::{Mutex, MutexGuard};
 use crate::{
     case::{Case, CaseError},
     findings::Findings,
+    income::CurrentIncome,
     ledger::{Actor, Entry, Event, Ledger},
     rules::Rulebook,
 };
@@ -104,7 +105,13 @@ impl<T: Transport, S: Store> Screener<T, S> {
     ) -> Result<Self, CaseError> {
         let rules = case.rules(book)?;
         Ok(Self {
-            findings: RefCell::new(Findings { case, rules, ledger, standings: BTreeMap::new() }),
+            findings: RefCell::new(Findings {
+                case,
+                rules,
+                ledger,
+                standings: BTreeMap::new(),
+                income: None,
+            }),
             transport,
             store,
             clock: Box::new(clock),
@@ -243,6 +250,14 @@ impl<T: Transport, S: Store> Screener<T, S> {
         self.update(|findings| (findings.case, findings.rules) = (case, rules));
         self.log_releases(&guard).await?;
         Ok(result)
+    }
+
+    /// Has `income` answer every income limit of the provisional results. It is not part of the
+    /// [`Case`], so the caller stores it. Screen again afterwards: other questions may now matter.
+    pub fn set_current_income(&self, income: Option<CurrentIncome>) {
+        if self.findings().income != income {
+            self.update(|findings| findings.income = income);
+        }
     }
 
     /// The household withdraws at the caseworker's desk. The agency's answers stop counting at once.
