@@ -4,9 +4,18 @@ use std::rc::Rc;
 
 use attest::request::PackId;
 use screening::{
+    guidance::Guidance,
     rules::Rulebook,
     site::{Agency, BrokerSite},
 };
+use serde::Deserialize;
+
+/// What the page's settings hold beside the [`BrokerSite`].
+#[derive(Deserialize)]
+struct Additions {
+    /// That of each of the site's packs, in the same order.
+    guidance: Vec<Guidance>,
+}
 
 pub(crate) struct Setup {
     pub site: BrokerSite,
@@ -24,7 +33,9 @@ impl Setup {
     fn read() -> Self {
         let site: BrokerSite = web::site();
         let schemas = || site.agencies.iter().map(|agency| agency.schema.clone()).collect();
-        let books = site.packs.iter().map(|pack| Rulebook::new(pack.clone(), schemas())).collect();
+        let Additions { guidance } = web::site();
+        let book = |(pack, guidance)| Rulebook::with_guidance(pack, guidance, schemas());
+        let books = site.packs.iter().cloned().zip(guidance).map(book).collect();
         Self { site, books }
     }
 

@@ -9,6 +9,7 @@ use attest::{
     request::PackId,
 };
 use screening::{
+    guidance::Guidance,
     pack::Pack,
     site::{Agency, BrokerSite, Demo, DeskSite, Module},
 };
@@ -38,6 +39,15 @@ struct PublishedManifest<'a> {
     #[serde(flatten)]
     manifest: &'a Manifest,
     service_worker: &'a str,
+}
+
+/// The settings in the workbench's page.
+#[derive(Serialize)]
+struct WorkbenchSettings<'a> {
+    #[serde(flatten)]
+    site: BrokerSite,
+    /// That of each of the site's packs, in the same order.
+    guidance: &'a [Guidance],
 }
 
 /// Where a site publishes a version of a pack.
@@ -93,13 +103,14 @@ impl Site {
     }
 
     fn add_workbench(&mut self, config: &Config, rules: &Rules, demo: Option<&Demo>) -> Result<()> {
-        let settings = BrokerSite {
+        let site = BrokerSite {
             origin: self.manifest.origin.to_string(),
             contact: config.broker.contact.clone(),
             agencies: config.agencies.iter().map(|it| agency(it, rules)).collect::<Result<_>>()?,
             packs: rules.packs().to_vec(),
             demo: demo.cloned(),
         };
+        let settings = WorkbenchSettings { site, guidance: rules.guidance() };
         self.add("/", pages::BROKER.html("Attestry workbench", &settings));
         self.add_assets(&pages::BROKER);
         Ok(())
