@@ -33,6 +33,8 @@ missing_packages() {
     # The printed forms are set in Arial, and the tests count their sheets. macOS always has it.
     [[ $OSTYPE == darwin* || $(fc-list : family 2>/dev/null) =~ Arial|Liberation\ Sans ]] ||
         echo fontconfig fonts-liberation
+    # Papers in Chinese need a font that has its characters.
+    [[ $OSTYPE == darwin* || -n $(fc-list :lang=zh-cn 2>/dev/null) ]] || echo fonts-wqy-microhei
     have openssl || echo openssl
     have shellcheck || echo shellcheck
     have git || echo git

@@ -9,18 +9,22 @@ use screening::{
     site::{Agency, BrokerSite},
 };
 use serde::Deserialize;
+use wording::{Catalog, office::SiteWording};
 
 /// What the page's settings hold beside the [`BrokerSite`].
 #[derive(Deserialize)]
 struct Additions {
     /// That of each of the site's packs, in the same order.
     guidance: Vec<Guidance>,
+    wording: SiteWording,
 }
 
 pub(crate) struct Setup {
     pub site: BrokerSite,
     /// The current version of the pack first.
     pub books: Vec<Rc<Rulebook>>,
+    pub wording: SiteWording,
+    pub english: Rc<Catalog>,
 }
 
 /// The page's settings, read once.
@@ -33,10 +37,10 @@ impl Setup {
     fn read() -> Self {
         let site: BrokerSite = web::site();
         let schemas = || site.agencies.iter().map(|agency| agency.schema.clone()).collect();
-        let Additions { guidance } = web::site();
+        let Additions { guidance, wording } = web::site();
         let book = |(pack, guidance)| Rulebook::with_guidance(pack, guidance, schemas());
         let books = site.packs.iter().cloned().zip(guidance).map(book).collect();
-        Self { site, books }
+        Self { site, books, english: Rc::new(wording.english.clone()), wording }
     }
 
     /// The newest rules.

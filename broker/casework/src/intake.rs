@@ -11,6 +11,7 @@ use screening::{
     pack::Pack,
 };
 use serde::{Deserialize, Serialize};
+use wording::LanguageTag;
 
 use crate::applicant::{
     Applicant, Mistake, OtherAdult, read_birth_date, read_date, read_name, read_text, read_whole,
@@ -85,19 +86,32 @@ pub struct SavedDraft {
     typed: Vec<(Field, String)>,
     programs: Vec<String>,
     language: Language,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reads: Option<LanguageTag>,
 }
 
 impl SavedDraft {
     /// `draft` as it was typed `today`.
     pub fn new(draft: Draft, today: Day) -> Self {
         let Draft { typed, programs, language } = draft;
-        Self { day: today, typed: typed.into_iter().collect(), programs, language }
+        Self { day: today, typed: typed.into_iter().collect(), programs, language, reads: None }
+    }
+
+    /// The same, for a household that reads `tag`, which a [`Draft`] may be unable to name.
+    #[must_use]
+    pub fn in_language(self, tag: LanguageTag) -> Self {
+        Self { reads: Some(tag), ..self }
+    }
+
+    /// The language that the household reads.
+    pub fn language(&self) -> LanguageTag {
+        self.reads.clone().unwrap_or_else(|| self.language.into())
     }
 
     /// The form, if it was typed `today`. An older one has the wrong screening date, and most
     /// likely a household that has left.
     pub fn resume(self, today: Day) -> Option<Draft> {
-        let Self { day, typed, programs, language } = self;
+        let Self { day, typed, programs, language, .. } = self;
         (day == today).then(|| Draft { typed: typed.into_iter().collect(), programs, language })
     }
 }

@@ -2,17 +2,19 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use attest::text::Language;
 use casework::{
     intake::{Draft, Field, Intake},
-    phrase::language_name,
+    language,
 };
 use screening::{
     pack::{Pack, Program},
     rules::Rulebook,
 };
 use ui::{Checkbox, Form, Radios, TextField};
+use wording::LanguageTag;
 use yew::prelude::*;
+
+use crate::setup::setup;
 
 #[derive(Clone)]
 pub(super) struct Book(pub Rc<Rulebook>);
@@ -28,11 +30,12 @@ pub(super) struct IntakeFormProps {
     pub book: Book,
     /// What the form starts with.
     pub draft: Draft,
+    /// The household's language, which the parent keeps.
+    pub language: LanguageTag,
     pub action: &'static str,
     pub onsubmit: Callback<Intake>,
-    /// Called with the whole form after each change to it.
-    #[prop_or_default]
-    pub onchange: Callback<Draft>,
+    /// Called with the whole form and the language after each change to either.
+    pub onchange: Callback<(Draft, LanguageTag)>,
     /// Shown above the button.
     #[prop_or_default]
     pub children: Html,
@@ -42,14 +45,15 @@ pub(super) struct IntakeFormProps {
 struct Controls {
     draft: UseStateHandle<Draft>,
     mistakes: BTreeMap<Field, String>,
-    onchange: Callback<Draft>,
+    language: LanguageTag,
+    onchange: Callback<(Draft, LanguageTag)>,
 }
 
 impl Controls {
     fn change(&self, change: impl FnOnce(&mut Draft)) {
         let mut draft = (*self.draft).clone();
         change(&mut draft);
-        self.onchange.emit(draft.clone());
+        self.onchange.emit((draft.clone(), self.language.clone()));
         self.draft.set(draft);
     }
 
@@ -78,13 +82,22 @@ impl Controls {
         html!(<Checkbox label={program.title.en.clone()} checked={self.draft.programs.contains(&program.name)} {onchange} />)
     }
 
-    fn language(self: &Rc<Self>) -> Html {
+    fn language(self: &Rc<Self>, book: &Rulebook) -> Html {
+        let (setup, offered) = (setup(), language::offered(book));
+        let label = |tag| match setup.wording.translation(tag) {
+            Some(it) => AttrValue::from(format!("{} ({})", it.name, it.name_in_english)),
+            None => AttrValue::from(setup.wording.name(tag).to_owned()),
+        };
+        let options: Vec<_> = offered.iter().map(label).collect();
+        let chosen = offered.iter().position(|tag| *tag == self.language);
         let this = self.clone();
-        html! {
-            <Radios label="Language for the household" options={Language::ALL.map(|language| AttrValue::from(language_name(language))).to_vec()}
-                chosen={Language::ALL.iter().position(|language| *language == self.draft.language)}
-                onchange={move |index: usize| this.change(|draft| draft.language = Language::ALL[index])} />
-        }
+        let onchange = move |index: usize| {
+            let tag = offered[index].clone();
+            let draft = Draft { language: language::of_case(&tag), ..(*this.draft).clone() };
+            this.onchange.emit((draft.clone(), tag));
+            this.draft.set(draft);
+        };
+        html!(<Radios label="Language for the household" {options} {chosen} {onchange} />)
     }
 }
 
@@ -112,6 +125,7 @@ pub(super) fn IntakeForm(props: &IntakeFormProps) -> Html {
     let form = Rc::new(Controls {
         draft,
         mistakes: read.clone().err().filter(|_| *tried).unwrap_or_default(),
+        language: props.language.clone(),
         onchange: props.onchange.clone(),
     });
     let onsubmit = {
@@ -143,7 +157,7 @@ pub(super) fn IntakeForm(props: &IntakeFormProps) -> Html {
                         if let Some(mistake) = no_program { <p class="error" role="alert">{mistake}</p> }
                         {for pack.programs.iter().map(|program| form.program(program))}
                     </fieldset>
-                    {form.language()}
+                    {form.language(&props.book.0)}
                     {form.text(Field::ScreeningDate, "Screening date", "Limits and ages are taken as of this day.")}
                     {form.text(Field::Days, "Days that new forms last", "This holds for every later form and renewal in this case.")}
                 </section>

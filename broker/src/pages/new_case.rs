@@ -2,19 +2,23 @@
 
 use std::{error::Error, rc::Rc};
 
+use attest::text::Language;
 use casework::{
     folder::Folder,
     intake::{Draft, Intake},
+    language,
     summary::Summary,
 };
 use screening::rules::Rulebook;
 use ui::{Checkbox, Confirm, Notice, Page, route, use_task};
+use wording::LanguageTag;
 use yew::prelude::*;
 
 use super::intake::{Book, IntakeForm};
 use crate::{
     labels::{date, date_of},
     route::Tab,
+    setup::setup,
     state::{Workbench, use_rules, use_workbench},
 };
 
@@ -23,7 +27,7 @@ use crate::{
 enum Start {
     Reading,
     Empty,
-    Resumed(Draft),
+    Resumed((Draft, LanguageTag)),
 }
 
 #[component]
@@ -49,15 +53,15 @@ pub(crate) fn NewCase() -> Html {
     let form = match &*start {
         Start::Reading => Html::default(),
         Start::Empty => {
-            html!(<Creation key="empty" draft={Draft::new(&workbench.rules.get().pack, web::today())} />)
+            html!(<Creation key="empty" draft={Draft::new(&workbench.rules.get().pack, web::today())} language={LanguageTag::from(Language::En)} />)
         }
-        Start::Resumed(draft) => html! {
+        Start::Resumed((draft, language)) => html! {
             <>
                 <Notice title="This case was left unfinished">
                     <p>{"The form has what was typed earlier today."}</p>
                     <button onclick={clear}>{"Clear the form"}</button>
                 </Notice>
-                <Creation draft={draft.clone()} />
+                <Creation draft={draft.clone()} language={language.clone()} />
             </>
         },
     };
@@ -72,24 +76,28 @@ pub(crate) fn NewCase() -> Html {
 #[derive(Properties, PartialEq)]
 struct CreationProps {
     draft: Draft,
+    language: LanguageTag,
 }
 
 /// The form, which asks before it makes a second case for the same person.
 #[component]
-fn Creation(CreationProps { draft }: &CreationProps) -> Html {
+fn Creation(CreationProps { draft, language }: &CreationProps) -> Html {
+    let language = use_state(|| language.clone());
     let (workbench, task, with_forms) = (use_workbench(), use_task(), use_state(|| true));
     let (book, doubt) = (use_rules(), use_state(|| None::<(Intake, Vec<Summary>)>));
     let submit = {
         let (workbench, task, book) = (workbench.clone(), task.clone(), book.clone());
         let (doubt, with_forms) = (doubt.setter(), *with_forms);
+        let language = (*language).clone();
         Callback::from(move |(intake, confirmed): (Intake, bool)| {
+            let language = language.clone();
             let (workbench, book, doubt) = (workbench.clone(), book.clone(), doubt.clone());
             task.run(async move {
                 // A list that cannot be read must not keep a household from being screened.
                 let mut similar = workbench.store.list(u32::MAX).await.unwrap_or_default().cases;
                 similar.retain(|case| case.may_be_about(&intake.applicant));
                 if confirmed || similar.is_empty() {
-                    create(&workbench, &book, intake, with_forms).await?;
+                    create(&workbench, &book, intake, &language, with_forms).await?;
                 } else {
                     doubt.set(Some((intake, similar)));
                 }
@@ -106,10 +114,17 @@ fn Creation(CreationProps { draft }: &CreationProps) -> Html {
             doubt.set(None);
         }
     };
+    let onchange = {
+        let language = language.setter();
+        move |(draft, tag): (Draft, LanguageTag)| {
+            language.set(tag.clone());
+            workbench.draft.keep(Some((draft, tag)));
+        }
+    };
     html! {
         <>
-            <IntakeForm book={Book(book)} draft={draft.clone()} action="Create case"
-                onchange={move |draft| workbench.draft.keep(Some(draft))} onsubmit={submit.reform(|intake| (intake, false))}>
+            <IntakeForm book={Book(book)} draft={draft.clone()} language={(*language).clone()} action="Create case"
+                {onchange} onsubmit={submit.reform(|intake| (intake, false))}>
                 <Checkbox label="Make the release forms now" checked={*with_forms} onchange={move |on| with_forms.set(on)} />
             </IntakeForm>
             {task.notice()}
@@ -136,6 +151,7 @@ async fn create(
     workbench: &Rc<Workbench>,
     book: &Rulebook,
     intake: Intake,
+    tag: &LanguageTag,
     with_forms: bool,
 ) -> Result<(), Box<dyn Error>> {
     let mut folder = Folder::start(intake, book, web::now(), &mut web::rng())?;
@@ -144,6 +160,10 @@ async fn create(
     }
     let id = folder.case.id.clone();
     workbench.store.add(folder).await?;
+    if tag.written().is_none() {
+        let (writer, _) = workbench.store.open(&id).await?;
+        language::record(&writer, tag, setup().wording.name(tag)).await?;
+    }
     workbench.draft.keep(None);
     route::replace(&Tab::Releases.route(&id));
     Ok(())

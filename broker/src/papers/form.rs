@@ -1,27 +1,26 @@
 //! The papers that go to an agency. In another language than English they carry the English too.
 
-use std::rc::Rc;
+use std::{rc::Rc, slice};
 
 use attest::{
     calendar::{Day, Timestamp},
     request::Request,
-    text::Language,
+    text::Text,
 };
 use casework::{
     folder::{Holder, allows_corrections},
-    phrase::{ExtraPhrase, Phrase, Wording, fill, long_date},
-    qr,
     settings::Settings,
 };
-use screening::{case::Requested, site::Agency};
+use screening::{case::Requested, rules::Warning, site::Agency};
+use wording::{Message, Wording, fill, office::FormAdditions};
 use yew::prelude::*;
 
-use super::{declared, line, office, office_name, ways_to_reach};
+use super::{declared, line, office, office_name, qr_code, use_catalog, ways_to_reach};
 use crate::{
     labels::local_day,
     private::Private,
     setup::setup,
-    state::{OpenCase, use_case, use_settings},
+    state::{OpenCase, use_settings},
 };
 
 #[derive(Properties, PartialEq)]
@@ -35,35 +34,48 @@ struct Paper<'a> {
     case: &'a OpenCase,
     agency: &'a Agency,
     requested: Requested,
-    language: Language,
+    words: Wording<'a>,
+    english: Wording<'a>,
+    additions: &'a FormAdditions,
     settings: Settings,
 }
 
-fn paper(props: &PaperProps, settings: Settings, body: fn(&Paper) -> Html) -> Html {
-    let (setup, stored) = (setup(), props.case.findings().case().clone());
-    let Some((agency, requested)) =
-        setup.agency(&props.agency).zip(stored.requests.get(&props.agency))
-    else {
+#[hook]
+fn use_paper(props: &PaperProps, body: fn(&Paper) -> Html) -> Html {
+    let (catalog, settings) = (use_catalog(&props.case), use_settings());
+    let catalog = match catalog {
+        Ok(catalog) => catalog,
+        Err(notice) => return notice,
+    };
+    let setup = setup();
+    let requested = props.case.findings().case().requests.get(&props.agency).cloned();
+    let Some((agency, requested)) = setup.agency(&props.agency).zip(requested) else {
         return Html::default();
     };
     let paper = Paper {
         case: &props.case,
         agency,
-        requested: requested.clone(),
-        language: stored.language,
+        requested,
+        words: Wording::new(&catalog, &props.case.book),
+        english: Wording::new(&setup.english, &props.case.book),
+        additions: &setup.wording.form,
         settings,
     };
-    let class = classes!("paper", (paper.language != Language::En).then_some("bilingual"));
-    html!(<article {class} lang={paper.language.tag()}>{body(&paper)}</article>)
+    let class = classes!("paper", paper.is_translated().then_some("bilingual"));
+    html! {
+        <article {class} lang={catalog.tag().to_string()} dir="auto">
+            {body(&paper)}
+            if catalog.is_model_translated() { <p class="small-print">{paper.say(Message::ModelTranslated)}</p> }
+        </article>
+    }
 }
 
 #[component]
 pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
-    use_case(&props.case);
-    paper(props, use_settings(), |paper| {
+    use_paper(props, |paper| {
         let signatures = html! {
             if paper.case.folder().is_corrected(&paper.request().agency) {
-                <p class="boxed">{paper.say_on(Phrase::AlreadySigned, paper.requested.made)}</p>
+                <p class="boxed">{paper.say_on(Message::AlreadySigned, paper.requested.made)}</p>
             } else {
                 {paper.signatures()}
             }
@@ -71,12 +83,12 @@ pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
         let link = paper.request().link(&paper.agency.origin);
         html! {
             <>
-                <h3 class="paper-title">{paper.say(Phrase::FormTitle)}</h3>
+                <h3 class="paper-title">{paper.say(Message::FormTitle)}</h3>
                 {paper.parties()}
                 {paper.questions()}
                 {paper.conditions()}
-                {paper.foot(&link, Phrase::QrCode, Phrase::ForStaff, signatures)}
-                <p class="small-print">{paper.say(Phrase::FormTemplate)}</p>
+                {paper.foot(&link, Message::QrCode, Message::ForStaff, signatures)}
+                if !paper.additions.reviewed { <p class="small-print">{paper.say(Message::FormTemplate)}</p> }
             </>
         }
     })
@@ -84,15 +96,14 @@ pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
 
 #[component]
 pub(crate) fn WithdrawalNotice(props: &PaperProps) -> Html {
-    use_case(&props.case);
-    paper(props, use_settings(), |paper| {
+    use_paper(props, |paper| {
         let link = paper.request().withdrawal_link(&paper.agency.origin);
         html! {
             <>
-                <h3 class="paper-title">{paper.say(Phrase::WithdrawalTitle)}</h3>
+                <h3 class="paper-title">{paper.say(Message::WithdrawalTitle)}</h3>
                 {paper.parties()}
-                for when in paper.requested.withdrawn_here.iter() { <p class="boxed">{paper.say_on(Phrase::WithdrawalText, *when)}</p> }
-                {paper.foot(&link, ExtraPhrase::WithdrawalQrCode, ExtraPhrase::WithdrawalForStaff, paper.signature(Phrase::Signature))}
+                for when in paper.requested.withdrawn_here.iter() { <p class="boxed">{paper.say_on(Message::WithdrawalText, *when)}</p> }
+                {paper.foot(&link, Message::WithdrawalQrCode, Message::WithdrawalForStaff, html!(<>{paper.signature(Message::Signature)}{paper.interpreter()}</>))}
             </>
         }
     })
@@ -103,59 +114,62 @@ impl Paper<'_> {
         &self.requested.ticket.request
     }
 
+    fn is_translated(&self) -> bool {
+        !self.words.catalog.tag().is_english()
+    }
+
     /// The household's language, and beside it the agency's.
-    fn both(&self, wording: &dyn Fn(Language) -> String) -> Html {
+    fn both(&self, wording: &dyn Fn(Wording) -> String) -> Html {
         html! {
             <span class="pair">
-                <span>{wording(self.language)}</span>
-                if self.language != Language::En { {" "}<span lang="en">{wording(Language::En)}</span> }
+                <span>{wording(self.words)}</span>
+                if self.is_translated() { {" "}<span lang="en" dir="ltr">{wording(self.english)}</span> }
             </span>
         }
     }
 
-    fn say(&self, phrase: impl Wording) -> Html {
-        self.say_on(phrase, self.request().expires)
+    fn text(&self, text: &Text) -> Html {
+        self.both(&|words| words.text(text).to_owned())
     }
 
-    fn say_on(&self, phrase: impl Wording, time: Timestamp) -> Html {
-        self.say_about(phrase, local_day(time))
+    fn say(&self, message: Message) -> Html {
+        self.say_on(message, self.request().expires)
     }
 
-    fn say_about(&self, phrase: impl Wording, day: Day) -> Html {
-        self.both(&|language| {
-            let (agency, date) = (self.agency.schema.title.get(language), long_date(day, language));
-            fill(
-                phrase.template(language),
-                &[
-                    ("agency", agency),
-                    ("office", &office_name()),
-                    ("date", &date),
-                    ("origin", &self.agency.origin),
-                ],
-            )
-        })
+    fn say_on(&self, message: Message, time: Timestamp) -> Html {
+        self.both(&|words| self.fill(words.get(message), words, time))
+    }
+
+    fn fill(&self, template: &str, words: Wording, time: Timestamp) -> String {
+        let values = [
+            ("agency", words.text(&self.agency.schema.title)),
+            ("office", &office_name()),
+            ("date", &words.date(local_day(time))),
+            ("origin", &self.agency.origin),
+        ];
+        fill(template, &values)
     }
 
     fn date(&self, day: Day) -> Html {
-        self.both(&|language| long_date(day, language))
+        self.both(&|words| words.date(day))
     }
 
     fn parties(&self) -> Html {
         let (applicant, terms, contact) =
             (&self.case.applicant, &self.request().terms, &self.agency.contact);
         let row =
-            |label: Phrase, value: Html| html!(<><dt>{self.say(label)}</dt><dd>{value}</dd></>);
+            |label: Message, value: Html| html!(<><dt>{self.say(label)}</dt><dd>{value}</dd></>);
         let private = |label, text: &str| {
             html!(if !text.is_empty() {
                 { row(label, html!(<Private>{text}</Private>)) }
             })
         };
-        let person = |name: &str, born| html!(<>{private(Phrase::WhoseRecord, name)}{row(Phrase::BirthDate, html!(<Private>{self.date(born)}</Private>))}</>);
+        let person = |name: &str, born| html!(<>{private(Message::WhoseRecord, name)}{row(Message::BirthDate, html!(<Private>{self.date(born)}</Private>))}</>);
         let in_brief = |name: &str, born| html!(<Private>{name}{", "}{self.date(born)}</Private>);
         let folder = self.case.folder();
         let other = folder.other_adult_on_form(&self.request().agency);
         let agency = if contact.name.is_empty() {
-            self.agency.schema.title.get(self.language)
+            self.words.text(&self.agency.schema.title)
         } else {
             &contact.name
         };
@@ -163,21 +177,25 @@ impl Paper<'_> {
             <dl class="facts">
                 if let Some(holder) = other.filter(|_| self.is_in_other_name()) {
                     {person(&holder.name, holder.birth_date)}
-                    {private(Phrase::Address, &applicant.address)}
-                    <dt>{self.say(ExtraPhrase::Applicant)}</dt><dd>{in_brief(&applicant.name, applicant.birth_date)}</dd>
+                    {private(Message::Address, &applicant.address)}
+                    <dt>{self.say(Message::Applicant)}</dt><dd>{in_brief(&applicant.name, applicant.birth_date)}</dd>
                 } else {
                     {person(&applicant.name, applicant.birth_date)}
-                    {private(Phrase::OtherSurnames, &applicant.other_surnames)}
-                    {private(Phrase::Address, &applicant.address)}
-                    if let Some(other) = other { {row(Phrase::OtherAdult, in_brief(&other.name, other.birth_date))} }
+                    {private(Message::OtherSurnames, &applicant.other_surnames)}
+                    {private(Message::Address, &applicant.address)}
+                    if let Some(other) = other { {row(Message::OtherAdult, in_brief(&other.name, other.birth_date))} }
+                }
+                for identifier in self.additions.identifiers.iter().filter(|it| it.agency == self.request().agency) {
+                    <dt>{self.text(&identifier.label)}</dt>
+                    <dd class={classes!(identifier.value.is_none().then_some("blank"))}>{identifier.value.clone()}</dd>
                 }
                 for (label, value) in declared(&self.case.book.pack, terms) {
-                    <dt>{self.both(&|language| label.get(language).to_owned())}</dt><dd>{value}</dd>
+                    <dt>{self.text(label)}</dt><dd>{value}</dd>
                 }
-                {row(Phrase::ScreeningDate, self.date(terms.screening_date))}
-                {row(Phrase::WhoIsAsked, html!({line(&[agency, &ways_to_reach(contact)])}))}
-                {row(Phrase::WhoAsks, html!({office(&self.settings)}))}
-                {row(Phrase::CaseNumber, html!({self.case.id.as_str()}))}
+                {row(Message::ScreeningDate, self.date(terms.screening_date))}
+                {row(Message::WhoIsAsked, html!({line(&[agency, &ways_to_reach(contact)])}))}
+                {row(Message::WhoAsks, html!({office(&self.settings)}))}
+                {row(Message::CaseNumber, html!({self.case.id.as_str()}))}
             </dl>
         }
     }
@@ -187,10 +205,10 @@ impl Paper<'_> {
         let questions = self.case.book.pack.requested(self.request()).unwrap_or_default();
         html! {
             <>
-                <h4>{self.say(Phrase::QuestionsHeading)}</h4>
-                <p>{self.say(Phrase::Permission)}</p>
+                <h4>{self.say(Message::QuestionsHeading)}</h4>
+                <p>{self.say(Message::Permission)}</p>
                 <ol>
-                    for question in &questions { <li>{self.both(&|language| self.agency.schema.wording(question, language))}</li> }
+                    for question in &questions { <li>{self.both(&|words| words.question(&self.request().agency, question))}</li> }
                 </ol>
             </>
         }
@@ -198,21 +216,34 @@ impl Paper<'_> {
 
     fn conditions(&self) -> Html {
         let pack = &self.case.book.pack;
+        let Request { agency, expires, .. } = self.request();
         let purpose =
-            |language| format!("{}: {}", Phrase::Purpose.get(language), pack.purpose.get(language));
+            |words: Wording| words.labelled(words.get(Message::Purpose), words.text(&pack.purpose));
+        let clauses = self.additions.clauses.iter().filter(|clause| clause.applies_to(agency));
+        let warnings = self.warnings();
         html! {
             <>
-                <h4>{self.say(Phrase::TermsHeading)}</h4>
+                <h4>{self.say(Message::TermsHeading)}</h4>
                 <ul>
                     <li>{self.both(&purpose)}</li>
-                    if allows_corrections(pack) { <li>{self.say(Phrase::Corrections)}</li> }
-                    for phrase in [Phrase::Expiry, Phrase::HowToWithdraw, Phrase::MayRefuse] { <li>{self.say(phrase)}</li> }
-                    if pack.is_overdue(self.request().terms.screening_date, web::today()) {
-                        <li><b>{self.say_about(Phrase::RulesOverdue, pack.review_by)}</b></li>
+                    if allows_corrections(pack) { <li>{self.say(Message::Corrections)}</li> }
+                    for message in [Message::Expiry, Message::HowToWithdraw, Message::MayRefuse] { <li>{self.say(message)}</li> }
+                    for clause in clauses { <li>{self.both(&|words| self.fill(words.text(&clause.text), words, *expires))}</li> }
+                    if !warnings.is_empty() {
+                        <li><b>{self.both(&|words| words.out_of_date(&warnings).unwrap_or_default())}</b></li>
                     }
                 </ul>
             </>
         }
+    }
+
+    /// Those of the case's programs that this request has a question for.
+    fn warnings(&self) -> Vec<Warning> {
+        let Request { agency, scope, terms, .. } = self.request();
+        let book = &self.case.book;
+        let mut programs = self.case.findings().case().programs.clone();
+        programs.retain(|name| book.pack.scope(agency, slice::from_ref(name)).0 & scope.0 != 0);
+        book.warnings(&programs, terms.screening_date.max(web::today()))
     }
 
     fn is_in_other_name(&self) -> bool {
@@ -222,27 +253,32 @@ impl Paper<'_> {
     fn signatures(&self) -> Html {
         html! {
             if self.is_in_other_name() {
-                {self.signature(ExtraPhrase::HolderSignature)}
-                {self.signature(ExtraPhrase::ApplicantSignature)}
+                {self.signature(Message::HolderSignature)}
+                {self.signature(Message::ApplicantSignature)}
             } else {
-                {self.signature(Phrase::Signature)}
-                if self.case.applicant.other_adult.is_some() { {self.signature(Phrase::OtherSignature)} }
+                {self.signature(Message::Signature)}
+                if self.case.applicant.other_adult.is_some() { {self.signature(Message::OtherSignature)} }
             }
+            {self.interpreter()}
         }
     }
 
-    fn signature(&self, whose: impl Wording) -> Html {
-        html!(<div class="signature"><div>{self.say(whose)}</div><div>{self.say(Phrase::Date)}</div></div>)
+    fn interpreter(&self) -> Html {
+        html!(if self.is_translated() {
+            { self.signature(Message::InterpreterSignature) }
+        })
+    }
+
+    fn signature(&self, whose: Message) -> Html {
+        html!(<div class="signature"><div>{self.say(whose)}</div><div>{self.say(Message::Date)}</div></div>)
     }
 
     /// The request itself, beside the signatures so that they cannot end up on different sheets.
-    fn foot<W: Wording>(&self, link: &str, qr_label: W, for_staff: W, signatures: Html) -> Html {
+    fn foot(&self, link: &str, qr_label: Message, for_staff: Message, signatures: Html) -> Html {
         html! {
             <div class="request">
-                if let Some(qr::Picture { side, path }) = qr::draw(link) {
-                    <svg class="qr" viewBox={format!("0 0 {side} {side}")} role="img" aria-label={qr_label.template(self.language)}><path d={path} /></svg>
-                }
-                <div>{signatures}<p class="small-print">{self.say(for_staff)}</p><p class="code">{self.request().code_groups().join(" ")}</p></div>
+                {qr_code(link, self.words.get(qr_label).to_owned())}
+                <div>{signatures}<p class="small-print">{self.say(for_staff)}</p><p class="code" dir="ltr">{self.request().code_groups().join(" ")}</p></div>
             </div>
         }
     }

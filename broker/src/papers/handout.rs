@@ -1,135 +1,126 @@
-//! The one page that the household takes home.
+//! Lays out what the household takes home.
 
 use std::rc::Rc;
 
-use attest::{question::Question, text::Language};
-use casework::{
-    phrase::{Phrase, long_date},
-    verdict::{Advice, Verdict},
-};
-use screening::{
-    findings::{Findings, Obstacle, ProgramResult, Reason},
-    rules::Rulebook,
-    site::Agency,
-};
+use casework::handout::{self, AgencyAnswers, Answer, Entry, Section};
+use ui::files;
+use wording::{Message, Wording};
 use yew::prelude::*;
 
-use super::{line, office};
+use super::{line, office, qr_code, use_catalog};
 use crate::{
     private::Private,
     setup::setup,
-    state::{OpenCase, use_case, use_settings},
+    state::{OpenCase, use_settings},
 };
 
 #[derive(Properties, PartialEq)]
 pub(crate) struct HandoutProps {
     pub case: Rc<OpenCase>,
+    /// Shown beside the button that prints it.
+    pub children: Html,
 }
 
 #[component]
-pub(crate) fn Handout(HandoutProps { case }: &HandoutProps) -> Html {
-    use_case(case);
-    let (settings, findings, setup) = (use_settings(), case.findings(), setup());
-    let (stored, pack, results) = (findings.case(), &case.book.pack, findings.results());
-    let (language, as_of) = (stored.language, stored.terms.screening_date);
-    let dated = |phrase: Phrase, day| phrase.fill(language, &[("date", &long_date(day, language))]);
-    let group = |advice, heading| group(&case.book, &results, advice, heading, language);
-    let asked = |agency: &&Agency| {
-        findings.ledger().sightings().any(|sighting| sighting.agency == agency.schema.agency)
+pub(crate) fn Handout(HandoutProps { case, children }: &HandoutProps) -> Html {
+    let (catalog, settings) = (use_catalog(case), use_settings());
+    let is_ready = catalog.is_ok();
+    let paper = match catalog {
+        Ok(catalog) => paper(case, Wording::new(&catalog, &case.book), &office(&settings)),
+        Err(notice) => notice,
     };
     html! {
-        <article class="paper handout" lang={language.tag()}>
-            <h2 class="paper-title">{Phrase::HandoutTitle.get(language)}{": "}{pack.title.get(language)}</h2>
-            <p><b><Private>{&case.applicant.name}</Private></b>{format!(" · {} · {} {}", dated(Phrase::AsOf, as_of), Phrase::CaseNumber.get(language), case.id)}</p>
+        <>
+            <div class="actions">
+                <button class="primary" disabled={!is_ready} onclick={|_| files::print()}>{"Print the handout"}</button>
+                {children.clone()}
+            </div>
+            {paper}
+        </>
+    }
+}
+
+fn paper(case: &OpenCase, words: Wording, office: &str) -> Html {
+    let findings = case.findings();
+    let handout = handout::Handout::new(&findings, words, web::today());
+    let title = words.labelled(words.get(Message::HandoutTitle), words.text(&case.book.pack.title));
+    let date = words.date(findings.case().terms.screening_date);
+    let as_of = words.fill(Message::AsOf, &[("date", &date)]);
+    let has_replies =
+        handout.agencies.iter().flat_map(|it| &it.answers).any(|it| it.reply.is_some());
+    html! {
+        <article class="paper handout" lang={words.catalog.tag().to_string()} dir="auto">
+            <h2 class="paper-title">{title}</h2>
+            <p><b><Private>{&case.applicant.name}</Private></b>{format!(" · {as_of} · {} {}", words.get(Message::CaseNumber), case.id)}</p>
             <p class="boxed">
-                {Phrase::OnlyAScreening.get(language)}
-                if results.iter().any(|result| Verdict::of(result).provisional) { {" "}{Phrase::ProvisionalMeans.get(language)} }
-                if pack.is_overdue(as_of, web::today()) { {" "}<b>{dated(Phrase::RulesOverdue, pack.review_by)}</b> }
+                {handout.cautions.join(" ")}
+                if let Some(warning) = &handout.warning { {" "}<b>{warning}</b> }
+                if words.catalog.is_model_translated() { {" "}<i>{words.get(Message::ModelTranslated)}</i> }
             </p>
-            {group(Advice::MayQualify, Phrase::MayQualify)}
-            {group(Advice::Receives, Phrase::ReceivesHeading)}
-            {group(Advice::NotSure, Phrase::NotSure)}
-            {group(Advice::Unlikely, Phrase::Unlikely)}
-            <h3>{Phrase::WhatWeAsked.get(language)}</h3>
-            <p>{Phrase::OnlyYesOrNo.get(language)}</p>
-            for agency in setup.site.agencies.iter().filter(asked) { {questions(&findings, agency, language)} }
-            <h3>{Phrase::WithdrawHeading.get(language)}</h3>
-            <p>{Phrase::WithdrawAnyTime.get(language)}{" "}{office(&settings)}</p>
+            for it in &handout.sections { {section(it, words)} }
+            if !handout.agencies.is_empty() {
+                <section class="asked">
+                    <h3>{words.get(Message::WhatWeAsked)}</h3>
+                    <p>{words.get(Message::OnlyYesOrNo)}if has_replies { {" "}{words.get(Message::CheckAnswers)} }</p>
+                    for it in &handout.agencies { {agency(it, words)} }
+                </section>
+            }
+            <section class="asked">
+                <h3>{words.get(Message::WithdrawHeading)}</h3>
+                <p>{words.get(Message::WithdrawAnyTime)}{" "}{office}</p>
+            </section>
         </article>
     }
 }
 
-/// The programs with one piece of advice. Those that share a reason follow it, so it is said once.
-fn group(
-    book: &Rulebook,
-    results: &[ProgramResult],
-    advice: Advice,
-    heading: Phrase,
-    language: Language,
-) -> Html {
-    let mut by_reason: Vec<(Option<&Obstacle>, Vec<Html>)> = Vec::new();
-    for result in results.iter().filter(|result| Verdict::of(result).advice == advice) {
-        let (reason, entry) = (
-            result.obstacles.first().filter(|_| advice == Advice::NotSure),
-            program(book, result, language),
-        );
-        match by_reason.iter_mut().find(|(other, _)| *other == reason) {
-            Some((_, entries)) => entries.push(entry),
-            None => by_reason
-                .insert(if reason.is_some() { by_reason.len() } else { 0 }, (reason, vec![entry])),
-        }
-    }
+fn section(section: &Section, words: Wording) -> Html {
     html! {
-        if !by_reason.is_empty() {
-            <h3>{heading.get(language)}</h3>
-            for (reason, entries) in by_reason {
-                if let Some(reason) = reason { <p><i>{reason.explanation(book).get(language)}</i></p> }
-                <ul>{entries}</ul>
+        <>
+            <h3>{&section.heading}</h3>
+            for group in &section.groups {
+                if let Some(reason) = &group.reason { <p class="reason"><i>{reason}</i></p> }
+                <ul class="entries">for it in &group.entries { {entry(it, words)} }</ul>
             }
-        }
+        </>
     }
 }
 
-fn program(book: &Rulebook, result: &ProgramResult, language: Language) -> Html {
-    let Some(program) = book.pack.program(&result.program) else { return Html::default() };
-    let Verdict { advice, provisional } = Verdict::of(result);
-    let bring = format!("{}: {}", Phrase::WhatToBring.get(language), program.bring.get(language));
-    let condition = program.condition.as_ref().map_or("", |condition| condition.get(language));
-    let sentences = match advice {
-        Advice::Receives => vec![Phrase::Receives.get(language)],
-        Advice::Unlikely => vec![program.apply.get(language)],
-        Advice::MayQualify | Advice::NotSure => {
-            vec![program.gives.get(language), condition, program.apply.get(language), &bring]
-        }
-    };
+fn entry(entry: &Entry, words: Wording) -> Html {
     html! {
         <li>
-            <b>{program.title.get(language)}</b>
-            if provisional { {" "}<i>{Phrase::Provisional.get(language)}</i> }
-            <div>{sentences.join(" ")}</div>
+            <div>
+                <b>{&entry.title}</b>
+                if entry.provisional { {" "}<i>{words.get(Message::Provisional)}</i> }
+                if let Some(worth) = &entry.worth { {" · "}<b>{worth}</b> }
+                <div>{entry.sentences.join(" ")}</div>
+                if let Some(link) = &entry.link { <div class="link" dir="ltr">{link}</div> }
+            </div>
+            if let Some(link) = &entry.link {
+                {qr_code(link, words.fill(Message::LinkQrCode, &[("program", &entry.title)]))}
+            }
         </li>
     }
 }
 
-/// What was asked of one agency. The answers are left off a page that others may see.
-fn questions(findings: &Findings, agency: &Agency, language: Language) -> Html {
-    let (schema, crossings) = (&agency.schema, findings.ledger().crossings());
-    let mut asked: Vec<&Question> = Vec::new();
-    for crossing in crossings.iter().filter(|crossing| crossing.asked.agency == schema.agency) {
-        if !asked.contains(&&crossing.asked.question) {
-            asked.push(&crossing.asked.question);
-        }
+fn agency(asked: &AgencyAnswers, words: Wording) -> Html {
+    let setup = setup();
+    let phone = setup.agency(&asked.agency).map_or("", |agency| &agency.contact.phone);
+    html! {
+        <>
+            <p class="agency"><b>{line(&[words.agency(&asked.agency), phone])}</b>{" "}{asked.notes.join(" ")}</p>
+            if !asked.answers.is_empty() {
+                <ul>for it in &asked.answers { {answer(it, words)} }</ul>
+            }
+        </>
     }
-    let mut sentences: Vec<_> =
-        asked.iter().map(|question| schema.wording(question, language)).collect();
-    if sentences.is_empty() {
-        sentences.push(Phrase::AskedNothing.get(language).to_owned());
+}
+
+fn answer(answer: &Answer, words: Wording) -> Html {
+    html! {
+        <li>
+            {&answer.question}{" "}
+            if answer.reply.is_some() { <b>{words.reply(answer.reply)}</b> } else { <i>{words.get(Message::NoAnswer)}</i> }
+            if answer.contested { {" · "}<i>{words.get(Message::YouSaidOtherwise)}</i> }
+        </li>
     }
-    if matches!(
-        findings.release(&schema.agency).reason(),
-        Some(Reason::Withdrawn | Reason::Expired)
-    ) {
-        sentences.push(Phrase::PermissionEnded.get(language).to_owned());
-    }
-    html!(<p class="asked"><b>{line(&[schema.title.get(language), &agency.contact.phone])}{": "}</b>{sentences.join(" ")}</p>)
 }

@@ -2,16 +2,19 @@
 
 mod form;
 mod handout;
+mod language;
 
 use attest::{
     request::Terms,
     text::{Text, dollars},
 };
-use casework::settings::Settings;
+use casework::{qr, settings::Settings};
 use screening::{pack::Pack, site::Contact};
+use yew::prelude::*;
 
 pub(crate) use form::{PaperProps, ReleaseForm, WithdrawalNotice};
 pub(crate) use handout::Handout;
+pub(crate) use language::{language_of, use_catalog};
 
 use crate::setup::setup;
 
@@ -24,6 +27,12 @@ pub(crate) fn declared<'a>(
         let value = *terms.declared.get(&term.name)?;
         Some((&term.label, if term.dollars { dollars(value.into()) } else { value.to_string() }))
     })
+}
+
+/// Nothing if the link is too long for any QR code.
+fn qr_code(link: &str, label: String) -> Html {
+    let Some(qr::Picture { side, path }) = qr::draw(link) else { return Html::default() };
+    html!(<svg class="qr" viewBox={format!("0 0 {side} {side}")} role="img" aria-label={label}><path d={path} /></svg>)
 }
 
 /// What the site calls the caseworker's office.

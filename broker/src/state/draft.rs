@@ -6,6 +6,7 @@ use std::{
 };
 
 use casework::intake::{Draft, SavedDraft};
+use wording::LanguageTag;
 
 use crate::storage::CaseStore;
 
@@ -22,21 +23,23 @@ impl DraftKeeper {
         Rc::new(Self { store, latest: RefCell::default(), saving: Cell::new(false) })
     }
 
-    /// The new case that was being typed earlier today, if any.
-    pub(crate) async fn resume(&self) -> Option<Draft> {
+    /// The new case that was being typed earlier today, if any, with the household's language.
+    pub(crate) async fn resume(&self) -> Option<(Draft, LanguageTag)> {
         let saved = if self.saving.get() {
             self.latest.borrow().clone()
         } else {
             // A draft that cannot be read must not keep anyone from starting a case.
             self.store.draft().await.ok()?
         };
-        saved?.resume(web::today())
+        let language = saved.as_ref()?.language();
+        Some((saved?.resume(web::today())?, language))
     }
 
     /// Stores `draft` in the background, or with `None` forgets it. One write runs at a time, so
     /// fast typing does not queue a write for each key.
-    pub(crate) fn keep(self: &Rc<Self>, draft: Option<Draft>) {
-        self.latest.replace(draft.map(|draft| SavedDraft::new(draft, web::today())));
+    pub(crate) fn keep(self: &Rc<Self>, draft: Option<(Draft, LanguageTag)>) {
+        let saved = |(draft, language)| SavedDraft::new(draft, web::today()).in_language(language);
+        self.latest.replace(draft.map(saved));
         if self.saving.replace(true) {
             return;
         }

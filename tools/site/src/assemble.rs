@@ -14,11 +14,13 @@ use screening::{
     site::{Agency, BrokerSite, Demo, DeskSite, Module},
 };
 use serde::Serialize;
+use wording::office::SiteWording;
 
 use crate::{
-    Rules,
+    Papers, Rules,
     config::{Config, Party},
     headers::{PACKS, file_of},
+    languages::Languages,
     manifest::{self, BROKER, Manifest},
     pages::{self, Bundle, Role},
     service_worker::ServiceWorker,
@@ -48,6 +50,7 @@ struct WorkbenchSettings<'a> {
     site: BrokerSite,
     /// That of each of the site's packs, in the same order.
     guidance: &'a [Guidance],
+    wording: &'a SiteWording,
 }
 
 /// Where a site publishes a version of a pack.
@@ -63,10 +66,15 @@ impl Site {
         name: &str,
         demo: Option<&Demo>,
     ) -> Result<Self> {
+        Self::assemble_with(config, rules, &Papers::default(), name, demo)
+    }
+
+    /// What the site of the party called `name` says about itself.
+    pub fn manifest(config: &Config, rules: &Rules, name: &str) -> Result<Manifest> {
         let party = config.party(name)?;
         let peers = config.parties().filter(|peer| (peer.name == BROKER) != (name == BROKER));
         let peers = peers.map(|peer| Ok((peer.name.clone(), peer.origin()?.clone())));
-        let manifest = Manifest {
+        Ok(Manifest {
             format: manifest::FORMAT,
             site: name.to_owned(),
             origin: party.origin()?.clone(),
@@ -74,19 +82,37 @@ impl Site {
             packs: rules.packs().iter().map(Pack::id).collect(),
             origin_trial_tokens: party.origin_trial_tokens.clone(),
             releases_origin: party.releases_origin.clone(),
-        };
-        let mut site = Self { manifest, files: Files::new() };
+        })
+    }
+
+    /// Like [`Self::assemble`], with the office's changes to its households' papers.
+    pub fn assemble_with(
+        config: &Config,
+        rules: &Rules,
+        papers: &Papers,
+        name: &str,
+        demo: Option<&Demo>,
+    ) -> Result<Self> {
+        let party = config.party(name)?;
+        let mut site = Self { manifest: Self::manifest(config, rules, name)?, files: Files::new() };
         for pack in rules.packs() {
             site.add(&pack_path(&pack.id()), to_json(pack));
         }
+        let mut catalogs = Vec::new();
         let offline: &[&Bundle] = if name == BROKER {
-            site.add_workbench(config, rules, demo)?;
+            let languages = Languages::compile(rules, papers)?;
+            site.add_workbench(config, rules, &languages, demo)?;
+            for (path, json) in languages.catalogs {
+                site.add(&path, json);
+                catalogs.push(path);
+            }
             &[&pages::BROKER]
         } else {
             site.add_desk_and_frame(party, &config.broker, rules, demo.is_some())?;
             &[&pages::DESK, &pages::WORKBOOK, &pages::SCANNER]
         };
-        let worker = ServiceWorker::of(&site.files[&file_of("/")], &site.manifest, offline);
+        let worker =
+            ServiceWorker::of(&site.files[&file_of("/")], &site.manifest, offline, &catalogs);
         let published =
             PublishedManifest { manifest: &site.manifest, service_worker: &worker.path };
         site.add(manifest::PATH, to_json(&published));
@@ -102,7 +128,13 @@ impl Site {
         self.files.extend(bundle.0.iter().map(|it| (file_of(&it.path()), it.bytes.into())));
     }
 
-    fn add_workbench(&mut self, config: &Config, rules: &Rules, demo: Option<&Demo>) -> Result<()> {
+    fn add_workbench(
+        &mut self,
+        config: &Config,
+        rules: &Rules,
+        languages: &Languages,
+        demo: Option<&Demo>,
+    ) -> Result<()> {
         let site = BrokerSite {
             origin: self.manifest.origin.to_string(),
             contact: config.broker.contact.clone(),
@@ -110,7 +142,8 @@ impl Site {
             packs: rules.packs().to_vec(),
             demo: demo.cloned(),
         };
-        let settings = WorkbenchSettings { site, guidance: rules.guidance() };
+        let Languages { guidance, wording, .. } = languages;
+        let settings = WorkbenchSettings { site, guidance, wording };
         self.add("/", pages::BROKER.html("Attestry workbench", &settings));
         self.add_assets(&pages::BROKER);
         Ok(())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use attest::problem::{Place, Problem, Problems};
 use screening::site::{Contact, Featured, Publishing};
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
     manifest::{BROKER, Token},
@@ -15,18 +15,39 @@ use crate::{
 pub const FILE: &str = "attestry.toml";
 pub const FORMAT: u32 = 1;
 
+/// All of the file but its `[papers]`, which [`Papers`](crate::Papers) holds.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "ConfigFile")]
 pub struct Config {
     pub format: u32,
     /// The name of a built-in pack, or the path of a file.
     pub pack: String,
     /// Versions that open cases may still use.
-    #[serde(default)]
     pub earlier_packs: Vec<String>,
     pub broker: Party,
     pub agencies: Vec<Party>,
     pub demo: Option<Demo>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigFile {
+    format: u32,
+    pack: String,
+    #[serde(default)]
+    earlier_packs: Vec<String>,
+    broker: Party,
+    agencies: Vec<Party>,
+    demo: Option<Demo>,
+    #[serde(default, rename = "papers")]
+    _papers: IgnoredAny,
+}
+
+impl From<ConfigFile> for Config {
+    fn from(file: ConfigFile) -> Self {
+        let ConfigFile { format, pack, earlier_packs, broker, agencies, demo, .. } = file;
+        Self { format, pack, earlier_packs, broker, agencies, demo }
+    }
 }
 
 /// The broker or an agency.

@@ -13,7 +13,7 @@ use screening::site::Publishing;
 use serde_json::Value;
 
 use crate::{
-    Project, Site, durable,
+    Papers, Project, Site, durable,
     headers::{ASSETS, SERVICE_WORKER, file_of},
     manifest::{self, Manifest},
     nginx, pack_path,
@@ -72,7 +72,9 @@ fn write_served(project: &Project, name: &str, folder: &Path) -> Result<Manifest
             rules.keep(&Source::read(&path)?)?;
         }
     }
-    let site = Site::assemble(&project.config, &rules, name, None)?;
+    // An agency that builds only its own site need not have the broker's translation files.
+    let papers = if name == manifest::BROKER { project.papers()? } else { Papers::default() };
+    let site = Site::assemble_with(&project.config, &rules, &papers, name, None)?;
     if let Some(keys) = &project.config.party(name)?.keys {
         add_keys(folder, &project.folder.join(keys))?;
     }

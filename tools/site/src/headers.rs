@@ -120,7 +120,9 @@ impl Manifest {
     /// Every set of paths that the site serves, with its route.
     pub(crate) fn served(&self) -> impl Iterator<Item = (FileKind, Paths)> {
         let worker = (FileKind::Script, Paths::Named(SERVICE_WORKER, "js"));
-        self.routes().iter().map(|&route| (route, route.paths())).chain([worker])
+        // A language's catalog is served as a pack is: it is JSON whose name holds its hash.
+        let catalogs = self.is_broker().then_some((FileKind::Pack, Paths::Named(ASSETS, "json")));
+        self.routes().iter().map(|&route| (route, route.paths())).chain([worker]).chain(catalogs)
     }
 
     pub fn route(&self, path: &str) -> Option<FileKind> {

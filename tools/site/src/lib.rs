@@ -12,10 +12,12 @@ mod deprecated;
 pub mod durable;
 pub mod folder;
 pub mod headers;
+mod languages;
 pub mod manifest;
 mod nginx;
 pub mod origin;
 pub mod pages;
+mod papers;
 mod project;
 mod rules;
 mod service_worker;
@@ -26,6 +28,7 @@ mod vercel;
 pub use crate::{
     agency_main::build_agency,
     assemble::{Files, Site, pack_path},
+    papers::Papers,
     project::Project,
     rules::Rules,
     starter::Starter,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    Rules,
+    Papers, Rules,
     built_in::{self, SCENARIOS, Scenario},
     config::{Config, FILE},
     source::Source,
@@ -45,7 +45,23 @@ impl Project {
     pub fn read(path: &Path) -> Result<Self> {
         let path = if path.is_dir() { path.join(FILE) } else { path.to_owned() };
         ensure!(path.exists(), "There is no {}. Run `attestry init` to write one.", path.display());
-        Self::parse(&Source::read(&path)?, path.parent().unwrap_or(&path))
+        let source = Source::read(&path)?;
+        ensure!(
+            path.ends_with(FILE) || !Papers::is_in(&source),
+            "{} has [papers], which is read only from the {FILE} in its folder. Move it there.",
+            path.display()
+        );
+        Self::parse(&source, path.parent().unwrap_or(&path))
+    }
+
+    /// What the `[papers]` of the project's `attestry.toml` says.
+    pub fn papers(&self) -> Result<Papers> {
+        let path = self.folder.join(FILE);
+        match self.scenario.and_then(|scenario| scenario.file(FILE)) {
+            Some(text) => Papers::read(&Source::new(FILE, text), &self.folder),
+            None if path.exists() => Papers::read(&Source::read(&path)?, &self.folder),
+            None => Ok(Papers::default()),
+        }
     }
 
     pub fn parse(source: &Source, folder: &Path) -> Result<Self> {

@@ -16,11 +16,17 @@ pub(crate) struct ServiceWorker {
 }
 
 impl ServiceWorker {
-    /// The worker that keeps the site's `page` and the files of `bundles`, the page's own first.
-    pub(crate) fn of(page: &[u8], manifest: &Manifest, bundles: &[&Bundle]) -> Self {
+    /// The worker that keeps the site's `page`, the files of `bundles` with the page's own first,
+    /// and the `catalogs` of its languages.
+    pub(crate) fn of(
+        page: &[u8],
+        manifest: &Manifest,
+        bundles: &[&Bundle],
+        catalogs: &[String],
+    ) -> Self {
         let assets = || bundles.iter().flat_map(|bundle| bundle.0);
         let settings = json!({
-            "assets": assets().map(Asset::path).collect::<Vec<_>>(),
+            "assets": assets().map(Asset::path).chain(catalogs.iter().cloned()).collect::<Vec<_>>(),
             "entry": assets().find(|asset| asset.role == Role::Entry).map(Asset::path),
         });
         let script = format!("const SITE = {settings};\n{}", include_str!("service-worker.js"));

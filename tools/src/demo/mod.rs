@@ -17,7 +17,7 @@ use axum::{
 };
 use issuer::demo::{DESK_PATH, DemoDesk, EXTRACT_PATH};
 use screening::site::{self as settings, Featured};
-use site::{Project, Site, config::Config, manifest::BROKER};
+use site::{Papers, Project, Site, config::Config, manifest::BROKER};
 use tower::ServiceExt;
 
 pub use self::samples::Samples;
@@ -32,6 +32,7 @@ const OFFERED: usize = 6;
 
 pub struct Demo {
     config: Config,
+    papers: Papers,
     folder: Folder,
     settings: settings::Demo,
     samples: Arc<Samples>,
@@ -50,6 +51,7 @@ impl Demo {
             (agency.publishing, agency.releases_origin) = (None, None);
         }
         let rules = project.rules()?;
+        let papers = project.papers()?;
         let (folder, featured) = match households {
             Some(path) => (Folder::Disk(path.to_owned()), None),
             None => (Folder::of(&project)?, project.config.demo.take().map(|demo| demo.featured)),
@@ -73,7 +75,13 @@ impl Demo {
             ));
         }
         let samples = Arc::new(Samples::new(rules, households, StateFolder::open(state)?)?);
-        Ok(Self { config: project.config, folder, settings: settings::Demo { featured }, samples })
+        Ok(Self {
+            config: project.config,
+            papers,
+            folder,
+            settings: settings::Demo { featured },
+            samples,
+        })
     }
 
     pub fn config(&self) -> &Config {
@@ -146,7 +154,8 @@ impl Demo {
     }
 
     fn host(&self, name: &str, demo: Option<&settings::Demo>) -> Result<Host> {
-        let mut site = Site::assemble(&self.config, self.samples.rules(), name, demo)?;
+        let mut site =
+            Site::assemble_with(&self.config, self.samples.rules(), &self.papers, name, demo)?;
         if name != BROKER {
             let set = keys::KeySet::of(self.samples.key(name)?);
             site.add(keys::PATH, to_json(&set));

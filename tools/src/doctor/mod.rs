@@ -47,7 +47,7 @@ pub(crate) async fn examine(
 ) -> Result<BTreeMap<String, Report>> {
     let (rules, mut reports) = (project.rules()?, BTreeMap::new());
     for name in names {
-        let wanted = Site::assemble(&project.config, &rules, name, None)?.manifest;
+        let wanted = Site::manifest(&project.config, &rules, name)?;
         let mut report = Report::default();
         origin_trial::examine(&wanted, now(), &mut report);
         if let Err(error) = examine_site(&wanted, &rules, &mut report).await {

@@ -6,6 +6,7 @@ use attest::request::CaseId;
 use casework::{
     folder::{Changes, Folder},
     intake::{Draft, Intake},
+    language,
 };
 use ui::{Confirm, ConfirmedButton, NewPassphrase, route, use_task};
 use yew::prelude::*;
@@ -17,8 +18,10 @@ use crate::{
         intake::{Book, IntakeForm},
         transfer::export,
     },
+    papers::language_of,
     private::Confidential,
     route::Tab,
+    setup::setup,
     state::{OpenCase, use_workbench},
 };
 
@@ -76,10 +79,15 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
         (use_workbench(), use_task(), use_state(|| None::<(Intake, Changes)>));
     // An assistant may change the case while the form is open. Only what is typed over is saved.
     let original = use_memo((), |()| case.folder().intake());
+    let original_language = use_memo((), |()| language_of(case));
+    let shown_language = use_state(|| (*original_language).clone());
+    let new_language = Some((*shown_language).clone()).filter(|tag| *tag != *original_language);
     let revise = {
         let (original, book) = (original.clone(), case.book.clone());
+        let chosen = new_language.as_ref().map(language::of_case);
         move |folder: &mut Folder, typed: &Intake| {
-            let intake = typed.clone().rebased(&original, folder.intake());
+            let mut intake = typed.clone().rebased(&original, folder.intake());
+            intake.language = chosen.unwrap_or(intake.language);
             folder.revise(intake, &book, web::now(), &mut web::rng()).map(drop)
         }
     };
@@ -87,8 +95,16 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
         let (case, task, revise) = (case.clone(), task.clone(), revise.clone());
         move |(intake, changes): (Intake, Changes)| {
             let (workbench, id, revise) = (workbench.clone(), case.id.clone(), revise.clone());
+            let new_language = new_language.clone();
             task.run(async move {
-                workbench.current.revise(&id, &|folder| revise(folder, &intake)).await?;
+                let (writer, _) = workbench.store.open(&id).await?;
+                writer.try_change(&|folder| revise(folder, &intake)).await?;
+                let recorded = match &new_language {
+                    Some(tag) => language::record(&writer, tag, setup().wording.name(tag)).await,
+                    None => Ok(()),
+                };
+                workbench.current.reopen(&id);
+                recorded?;
                 let tab = if changes.makes_requests() { Tab::Releases } else { Tab::Results };
                 route::go(&tab.route(&id));
                 Ok(String::new())
@@ -122,7 +138,8 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
     let draft = Draft::from((*original).clone());
     html! {
         <>
-            <IntakeForm book={Book(case.book.clone())} {draft} action="Save changes" {onsubmit} />
+            <IntakeForm book={Book(case.book.clone())} {draft} action="Save changes" {onsubmit}
+                language={(*shown_language).clone()} onchange={move |(_, tag)| shown_language.set(tag)} />
             {task.notice()}
             if let Some((_, changes)) = &*pending {
                 <Confirm title={format!("{}?", changes::action(changes))} action={changes::action(changes)} {onanswer}>

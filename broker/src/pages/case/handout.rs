@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use ui::files;
 use yew::prelude::*;
 
 use super::{CaseProps, languages};
@@ -20,11 +19,7 @@ fn HandoutPage(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     html! {
         <Confidential>
-            <div class="actions">
-                <button class="primary" onclick={|_| files::print()}>{"Print the handout"}</button>
-                {languages(case)}
-            </div>
-            <papers::Handout case={case.clone()} />
+            <papers::Handout case={case.clone()}>{languages(case)}</papers::Handout>
         </Confidential>
     }
 }

@@ -2,30 +2,21 @@
 
 use std::rc::Rc;
 
-use attest::text::Language;
-use casework::{interview::next_question, phrase::Phrase};
+use casework::interview::next_statement;
 use screening::{case::Statement, pack::Program};
 use ui::Checkbox;
+use wording::{Message, Wording};
 use yew::prelude::*;
 
 use super::{CaseProps, languages};
-use crate::{
-    route::Tab,
-    state::{OpenCase, use_case},
-};
+use crate::{papers::use_catalog, route::Tab, setup::setup, state::OpenCase};
 
 const REPLIES: [Option<bool>; 3] = [Some(true), Some(false), None];
 
-fn reply_name(reply: Option<bool>, language: Language) -> &'static str {
-    reply.map_or(Phrase::DontKnow, |yes| if yes { Phrase::Yes } else { Phrase::No }).get(language)
-}
-
 #[component]
 pub(super) fn Interview(CaseProps { case }: &CaseProps) -> Html {
-    use_case(case);
-    let (findings, done) = (case.findings(), use_node_ref());
-    let (stored, next) = (findings.case(), next_question(&findings));
-    let language = stored.language;
+    let (catalog, done) = (use_catalog(case), use_node_ref());
+    let next = next_statement(&case.findings());
     // The buttons that had the focus are gone.
     use_effect_with(next.is_none(), {
         let done = done.clone();
@@ -35,47 +26,62 @@ pub(super) fn Interview(CaseProps { case }: &CaseProps) -> Html {
             done.cast::<web_sys::HtmlElement>().filter(|_| lost).map(|link| link.focus());
         }
     });
+    let body = match catalog {
+        Ok(catalog) => questions(case, next.as_ref(), &done, Wording::new(&catalog, &case.book)),
+        Err(notice) => notice,
+    };
+    html!(<><div class="actions">{languages(case)}</div>{body}</>)
+}
+
+fn questions(
+    case: &Rc<OpenCase>,
+    next: Option<&Statement>,
+    done: &NodeRef,
+    words: Wording,
+) -> Html {
+    let findings = case.findings();
+    let stored = findings.case();
     // The questions below cover the programs whose enrolment an agency can attest.
     let about_benefits = case.book.pack.questions.iter().any(|question| question.benefit);
     let unasked =
         case.book.pack.programs.iter().filter(|program| {
             program.enrolled.is_none() && stored.programs.contains(&program.name)
         });
-    let received: Vec<_> = unasked.map(|program| receives(case, program, language)).collect();
+    let received: Vec<_> = unasked.map(|program| receives(case, program, words)).collect();
+    let question = match next {
+        Some(next) => words.question(&next.agency, &next.question),
+        None => words.get(Message::InterviewDone).to_owned(),
+    };
     html! {
-        <>
-            <div class="actions">{languages(case)}</div>
-            <div class="interview" lang={language.tag()}>
-                <p class="lead">{Phrase::InterviewIntro.get(language)}</p>
-                if about_benefits && !received.is_empty() {
-                    <div class="card"><fieldset class="field"><legend>{Phrase::AlreadyReceives.get(language)}</legend>{received}</fieldset></div>
+        <div class="interview" lang={words.catalog.tag().to_string()} dir="auto">
+            <p class="lead">{words.get(Message::InterviewIntro)}</p>
+            if about_benefits && !received.is_empty() {
+                <div class="card"><fieldset class="field"><legend>{words.get(Message::AlreadyReceives)}</legend>{received}</fieldset></div>
+            }
+            <div class="card question" role="group" aria-labelledby="question">
+                <h2 id="question" aria-live="polite">{question}</h2>
+                if let Some(next) = next.filter(|_| words.catalog.tag().written().is_none()) {
+                    <p class="hint" lang="en" dir="ltr">{Wording::new(&setup().english, &case.book).question(&next.agency, &next.question)}</p>
                 }
-                <div class="card question" role="group" aria-labelledby="question">
-                    <h2 id="question" aria-live="polite">
-                        {next.map_or(Phrase::InterviewDone.get(language).to_owned(), |index| {
-                            case.book.wording(findings.rules().agency(index), findings.rules().question(index), language)
-                        })}
-                    </h2>
-                    <div class="actions">
-                        if let Some(index) = next {
-                            for reply in REPLIES { {reply_button(case, index, reply, language)} }
-                        } else {
-                            <a ref={done} class="button primary" lang="en" href={Tab::Results.href(&case.id)}>{"See the results"}</a>
-                        }
-                    </div>
+                <div class="actions">
+                    if let Some(next) = next {
+                        for answer in REPLIES { {reply_button(case, Statement { answer, ..next.clone() }, words)} }
+                    } else {
+                        <a ref={done} class="button primary" lang="en" href={Tab::Results.href(&case.id)}>{"See the results"}</a>
+                    }
                 </div>
-                if !stored.statements.is_empty() {
-                    <section class="card">
-                        <h2>{Phrase::YourAnswers.get(language)}</h2>
-                        <ul class="plain answers">for statement in &stored.statements { {stated(case, statement, language)} }</ul>
-                    </section>
-                }
             </div>
-        </>
+            if !stored.statements.is_empty() {
+                <section class="card">
+                    <h2>{words.get(Message::YourAnswers)}</h2>
+                    <ul class="plain answers">for statement in &stored.statements { {stated(case, statement, words)} }</ul>
+                </section>
+            }
+        </div>
     }
 }
 
-fn receives(case: &Rc<OpenCase>, program: &Program, language: Language) -> Html {
+fn receives(case: &Rc<OpenCase>, program: &Program, words: Wording) -> Html {
     let checked = case.findings().case().receives.contains(&program.name);
     let (case, name) = (case.clone(), program.name.clone());
     let onchange = move |on| {
@@ -84,22 +90,11 @@ fn receives(case: &Rc<OpenCase>, program: &Program, language: Language) -> Html 
             _ = if on { case.receives.insert(name) } else { case.receives.remove(&name) }
         });
     };
-    html!(<Checkbox label={program.title.get(language).to_owned()} {checked} {onchange} />)
+    html!(<Checkbox label={words.text(&program.title).to_owned()} {checked} {onchange} />)
 }
 
-fn reply_button(
-    case: &Rc<OpenCase>,
-    index: usize,
-    answer: Option<bool>,
-    language: Language,
-) -> Html {
-    let rules = case.findings().rules().clone();
-    let statement = Statement {
-        agency: rules.agency(index).to_owned(),
-        question: rules.question(index).clone(),
-        answer,
-        disputes: false,
-    };
+fn reply_button(case: &Rc<OpenCase>, statement: Statement, words: Wording) -> Html {
+    let reply = words.reply(statement.answer);
     let case = case.clone();
     let onclick = move |click: MouseEvent| {
         // The second click of a double click would answer a question that nobody has read.
@@ -108,12 +103,12 @@ fn reply_button(
             case.edit(move |case| case.state(statement));
         }
     };
-    html!(<button {onclick}>{reply_name(answer, language)}</button>)
+    html!(<button {onclick}>{reply}</button>)
 }
 
-fn stated(case: &Rc<OpenCase>, statement: &Statement, language: Language) -> Html {
-    let wording = case.book.wording(&statement.agency, &statement.question, language);
-    let reply = reply_name(statement.answer, language);
+fn stated(case: &Rc<OpenCase>, statement: &Statement, words: Wording) -> Html {
+    let wording = words.question(&statement.agency, &statement.question);
+    let reply = words.reply(statement.answer);
     let (case, statement) = (case.clone(), statement.clone());
     let onclick = move |_| {
         let Statement { agency, question, .. } = statement.clone();
@@ -122,7 +117,7 @@ fn stated(case: &Rc<OpenCase>, statement: &Statement, language: Language) -> Htm
     html! {
         <li>
             <div>{&wording}{" "}<b>{reply}</b></div>
-            <button class="small" {onclick}>{Phrase::Change.get(language)}<span class="visually-hidden">{": "}{wording}</span></button>
+            <button class="small" {onclick}>{words.get(Message::Change)}<span class="visually-hidden">{": "}{wording}</span></button>
         </li>
     }
 }
