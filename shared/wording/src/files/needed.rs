@@ -121,9 +121,7 @@ impl Needed {
         self.add(&[agency, "title"], &schema.title);
         let theirs = || book.pack.questions.iter().filter(|question| question.agency == agency);
         for predicate in &schema.predicates {
-            let is_call =
-                |node: &Node| matches!(node, Node::Call(name, _) if *name == predicate.name);
-            if !theirs().any(|question| is_call(question.ask.root())) {
+            if !theirs().any(|question| calls(question.ask.root(), &predicate.name)) {
                 continue;
             }
             self.add(&[agency, &predicate.name], &predicate.question);
@@ -143,4 +141,10 @@ impl Needed {
             self.add(&[&format!("identifier-{number}")], &identifier.label);
         }
     }
+}
+
+/// A question can choose between predicates with `if`, so the call may be inside another.
+fn calls(node: &Node, predicate: &str) -> bool {
+    let Node::Call(name, arguments) = node else { return false };
+    name == predicate || arguments.iter().any(|argument| calls(argument, predicate))
 }
