@@ -9,6 +9,7 @@ pub mod host;
 pub mod households;
 mod publish;
 pub mod simulation;
+mod stated;
 
 use std::time::SystemTime;
 

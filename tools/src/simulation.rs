@@ -26,6 +26,7 @@ use site::Rules;
 use crate::{
     households::{Household, Households},
     now,
+    stated::Statements,
 };
 
 /// How many cases a thread may be ahead of the output.
@@ -37,6 +38,7 @@ pub struct Simulation<'a> {
     signing_keys: BTreeMap<String, SigningKey>,
     pub(crate) keys: BTreeMap<String, KeySet>,
     pub(crate) now: Timestamp,
+    statements: Option<&'a Statements>,
 }
 
 impl<'a> Simulation<'a> {
@@ -45,7 +47,12 @@ impl<'a> Simulation<'a> {
         let signing_keys: BTreeMap<_, _> =
             agencies.map(|agency| (agency, SigningKey::generate(1, &mut rand::rng()))).collect();
         let keys = signing_keys.iter().map(|(name, key)| (name.clone(), KeySet::of(key))).collect();
-        Self { rules, signing_keys, keys, now: now() }
+        Self { rules, signing_keys, keys, now: now(), statements: None }
+    }
+
+    /// Has each case also count what its household states.
+    pub(crate) fn with_statements(self, statements: &'a Statements) -> Self {
+        Self { statements: Some(statements), ..self }
     }
 
     /// Screens on every core. `describe` runs there too, and `deliver` gets what it gave, here and
@@ -85,7 +92,7 @@ impl<'a> Simulation<'a> {
         book: &Rc<Rulebook>,
         household: &Household,
     ) -> Result<Screener<LocalFrames, Unstored>> {
-        let (now, case) = (self.now, household.requested(book, self.now)?.case);
+        let (now, mut case) = (self.now, household.requested(book, self.now)?.case);
         let frames = LocalFrames::new(self.keys.clone(), now);
         for (agency, requested) in &case.requests {
             let (request, key) = (&requested.ticket.request, &self.signing_keys[agency]);
@@ -99,8 +106,13 @@ impl<'a> Simulation<'a> {
                 &mut rand::rng(),
             )?);
         }
+        let stated = self.statements.and_then(|all| all.of(&case.id));
+        if let Some(stated) = stated {
+            stated.note_in(&mut case, book)?;
+        }
         let (programs, ledger) = (case.programs.clone(), Ledger::new(&case.id));
         let screener = Screener::new(book, case, ledger, frames, Unstored, move || now)?;
+        screener.set_current_income(stated.and_then(|stated| stated.income));
         futures_executor::block_on(screener.screen(&programs, Actor::Caseworker))?;
         Ok(screener)
     }

@@ -14,6 +14,7 @@ mod error;
 mod fields;
 pub mod folder;
 pub mod history;
+pub mod income;
 pub mod intake;
 pub mod interview;
 pub mod journal;

@@ -82,7 +82,8 @@ fn Verify() -> Html {
     }
 }
 
-fn report(Proved { receipt, answers, .. }: &Proved) -> Html {
+fn report(proved: &Proved) -> Html {
+    let Proved { receipt, answers, .. } = proved;
     let setup = setup();
     let first = answers.first().map(|answer| &answer.claims);
     let book = first.and_then(|claims| setup.book(&claims.pack)).unwrap_or(setup.current());
@@ -105,6 +106,7 @@ fn report(Proved { receipt, answers, .. }: &Proved) -> Html {
     html! {
         <>
             <Notice {tone} {title}><p>{what}</p><p>{CAVEAT}</p></Notice>
+            for warning in proved.warnings(&setup.books) { <Notice tone={Tone::Warning}>{warning}</Notice> }
             if let Some(claims) = first {
                 <div class="card">
                     <dl class="facts">

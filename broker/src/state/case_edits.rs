@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use casework::{StorageError, folder::Folder, history::Occurrence};
-use screening::{case::Case, ledger::Actor, screener::EditError};
+use casework::{StorageError, folder::Folder, history::Occurrence, income};
+use screening::{case::Case, income::Pay, ledger::Actor, screener::EditError};
 
 use super::OpenCase;
 
@@ -17,6 +17,32 @@ impl OpenCase {
     /// Changes the case in the background. A failure shows as its [`Self::fault`].
     pub(crate) fn edit(self: &Rc<Self>, change: impl FnOnce(&mut Case) + 'static) {
         self.edit_boxed(Box::new(change));
+    }
+
+    /// Like [`Self::edit`], for a change to what the household has said. A screening that was
+    /// already asked for then goes on, since the provisional results may need other answers.
+    pub(crate) fn edit_and_ask(self: &Rc<Self>, change: impl FnOnce(&mut Case) + 'static) {
+        let case = self.clone();
+        web::spawn(async move {
+            let edited = case.screener.edit(|stored| {
+                change(stored);
+                Ok(())
+            });
+            match edited.await {
+                Ok(()) => case.report(case.screener.refresh().await),
+                failed => case.report(failed),
+            }
+        });
+    }
+
+    /// Stores today's income, or removes it if `pays` is empty, and carries any screening on.
+    pub(crate) async fn set_income(self: &Rc<Self>, pays: &[Pay]) -> Result<(), StorageError> {
+        self.writer().set_fields(Actor::Caseworker, income::fields(pays)).await?;
+        self.screener.set_current_income(income::total(&self.writer().history()));
+        self.notify();
+        let case = self.clone();
+        web::spawn(async move { case.report(case.screener.refresh().await) });
+        Ok(())
     }
 
     /// Not generic, so that the page carries one copy of it.

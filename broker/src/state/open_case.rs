@@ -68,6 +68,7 @@ impl OpenCase {
         let shown = id.clone();
         writer.set_on_screen(move || Route::shows(&shown));
         let screener = Screener::new(&book, case, ledger, agencies.session(), writer, web::now)?;
+        screener.set_current_income(casework::income::total(&screener.store().history()));
         let open = Rc::new(Self {
             id,
             applicant,

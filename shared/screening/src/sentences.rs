@@ -34,6 +34,8 @@ sentences! {
         "Usted ya recibe este beneficio. Esta evaluación no lo cambia.";
     MAY_APPLY "may_apply": "This is a screening, not a decision: you can still apply.",
         "Esto es una evaluación preliminar, no una decisión: aún puede presentar una solicitud.";
+    SCREENING_NOTE "screening_note": "This is a screening, not a decision. The household can still apply, and keeps any benefit that it already receives.",
+        "Esto es una evaluación preliminar, no una decisión. El hogar aún puede presentar una solicitud y conserva los beneficios que ya recibe.";
 
     INVALID_ANSWER "invalid_answer": "A reply from {agency} failed its checks and was not used.",
         "Una respuesta de {agency} no pasó la verificación y no se usó.";
@@ -102,8 +104,8 @@ sentences! {
     WORTH_ABOUT "worth_about": "Worth about {most} a year.", "Vale unos {most} al año.";
     WORTH_UP_TO "worth_up_to": "Worth up to {most} a year.", "Vale hasta {most} al año.";
     WORTH_BETWEEN "worth_between": "Worth {least} to {most} a year.", "Vale de {least} a {most} al año.";
-    OUT_OF_DATE "out_of_date": "{program}: the figures were known to hold through {date}. The limits may have changed since.",
-        "{program}: las cifras eran válidas hasta el {date}. Los límites pueden haber cambiado desde entonces.";
+    OUT_OF_DATE "out_of_date": "{program}: these rules were due for review on {date}. The limits may have changed since.",
+        "{program}: estas reglas debían revisarse el {date}. Los límites pueden haber cambiado desde entonces.";
 }
 
 impl Sentence {

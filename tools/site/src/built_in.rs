@@ -6,10 +6,13 @@ use screening::{guidance::Guidance, pack::Pack};
 
 use crate::source::Source;
 
-/// Each name with the text of a file in the repository.
+/// Each name with the text of a file in the repository, or of two in a row.
 macro_rules! embedded {
-    ($($name:literal: $path:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../../", $path)))),*]
+    ($($name:literal: $path:literal $(+ $more:literal)?),* $(,)?) => {
+        &[$(($name, concat!(
+            include_str!(concat!("../../../", $path)),
+            $(include_str!(concat!("../../../", $more)))?
+        ))),*]
     };
 }
 
@@ -45,7 +48,8 @@ pub static SCENARIOS: &[Scenario] = &[
 ];
 
 static RULES: Table = embedded! {
-    "massachusetts": "shared/packs/massachusetts.toml",
+    "massachusetts": "shared/packs/massachusetts-2027.toml",
+    "massachusetts-2026": "shared/packs/massachusetts.toml" + "shared/packs/massachusetts-guidance.toml",
     "revenue": "agencies/revenue/schema.toml",
     "health": "agencies/health/schema.toml",
     "housing": "agencies/housing/schema.toml",
@@ -53,6 +57,14 @@ static RULES: Table = embedded! {
     "employer": "shared/scenarios/rental/employer.toml",
     "registry": "shared/scenarios/rental/registry.toml",
 };
+
+/// Each built-in pack that has replaced another, with the name of that one.
+const REPLACED: Table = &[("massachusetts", "massachusetts-2026")];
+
+/// The name of the version before the built-in pack called `name`.
+pub(crate) fn earlier_pack(name: &str) -> Option<&'static str> {
+    find(REPLACED, name)
+}
 
 impl Scenario {
     pub fn file(&self, name: &str) -> Option<&'static str> {

@@ -54,7 +54,7 @@ impl Project {
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        let mut rules = Rules::compile(&self.source(&self.config.pack)?, &self.schemas()?)?;
+        let mut rules = self.named_pack()?;
         for (agency, schema) in self.config.agencies.iter().zip(rules.schemas()) {
             ensure!(
                 agency.name == schema.agency,
@@ -68,6 +68,27 @@ impl Project {
             rules.keep(&self.source(earlier)?)?;
         }
         Ok(rules)
+    }
+
+    /// The pack that the configuration names. A built-in one comes with the version that it
+    /// replaced, which open cases and receipts may use.
+    fn named_pack(&self) -> Result<Rules> {
+        let schemas = self.schemas()?;
+        let newest = Rules::compile(&self.source(&self.config.pack)?, &schemas);
+        let Some(earlier) = built_in::earlier_pack(&self.config.pack) else { return Ok(newest?) };
+        let earlier = built_in::rules(earlier)?;
+        match newest {
+            Ok(mut rules) => {
+                // Schemas that were written for the newest version alone need not answer it.
+                _ = rules.keep(&earlier);
+                Ok(rules)
+            }
+            // An office's own copies of the schemas may be older than the newest version.
+            Err(mistakes) => {
+                let rules = Rules::compile(&earlier, &schemas).map_err(|_| mistakes)?;
+                Ok(rules.held_back_from(&self.config.pack))
+            }
+        }
     }
 
     pub fn schemas(&self) -> Result<Vec<Source>> {

@@ -3,7 +3,7 @@
 use std::{path::Path, rc::Rc};
 
 use anyhow::{Context, Result, ensure};
-use attest::schema::Schema;
+use attest::{calendar::Day, schema::Schema};
 use screening::{guidance::Guidance, pack::Pack, rules::Rulebook};
 
 use crate::{
@@ -18,6 +18,8 @@ pub struct Rules {
     /// That of each pack, in the same order.
     guidance: Vec<Guidance>,
     schemas: Vec<Schema>,
+    /// The built-in pack whose newest version these schemas cannot answer.
+    held_back: Option<String>,
 }
 
 impl Rules {
@@ -34,7 +36,7 @@ impl Rules {
         pack.refuse(rules.check(&schemas))?;
         let guidance = guidance.unwrap_or_else(|| built_in::guidance(&rules));
         pack.refuse(guidance.check(&rules, &schemas))?;
-        Ok(Self { packs: vec![rules], guidance: vec![guidance], schemas })
+        Ok(Self { packs: vec![rules], guidance: vec![guidance], schemas, held_back: None })
     }
 
     /// Also supports an earlier version, written as TOML or as a site published it.
@@ -61,6 +63,30 @@ impl Rules {
             self.guidance.push(guidance);
         }
         Ok(())
+    }
+
+    pub(crate) fn held_back_from(self, pack: &str) -> Self {
+        Self { held_back: Some(pack.to_owned()), ..self }
+    }
+
+    /// Says so if an older version of a built-in pack is in use because of the office's schemas.
+    pub fn held_back(&self) -> Option<String> {
+        let (name, version) = (self.held_back.as_ref()?, &self.pack().version);
+        Some(format!(
+            "The schemas lack predicates that the newest \"{name}\" needs, so version {version} is used. \
+             Run `attestry init --editable` in an empty folder, and copy them from its schemas."
+        ))
+    }
+
+    /// What whoever runs these rules should know on `day`: [`Self::held_back`], and each program
+    /// that has a figure out of date.
+    pub fn warnings(&self, day: Day) -> Vec<String> {
+        let book = self.book(self.pack());
+        let out_of_date = book.warnings(&book.pack.program_names(), day);
+        self.held_back()
+            .into_iter()
+            .chain(out_of_date.iter().map(|it| it.sentence(&book).en))
+            .collect()
     }
 
     /// The version for new cases.

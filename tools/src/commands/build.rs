@@ -7,6 +7,7 @@ use attest::keys;
 use site::{folder, headers::file_of, manifest::Manifest};
 
 use super::SitesOption;
+use crate::now;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -23,6 +24,9 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self) -> Result<()> {
         let (project, names) = self.sites.resolve()?;
+        for warning in project.rules()?.warnings(now().day()) {
+            eprintln!("warning: {warning}");
+        }
         if self.vercel_output {
             let [name] = &names[..] else { bail!("A Vercel project serves one site. Name one.") };
             let output = Path::new(".vercel/output");

@@ -35,8 +35,8 @@ impl Options {
         if pack.examples.is_empty() {
             eprintln!("warning: The pack has no [[examples]], so nothing checks its arithmetic.");
         }
-        if now().day() > pack.review_by {
-            eprintln!("warning: The pack was due for review on {}.", pack.review_by);
+        for warning in rules.warnings(now().day()) {
+            eprintln!("warning: {warning}");
         }
         Ok(())
     }

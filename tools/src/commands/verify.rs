@@ -60,6 +60,9 @@ impl Options {
         }
         let books: Vec<_> = rules.packs().iter().map(|pack| rules.book(pack)).collect();
         let proved = evidence.verify(&books, &keys).map_err(fails)?;
+        for warning in proved.warnings(&books) {
+            eprintln!("warning: {warning}");
+        }
         Ok(print(&proved)?)
     }
 

@@ -78,11 +78,8 @@ async fn examine_site(wanted: &Manifest, rules: &Rules, report: &mut Report) -> 
     // A site that was built for other origins would differ in most headers, for that one reason.
     responses::examine(&remote, &published, report).await?;
     if wanted.is_broker() {
-        if now().day() > rules.pack().review_by {
-            report.note(
-                format!("The pack was due for review on {}.", rules.pack().review_by),
-                "Update its figures. Until then every result carries a warning.",
-            );
+        for warning in rules.warnings(now().day()) {
+            report.note(warning, "Update its figures. Until then its results carry a warning.");
         }
     } else {
         examine_keys(&remote, &wanted.site, report).await?;

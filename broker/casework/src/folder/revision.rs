@@ -103,7 +103,7 @@ impl Folder {
             (!before.case.requests.is_empty(), before.case.agencies(book));
         let mut consequence = Consequence::None;
         for agency in self.case.agencies(book) {
-            let needed = book.pack.scope(agency, &self.case.programs).0;
+            let needed = book.scope(agency, &self.case.programs, &self.case.terms).0;
             let earlier = before.case.requests.get(agency);
             let holder = before.holder(agency);
             let same_holder = holder == Holder::Applicant
@@ -155,7 +155,10 @@ impl Folder {
         self.case.amend(book, terms)?;
         // A statement about a limit that no longer applies would be listed, and count for nothing.
         let posed = book.pack.pose(&self.case.terms)?;
-        self.case.statements.retain(|statement| posed.contains(&statement.question));
+        self.case.statements.retain(|statement| {
+            posed.contains(&statement.question)
+                || book.guidance().question(&statement.question.predicate).is_some()
+        });
         Ok(())
     }
 

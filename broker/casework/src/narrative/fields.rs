@@ -7,7 +7,7 @@ use attest::{
         counted,
     },
 };
-use screening::rules::Rulebook;
+use screening::{income::Pay, rules::Rulebook};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -19,6 +19,7 @@ use crate::{
         StoredRequest, StoredReview, StoredRules, StoredStatement, StoredWithdrawal, WITHDRAWAL,
         split,
     },
+    income,
     journal::programs,
     phrase::{language_name, long_date},
 };
@@ -31,7 +32,7 @@ pub struct Described {
     pub label: String,
     /// What it holds.
     pub value: String,
-    /// The value identifies a person, so it must be hidden from an assistant.
+    /// The value identifies a person or is their income, so it must be hidden from an assistant.
     pub is_private: bool,
 }
 
@@ -63,10 +64,12 @@ pub(super) fn describe(name: &str, value: &Value, book: &Rulebook) -> Option<Des
         RECEIVES => (format!("Already receives {}", program()), yes_or_no(!value.is_null()).into()),
         FLAG if value.is_null() => (format!("Flag on {}", program()), "cleared".into()),
         FLAG => (format!("Flag on {}", program()), say(value, |it: StoredFlag| it.note)),
+        income::FIELD => ("Today's income".into(), say(value, |it: Vec<Pay>| pays(&it))),
         BLOB => ("File".into(), say(value, |size| format!("added, {}", counted(size, "byte")))),
         _ => ("A detail from a newer version".into(), "changed".into()),
     };
-    let is_private = [NAME, BIRTH_DATE, OTHER_SURNAMES, ADDRESS, OTHER_ADULT].contains(&kind);
+    let is_private =
+        [NAME, BIRTH_DATE, OTHER_SURNAMES, ADDRESS, OTHER_ADULT, income::FIELD].contains(&kind);
     Some(Described { label, value: text, is_private: is_private && !value.is_null() })
 }
 
@@ -88,6 +91,10 @@ fn yes_or_no(yes: bool) -> &'static str {
 
 fn adult(adult: &StoredAdult) -> String {
     format!("{}, born {}", adult.name, date(adult.birth_date))
+}
+
+fn pays(pays: &[Pay]) -> String {
+    pays.iter().map(income::describe).collect::<Vec<_>>().join("; ")
 }
 
 fn rules(StoredRules { pack, terms }: &StoredRules, book: &Rulebook) -> String {

@@ -119,13 +119,13 @@ impl Tool for RequestRelease {
 }
 
 fn propose(findings: &Findings, request: ReleaseRequest) -> Result<Proposal, Failure> {
-    let pack = findings.rules().pack();
-    let agency = request.agency.0;
+    let (book, agency) = (findings.rules().book(), request.agency.0);
+    let scope_of = |programs: &[String]| book.scope(&agency, programs, &findings.case().terms).0;
     let wanted = match request.programs {
         Some(programs) => programs.into_iter().map(|program| program.0).collect(),
         None => findings.case().programs.clone(),
     };
-    let needed = pack.scope(&agency, &wanted).0;
+    let needed = scope_of(&wanted);
     if needed == 0 {
         return Err(Failure::bad_arguments(format!("Those programs need nothing from {agency}.")));
     }
@@ -145,13 +145,13 @@ fn propose(findings: &Findings, request: ReleaseRequest) -> Result<Proposal, Fai
     let needs_request = needed & !covered != 0;
     // A new request replaces the old one, so it must keep the chosen programs that it covered.
     let is_kept = |name: &String| {
-        let scope = pack.scope(&agency, std::slice::from_ref(name)).0;
+        let scope = scope_of(std::slice::from_ref(name));
         let is_carried_over =
             needs_request && scope & !covered == 0 && findings.case().programs.contains(name);
         scope != 0 && (wanted.contains(name) || is_carried_over)
     };
-    let programs: Vec<_> = pack.program_names().into_iter().filter(is_kept).collect();
-    let questions = members(pack.scope(&agency, &programs).0)
+    let programs: Vec<_> = book.pack.program_names().into_iter().filter(is_kept).collect();
+    let questions = members(scope_of(&programs))
         .map(|index| findings.rules().question(index).clone())
         .collect();
     Ok(Proposal { agency, programs, questions, needs_request })

@@ -5,9 +5,10 @@ use std::{rc::Rc, slice};
 use attest::{calendar::Day, text::Language};
 use schemars::JsonSchema;
 use screening::{
-    findings::{Findings, ProgramResult, Reason, RequirementResult, RequirementStatus},
+    findings::{Estimate, Findings, ProgramResult, Reason, RequirementResult, RequirementStatus},
     logic::Outcome,
     rules::Rulebook,
+    sentences,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -51,11 +52,25 @@ struct CheckReply {
     provisional: Option<Outcome>,
     #[schemars(extend("const" = true))]
     already_receives: Option<bool>,
+    /// What an ineligible outcome, or else an ineligible provisional one, rests on.
+    rests_on: Option<String>,
+    /// The questions for the interview whose yes could change it. `current_income` is a change in
+    /// income.
+    unless: Option<Vec<String>>,
+    could_change: Option<String>,
+    estimate: Option<YearlyValue>,
     requirements: Vec<Requirement>,
     next_step: String,
     #[schemars(with = "words::Day")]
     screening_date: Day,
     warning: Option<String>,
+}
+
+/// Dollars a year.
+#[derive(Serialize, JsonSchema)]
+struct YearlyValue {
+    least: i64,
+    most: i64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -77,7 +92,7 @@ impl Tool for CheckProgram {
     fn definition(&self) -> Definition {
         let title: String = self.title.chars().take(LONGEST_TITLE).collect();
         let description = format!(
-            "Screen the open case for {title}, if the household chose it. Asks the agencies only the yes/no questions that this needs, and records each in the ledger. Returns the outcome (eligible, ineligible, or indeterminate with a reason), each requirement, and the next step. A provisional outcome rests on the household's own word. It is a screening, not a decision: anyone can still apply."
+            "Screen the open case for {title}, if the household chose it. Asks the agencies only the yes/no questions needed, and logs each. Returns the outcome (eligible, ineligible, or indeterminate with a reason), each requirement, what a no rests on and what could change it, a yearly estimate, and the next step. A provisional outcome rests on the household's own word. It is a screening, not a decision: anyone can still apply."
         );
         let name = format!("check_{}", self.program);
         Definition::new(name, format!("Screen for {title}"), description).consequential()
@@ -95,7 +110,9 @@ impl Tool for CheckProgram {
         check_chosen(&findings, &self.program)?;
 
         let result = findings.result(&self.program).expect("the tool was made from this pack");
-        let language = findings.case().language;
+        let (book, language) = (findings.rules().book(), findings.case().language);
+        let more = findings.explain(&self.program, call.today()).expect("it has a result");
+        let refusal = more.attested.or(more.provisional).filter(|_| !result.enrolled);
         Ok(CheckReply {
             program: self.program.clone(),
             outcome: result.outcome,
@@ -103,6 +120,10 @@ impl Tool for CheckProgram {
             explanation: explanation(&findings, &result),
             provisional: result.provisional,
             already_receives: result.enrolled.then_some(true),
+            rests_on: refusal.as_ref().map(|it| it.rests_on(book).get(language).to_owned()),
+            could_change: refusal.as_ref().map(|it| it.would_change(book).get(language).to_owned()),
+            unless: refusal.map(|it| it.unless).filter(|names| !names.is_empty()),
+            estimate: more.estimate.map(|Estimate { least, most, .. }| YearlyValue { least, most }),
             requirements: result
                 .requirements
                 .iter()
@@ -110,7 +131,7 @@ impl Tool for CheckProgram {
                 .collect(),
             next_step: result.next_step.get(language).to_owned(),
             screening_date: findings.case().terms.screening_date,
-            warning: warning(&findings, call.today()),
+            warning: warning(&findings, slice::from_ref(&self.program), call.today()),
         })
     }
 }
@@ -164,7 +185,7 @@ struct ScreenReply {
     questions_asked: usize,
     #[schemars(with = "words::Day")]
     screening_date: Day,
-    note: &'static str,
+    note: String,
     warning: Option<String>,
 }
 
@@ -195,15 +216,12 @@ impl Tool for ScreenHousehold {
             already_receives: (!enrolled.is_empty()).then_some(enrolled),
             questions_asked: findings.ledger().crossings().len(),
             screening_date: findings.case().terms.screening_date,
-            note: match findings.case().language {
-                Language::En => {
-                    "This is a screening, not a decision. The household can still apply, and keeps any benefit that it already receives."
-                }
-                Language::Es => {
-                    "Esto es una evaluación preliminar, no una decisión. El hogar aún puede presentar una solicitud y conserva los beneficios que ya recibe."
-                }
-            },
-            warning: warning(&findings, call.today()),
+            note: sentences::SCREENING_NOTE.fill(
+                findings.rules().book().guidance(),
+                findings.case().language,
+                &[],
+            ),
+            warning: warning(&findings, &programs, call.today()),
         })
     }
 }
@@ -220,16 +238,12 @@ fn by_program<V>(
     (!picked.0.is_empty()).then_some(picked)
 }
 
-fn warning(findings: &Findings, today: Day) -> Option<String> {
-    let (pack, case) = (findings.rules().pack(), findings.case());
-    pack.is_overdue(case.terms.screening_date, today).then(|| match case.language {
-        Language::En => format!(
-            "These rules were due for review on {}. The limits may have changed.",
-            pack.review_by
-        ),
-        Language::Es => format!(
-            "Estas reglas debían revisarse el {}. Los límites pueden haber cambiado.",
-            pack.review_by
-        ),
-    })
+/// One sentence for all of `programs` that have a figure out of date, to keep the reply short.
+fn warning(findings: &Findings, programs: &[String], today: Day) -> Option<String> {
+    let (book, case) = (findings.rules().book(), findings.case());
+    let warnings = book.warnings(programs, today.max(case.terms.screening_date));
+    let date = warnings.iter().map(|warning| warning.through).min()?.to_string();
+    let names: Vec<_> = warnings.iter().map(|warning| warning.program.as_str()).collect();
+    let values = [("program", &names.join(", ")[..]), ("date", &date)];
+    Some(sentences::OUT_OF_DATE.fill(book.guidance(), case.language, &values))
 }

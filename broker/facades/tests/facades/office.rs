@@ -30,7 +30,7 @@ pub(crate) const CASE: &str = "case-1";
 
 pub(crate) fn massachusetts() -> Rc<Rulebook> {
     book(
-        include_str!("../../../../shared/packs/massachusetts.toml"),
+        include_str!("../../../../shared/packs/massachusetts-2027.toml"),
         &[
             include_str!("../../../../agencies/revenue/schema.toml"),
             include_str!("../../../../agencies/health/schema.toml"),
@@ -51,9 +51,14 @@ pub(crate) fn rental() -> Rc<Rulebook> {
 
 fn book(pack: &str, schemas: &[&str]) -> Rc<Rulebook> {
     // Going through a `Value` turns TOML's own dates into the text that a pack expects.
-    let pack: toml::Value = toml::from_str(pack).unwrap();
+    let mut pack: toml::Value = toml::from_str(pack).unwrap();
+    let guidance = pack.as_table_mut().unwrap().remove("guidance").unwrap();
     let schemas = schemas.iter().map(|schema| toml::from_str(schema).unwrap());
-    Rulebook::new(pack.try_into().unwrap(), schemas.collect())
+    Rulebook::with_guidance(
+        pack.try_into().unwrap(),
+        guidance.try_into().unwrap(),
+        schemas.collect(),
+    )
 }
 
 fn now() -> Timestamp {

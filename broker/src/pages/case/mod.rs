@@ -3,9 +3,11 @@
 mod ask_again;
 mod band;
 mod changes;
+mod conflicts;
 mod details;
 mod handout;
 mod history;
+mod income;
 mod inferable;
 mod interview;
 mod language_switch;

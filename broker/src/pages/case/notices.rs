@@ -1,8 +1,13 @@
 //! What needs the caseworker's attention on a case, whichever of its pages is open.
 
-use attest::text::{Language::En, counted};
-use casework::{phrase::Phrase, summary::is_ending};
-use screening::{findings::ReleaseState, rules::Rulebook};
+use std::collections::BTreeMap;
+
+use attest::{
+    calendar::Day,
+    text::{Language::En, counted},
+};
+use casework::{journal, summary::is_ending};
+use screening::{findings::ReleaseState, rules::Rulebook, sentences};
 use ui::{Notice, Tone};
 use yew::prelude::*;
 
@@ -17,7 +22,7 @@ use crate::{
 pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (workbench, for_new_cases) = (use_workbench(), use_rules());
-    let (findings, pack) = (case.findings(), &case.book.pack);
+    let findings = case.findings();
     let conflicts = case.writer().conflicts();
     let reopen = {
         let id = case.id.clone();
@@ -34,9 +39,7 @@ pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
                     <a href={Tab::History.href(&case.id)}>{"Choose what to keep"}</a>
                 </Notice>
             }
-            if pack.is_overdue(findings.case().terms.screening_date, web::today()) {
-                <Notice tone={Tone::Warning}>{Phrase::RulesOverdue.fill(En, &[("date", &date(pack.review_by))])}</Notice>
-            }
+            {out_of_date(case)}
             if findings.has_size_mismatch() {
                 <Notice tone={Tone::Warning} title="An agency's record differs from what the household declared">
                     <p>{"Check the number with the household. If it was wrong, change it to make corrected requests, which a signed form already covers."}</p>
@@ -46,6 +49,22 @@ pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
             {renewal(case, &for_new_cases)}
         </div>
     }
+}
+
+/// Names the chosen programs that rest on a figure whose time has run out.
+fn out_of_date(case: &OpenCase) -> Html {
+    let findings = case.findings();
+    let day = web::today().max(findings.case().terms.screening_date);
+    let mut by_date = BTreeMap::<_, Vec<String>>::new();
+    for warning in case.book.warnings(&findings.case().programs, day) {
+        by_date.entry(warning.through).or_default().push(warning.program);
+    }
+    let sentence = |(through, programs): (Day, Vec<String>)| {
+        let values =
+            [("program", &journal::programs(&case.book, &programs)[..]), ("date", &date(through))];
+        html!(<p>{sentences::OUT_OF_DATE.fill(case.book.guidance(), En, &values)}</p>)
+    };
+    html!(if !by_date.is_empty() { <Notice tone={Tone::Warning}>{for by_date.into_iter().map(sentence)}</Notice> })
 }
 
 /// Offers fresh requests when a release is ending or the rules have a newer version.

@@ -3,16 +3,18 @@
 use std::rc::Rc;
 
 use attest::text::Language::En;
-use casework::{journal, phrase::Phrase};
+use casework::journal;
 use screening::{
     case::Statement,
     findings::{
-        Basis, Evidence, Findings, Obstacle, ProgramResult, Reason, RequirementResult,
-        RequirementStatus,
+        Basis, Estimate, Evidence, Explanation, Findings, Ineligibility, Obstacle, ProgramResult,
+        Reason, RequirementResult, RequirementStatus,
     },
+    guidance::CURRENT_INCOME,
     logic::Outcome,
     pack::Program,
     rules::Rulebook,
+    sentences,
 };
 use ui::Tone;
 use yew::prelude::*;
@@ -25,14 +27,12 @@ use crate::{
 
 /// A row of the table of outcomes.
 pub(super) fn overview(case: &OpenCase, result: &ProgramResult) -> Vec<Html> {
-    let note = match result.obstacles.first() {
+    let explanation = explain(case, result);
+    let note = match (explanation.as_ref().and_then(refusal), result.obstacles.first()) {
         _ if result.enrolled => "Already received. This screening does not change it.".to_owned(),
-        Some(obstacle) => labels::explanation(case, obstacle),
-        None => {
-            let unmet =
-                result.requirements.iter().find(|each| each.status == RequirementStatus::NotMet);
-            unmet.map(|unmet| format!("Not met: {}", unmet.text.en)).unwrap_or_default()
-        }
+        (Some(refusal), _) => summary(&case.book, result, refusal),
+        (None, Some(obstacle)) => labels::explanation(case, obstacle),
+        (None, None) => String::new(),
     };
     let title = journal::programs(&case.book, std::slice::from_ref(&result.program));
     vec![
@@ -40,6 +40,26 @@ pub(super) fn overview(case: &OpenCase, result: &ProgramResult) -> Vec<Html> {
         outcomes(result),
         if note.is_empty() { Html::default() } else { html!({ note }) },
     ]
+}
+
+fn explain(case: &OpenCase, result: &ProgramResult) -> Option<Explanation> {
+    case.findings().explain(&result.program, web::today())
+}
+
+/// The "no" that still stands once the household's own word counts, or else the attested one.
+fn refusal(explanation: &Explanation) -> Option<&Ineligibility> {
+    explanation.provisional.as_ref().or(explanation.attested.as_ref())
+}
+
+/// The income limit if that is all that stands in the way, and otherwise the requirement.
+fn summary(book: &Rulebook, result: &ProgramResult, refusal: &Ineligibility) -> String {
+    let unmet = result.requirements.iter().find(|it| refusal.requirements.contains(&it.name));
+    match unmet {
+        Some(unmet) if refusal.unless.first().is_none_or(|name| name != CURRENT_INCOME) => {
+            format!("Not met: {}", unmet.text.en)
+        }
+        _ => refusal.grounds.first().map(|it| it.sentence(book, En)).unwrap_or_default(),
+    }
 }
 
 /// The rules are coarser than a program's own, so they must not contradict an enrolment.
@@ -62,8 +82,11 @@ fn outcomes(result: &ProgramResult) -> Html {
     html!(<div class="badges">{attested}{provisional}</div>)
 }
 
-pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult) -> Html {
+pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult, is_masked: bool) -> Html {
     let Some(program) = case.book.pack.program(&result.program) else { return Html::default() };
+    let Some(explanation) = explain(case, result) else { return Html::default() };
+    // Today's income could be worked back from the narrower estimate.
+    let estimate = if is_masked { &explanation.estimate } else { &explanation.private_estimate };
     let id = format!("program-{}", program.name);
     let mut evidence: Vec<&Evidence> = Vec::new();
     for answer in result.requirements.iter().flat_map(|requirement| &requirement.evidence) {
@@ -76,11 +99,20 @@ pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult) -> Html {
         <section class="card program" aria-labelledby={id.clone()}>
             <div class="spread"><h2 {id}>{&program.title.en}</h2>{outcomes(result)}</div>
             if result.enrolled {
-                <p>{Phrase::Receives.get(En)}</p>
+                <p>{sentences::RECEIVES.fill(case.book.guidance(), En, &[])}</p>
             } else if let Some(obstacle) = result.obstacles.first() {
                 {next_action(case, obstacle)}
             }
+            if let Some(warning) = &explanation.warning {
+                <p>{status(Tone::Warning, "Out of date")}{format!(" Its figures were due for review on {}.", date(warning.through))}</p>
+            }
             if !contradicts_enrolment(result) {
+                if let Some(refusal) = refusal(&explanation) {
+                    <p class="next">
+                        {refusal.rests_on(&case.book).en}
+                        if explanation.provisional.is_some() { {" "}<b>{refusal.would_change(&case.book).en}</b> }
+                    </p>
+                }
                 <ul class="plain requirements" aria-label="Requirements">
                     for each in &result.requirements { {requirement(&case.findings(), each)} }
                 </ul>
@@ -91,7 +123,7 @@ pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult) -> Html {
                     </details>
                 }
             }
-            {about(&case.book, program)}
+            {about(&case.book, program, estimate.as_ref())}
         </section>
     }
 }
@@ -131,7 +163,7 @@ fn requirement(findings: &Findings, requirement: &RequirementResult) -> Html {
                 {&requirement.text.en}
                 <div class="hint">{basis(findings, requirement)}</div>
                 if let Some(stated) = requirement.provisional {
-                    <div class="hint">{format!("Stated by the household: {}.", status_name(stated).1.to_lowercase())}</div>
+                    <div class="hint">{format!("Stated by the {}: {}.", findings.rules().book().guidance().nouns.household, status_name(stated).1.to_lowercase())}</div>
                 }
                 if let Some(review) = &requirement.review { <div class="hint">{&review.en}</div> }
             </div>
@@ -185,7 +217,10 @@ fn answer(case: &Rc<OpenCase>, Evidence { agency, question, answer, basis }: &Ev
             )
         }
         Basis::Implied => format!("Not asked: it follows from what {title} attested."),
-        Basis::Stated => "From the household's own word. It counts only provisionally.".to_owned(),
+        Basis::Stated => format!(
+            "From the {}'s own word. It counts only provisionally.",
+            case.book.guidance().nouns.household
+        ),
     };
     let dispute = Statement {
         agency: agency.clone(),
@@ -219,20 +254,39 @@ fn answer(case: &Rc<OpenCase>, Evidence { agency, question, answer, basis }: &Ev
     }
 }
 
-fn about(book: &Rulebook, program: &Program) -> Html {
+fn about(book: &Rulebook, program: &Program, estimate: Option<&Estimate>) -> Html {
+    let guidance = book.guidance().program(&program.name);
+    let timing = guidance.into_iter().flat_map(|it| {
+        [("Season", &it.season), ("Applying", &it.time_to_apply), ("Wait", &it.wait)]
+    });
+    let timing: Vec<_> = timing.filter_map(|(name, cited)| Some((name, cited.as_ref()?))).collect();
+    let mut sources: Vec<&String> = Vec::new();
+    let of_value = estimate.into_iter().flat_map(|estimate| &estimate.sources);
+    for name in
+        program.sources.iter().chain(of_value).chain(timing.iter().map(|(_, it)| &it.source))
+    {
+        if !sources.contains(&name) {
+            sources.push(name);
+        }
+    }
     html! {
         <>
             <dl class="facts about">
                 {fact("Gives", &program.gives.en)}
+                {for estimate.map(|estimate| fact("Value", &estimate.sentence(book).en))}
                 {for program.condition.iter().map(|condition| fact("Only if", &condition.en))}
                 {fact("Where", &program.apply.en)}
+                if let Some(link) = guidance.and_then(|it| it.link.clone()) {
+                    <dt>{"Link"}</dt><dd><a href={link.clone()} target="_blank" rel="noreferrer">{link}</a></dd>
+                }
+                {for timing.iter().map(|(name, cited)| fact(name, &cited.text.en))}
                 {fact("Bring", &program.bring.en)}
             </dl>
-            if !program.sources.is_empty() {
+            if !sources.is_empty() {
                 <details class="no-print">
                     <summary>{"Sources"}</summary>
                     <ul class="sources">
-                        for source in program.sources.iter().filter_map(|name| book.pack.source(name)) {
+                        for source in sources.iter().filter_map(|name| book.source(name)) {
                             <li><a href={source.url.clone()} target="_blank" rel="noreferrer">{&source.title}</a></li>
                         }
                     </ul>

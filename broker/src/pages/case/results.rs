@@ -3,7 +3,7 @@
 use std::{error::Error, rc::Rc};
 
 use attest::request::CaseId;
-use screening::{findings::ReleaseState, receipt::Receipt};
+use screening::{findings::ReleaseState, guidance::Nouns, receipt::Receipt, sentences};
 use ui::{
     files,
     later::{Job, NotLoaded},
@@ -12,11 +12,11 @@ use ui::{
 use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
-use super::{CaseProps, program};
+use super::{CaseProps, conflicts, income::Income, program};
 use crate::{
     labels::{self, table},
     route::Tab,
-    state::{OpenCase, use_case, use_open_case},
+    state::{OpenCase, use_case, use_masked, use_open_case},
 };
 
 #[component]
@@ -42,7 +42,16 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
     };
     let results = findings.results();
     let rows = results.iter().map(|result| program::overview(case, result)).collect();
+    let guidance = case.book.guidance();
+    let Nouns { household, program, .. } = &guidance.nouns;
+    let hint = match guidance.sentences.get(sentences::SCREENING_NOTE.name) {
+        Some(own) => own.en.clone(),
+        None => format!(
+            "This is a screening, not a decision. The {household} can still apply for any {program}."
+        ),
+    };
     html! {
+        <>
         <section class="card" aria-labelledby="outcomes" aria-busy={task.running().then_some("true")}>
             <div class="spread">
                 <h2 id="outcomes">{"Outcomes"}</h2>
@@ -53,10 +62,13 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
             </div>
             {task.notice()}
             {releases(case)}
+            {conflicts::view(case)}
             {table("Outcomes", &["Program", "Outcome", "Note"], rows)}
             <p role="status"><a href={Tab::Ledger.href(&case.id)}>{findings.ledger().headline().to_string()}</a></p>
-            <p class="hint">{"This is a screening, not a decision. The household can still apply for any program."}</p>
+            <p class="hint">{hint}</p>
         </section>
+        <Income case={case.clone()} />
+        </>
     }
 }
 
@@ -75,8 +87,8 @@ pub(crate) fn Reasoning(ReasoningProps { id }: &ReasoningProps) -> Html {
 #[component]
 fn Cards(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
-    let results = case.findings().results();
-    html!(<div>for result in &results { {program::card(case, result)} }</div>)
+    let (results, is_masked) = (case.findings().results(), use_masked());
+    html!(<div>for result in &results { {program::card(case, result, is_masked)} }</div>)
 }
 
 #[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]

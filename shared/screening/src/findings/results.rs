@@ -107,6 +107,16 @@ impl Findings {
             .collect()
     }
 
+    /// Like [`Self::outcomes`], once the household's own word counts too.
+    pub fn provisional_outcomes(&self) -> Vec<(&str, Outcome)> {
+        let (known, logic) = (self.provisional(Questions::MAX), self.rules.provisional_logic());
+        members(self.rules.programs(&self.case.programs))
+            .map(|index| {
+                (self.rules.pack().programs[index].name.as_str(), logic.outcome(index, known))
+            })
+            .collect()
+    }
+
     /// The result of each of the case's programs, in the pack's order.
     pub fn results(&self) -> Vec<ProgramResult> {
         let known = self.known();

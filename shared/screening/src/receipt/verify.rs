@@ -88,6 +88,23 @@ pub enum Flaw {
     OtherQuestion(Question),
 }
 
+impl Proved {
+    /// A sentence for each of the receipt's programs that was screened with a figure that was
+    /// already out of date. `books` are those that it was verified with.
+    pub fn warnings(&self, books: &[Rc<Rulebook>]) -> Vec<String> {
+        let Some((receipt, answer)) = self.receipt.as_ref().zip(self.answers.first()) else {
+            return Vec::new();
+        };
+        let Some(book) = books.iter().find(|book| book.id == answer.claims.pack) else {
+            return Vec::new();
+        };
+        let mut programs = book.pack.program_names();
+        programs.retain(|program| receipt.outcomes.contains_key(program));
+        let warnings = book.warnings(&programs, answer.claims.terms.screening_date);
+        warnings.iter().map(|warning| warning.sentence(book).en).collect()
+    }
+}
+
 impl Evidence {
     /// Reads a receipt's JSON, or a ref with or without its quotes and line breaks.
     pub fn read(text: &str) -> Result<Self, Failure> {

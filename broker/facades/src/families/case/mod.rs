@@ -177,6 +177,7 @@ impl Tool for SetDetails {
                 .map_err(|error| Failure::bad_arguments(format!("screening_date: {error}")))?;
         }
         let was_requested = call.findings().ledger().sightings().next().is_some();
+        let has_income = call.findings().current_income().is_some();
         let book = call.findings().rules().book().clone();
         let changed = call.edit(|case| {
             let mut terms = case.terms.clone();
@@ -185,8 +186,8 @@ impl Tool for SetDetails {
                 .declared
                 .extend(details.household_size.map(|size| (HOUSEHOLD_SIZE.to_owned(), size)));
             // The income limits follow from the terms. An assistant that could keep changing them
-            // could narrow down the income from the yes/no answers.
-            if terms != case.terms && (was_requested || !case.requests.is_empty()) {
+            // could narrow down the income from the yes/no answers, or from provisional outcomes.
+            if terms != case.terms && (was_requested || has_income || !case.requests.is_empty()) {
                 return Ok(false);
             }
             case.amend(&book, terms)?;
@@ -198,7 +199,7 @@ impl Tool for SetDetails {
         } else {
             Err(Failure::new(
                 ErrorCode::TERMS_FIXED,
-                "The size and date are fixed, because a request exists. Use flag_uncertain to ask the caseworker to correct them.",
+                "The size and date are fixed, because a request exists or today's income is entered. Use flag_uncertain to ask the caseworker to correct them.",
             ))
         }
     }

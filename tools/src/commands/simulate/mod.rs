@@ -1,6 +1,9 @@
 //! `attestry simulate`
 
+mod json;
+
 use std::{
+    collections::BTreeSet,
     fmt::Write as _,
     fs,
     io::{self, BufWriter, IsTerminal, Write},
@@ -8,19 +11,17 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use attest::{
-    encoding::to_json, question::Question, request::CaseId, schema::Schema, text::counted,
-};
+use attest::{encoding::to_json, schema::Schema, text::counted};
 use indicatif::{ProgressBar, ProgressStyle};
 use issuer::extract::{Choices, DayCount};
-use screening::{findings::Findings, ledger::Replied, logic::Outcome, receipt::Receipt};
-use serde::{Serialize, Serializer};
+use screening::{findings::Findings, receipt::Receipt};
 use site::Rules;
 
 use super::ScenarioOption;
 use crate::{
     households::{CASES_TABLE, Folder, Household, Households, Table},
     simulation::Simulation,
+    stated::Statements,
 };
 
 #[derive(clap::Args)]
@@ -54,22 +55,9 @@ pub(super) struct Options {
 struct Printed {
     lines: String,
     warnings: Vec<String>,
+    /// Warnings about the rules, which many cases share.
+    out_of_date: Vec<String>,
     asked: usize,
-}
-
-#[derive(Serialize)]
-struct JsonLine<'a> {
-    case_id: &'a CaseId,
-    #[serde(serialize_with = "in_order")]
-    outcomes: Vec<(&'a str, Outcome)>,
-    questions: Vec<JsonQuestion<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonQuestion<'a> {
-    agency: &'a str,
-    predicate: &'a Question,
-    attested: Option<bool>,
 }
 
 impl Options {
@@ -85,7 +73,11 @@ impl Options {
         let folder = Folder::Disk(self.dir.clone());
         let table = |agency: &str| self.table(&folder, agency);
         let households = Households::read_with(&folder, &rules, table, |name| self.choices(name))?;
-        let simulation = Simulation::new(&rules);
+        let statements = Statements::read(&self.dir, &rules)?;
+        if let Some(warning) = rules.held_back() {
+            eprintln!("warning: {warning}");
+        }
+        let simulation = Simulation::new(&rules).with_statements(&statements);
         if let Some(out) = &self.receipts {
             for (agency, keys) in &simulation.keys {
                 save(&out.join("keys"), agency, &to_json(keys))?;
@@ -106,10 +98,12 @@ impl Options {
                     &Receipt::new(findings, simulation.now).to_json(),
                 )?;
             }
-            self.printed(&rules, household, findings)
+            self.printed(&rules, household, findings, statements.of(&household.id).is_some())
         };
+        let mut said = BTreeSet::new();
         simulation.run(&households, describe, |case| {
-            for warning in &case.warnings {
+            let news = case.out_of_date.iter().filter(|it| said.insert((*it).clone()));
+            for warning in case.warnings.iter().chain(news) {
                 progress.suspend(|| eprintln!("warning: {warning}"));
             }
             out.write_all(case.lines.as_bytes())?;
@@ -158,28 +152,24 @@ impl Options {
         rules: &Rules,
         household: &Household,
         findings: &Findings,
+        has_statements: bool,
     ) -> Result<Printed> {
-        let (case_id, outcomes) = (&household.id, findings.outcomes());
-        let (crossings, mut lines) = (findings.ledger().crossings(), String::new());
+        let (book, case) = (findings.rules().book(), findings.case());
+        let out_of_date = book.warnings(&case.programs, case.terms.screening_date);
+        let out_of_date: Vec<_> = out_of_date.iter().map(|it| it.sentence(book).en).collect();
+        let warnings: Vec<_> =
+            rules.schemas().iter().filter_map(|schema| warning(household, schema)).collect();
+        let mut lines = String::new();
         if self.json {
-            let questions = crossings.iter().map(|crossing| JsonQuestion {
-                agency: &crossing.asked.agency,
-                predicate: &crossing.asked.question,
-                attested: match crossing.reply {
-                    Some(&Replied::Answer { attested, .. }) => Some(attested),
-                    _ => None,
-                },
-            });
-            let line = JsonLine { case_id, outcomes, questions: questions.collect() };
-            writeln!(lines, "{}", to_json(&line))?;
+            let warnings = [&out_of_date[..], &warnings].concat();
+            writeln!(lines, "{}", json::line(findings, has_statements, warnings))?;
         } else {
             // Ids and names are plain words, so no cell needs quoting or could be a formula.
-            for (program, outcome) in outcomes {
-                writeln!(lines, "{case_id},{program},{outcome}")?;
+            for (program, outcome) in findings.outcomes() {
+                writeln!(lines, "{},{program},{outcome}", case.id)?;
             }
         }
-        let warnings = rules.schemas().iter().filter_map(|schema| warning(household, schema));
-        Ok(Printed { lines, warnings: warnings.collect(), asked: crossings.len() })
+        Ok(Printed { lines, warnings, out_of_date, asked: findings.ledger().crossings().len() })
     }
 }
 
@@ -205,10 +195,6 @@ fn day_numbers(text: &str) -> Result<(Option<String>, DayCount), String> {
         Some((agency, count)) => Ok((Some(agency.to_owned()), count.parse()?)),
         None => Ok((None, text.parse()?)),
     }
-}
-
-fn in_order<S: Serializer>(outcomes: &[(&str, Outcome)], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_map(outcomes.iter().copied())
 }
 
 fn save(folder: &Path, name: &str, json: &str) -> Result<()> {
