@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, ops::Range, path::Path};
 
 use anyhow::Context;
+use attest::envelope::Verified;
 use attestry::{
     households::{Folder, Household, Households},
     simulation::Simulation,
@@ -21,14 +22,18 @@ pub(crate) fn run() -> Result<()> {
     let rules = Project::named("massachusetts")?.rules()?;
     let samples = count(&rules, &repository("shared/households"))?;
     let mixed = count(&rules, population::mixed(MIXED)?.path())?;
-    println!("| Households | Everything | Asked | With no priors | Known beforehand | Rounds |");
-    println!("|---|--:|--:|--:|--:|--:|");
-    let row = |name: &str, counts: &[[usize; 5]], rows: Range<usize>| {
+    println!(
+        "| Households | Everything | Asked | With no priors | Known beforehand | Rounds | A yes names a fact |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let row = |name: &str, counts: &[[usize; 6]], rows: Range<usize>| {
         let mean = |column: usize| {
             let total: usize = counts[rows.clone()].iter().map(|row| row[column]).sum();
             format!("{:.2}", crate::ratio(total, rows.len()))
         };
-        println!("| {name} | {} |", [0, 1, 2, 3, 4].map(mean).join(" | "));
+        let named: usize = counts[rows.clone()].iter().map(|row| row[5]).sum();
+        let percent = 100.0 * crate::ratio(named, rows.len());
+        println!("| {name} | {} | {percent:.1}% |", [0, 1, 2, 3, 4].map(mean).join(" | "));
     };
     row("The first 150 samples", &samples, 0..150);
     row("The other 150", &samples, 150..300);
@@ -37,7 +42,7 @@ pub(crate) fn run() -> Result<()> {
 }
 
 /// Each household's figure for each column.
-fn count(rules: &Rules, folder: &Path) -> Result<Vec<[usize; 5]>> {
+fn count(rules: &Rules, folder: &Path) -> Result<Vec<[usize; 6]>> {
     let folder = Folder::Disk(folder.to_owned());
     let households = Households::read(&folder, rules, |agency| folder.extract(agency).map(Some))?;
     let mut unguided = rules.pack().clone();
@@ -45,24 +50,34 @@ fn count(rules: &Rules, folder: &Path) -> Result<Vec<[usize; 5]>> {
     let describe = |household: &Household, findings: &Findings| {
         let truth = truth(household, findings)?;
         let fewest = fewest(findings.rules().logic(), truth);
-        Ok((household.terms.clone(), truth, findings.ledger().crossings().len(), fewest))
+        let asked = findings.ledger().crossings().len();
+        Ok((household.terms.clone(), truth, asked, fewest, names_a_fact(findings)))
     };
     let (books, mut counts) = ([rules.book(rules.pack()), rules.book(&unguided)], Vec::new());
-    Simulation::new(rules).run(&households, describe, |(terms, truth, asked, fewest)| {
+    Simulation::new(rules).run(&households, describe, |(terms, truth, asked, fewest, named)| {
         let [guided, unguided] = books.each_ref().map(|book| book.rules(&terms));
         let (guided, unguided) = (guided?, unguided?);
         let (rounds, without_priors) =
             (rounds(guided.planner(), truth), path(unguided.planner(), truth).len());
-        counts.push([truth.iter().count(), asked, without_priors, fewest, rounds]);
+        counts.push([truth.iter().count(), asked, without_priors, fewest, rounds, named.into()]);
         Ok(())
     })?;
     Ok(counts)
 }
 
-/// The answer to every question that the household's records can answer.
+/// Whether some yes names one enrolment, a pregnancy or homelessness.
+fn names_a_fact(findings: &Findings) -> bool {
+    let naming = ["enrolled_in(", "expected_births(", "housing_status(homeless)"];
+    findings.answers().map(Verified::attestation).any(|answer| {
+        answer.attested && naming.iter().any(|start| answer.question.to_string().starts_with(start))
+    })
+}
+
+/// The answer to every question of the case's requests that the household's records can answer.
 fn truth(household: &Household, findings: &Findings) -> Result<Answers> {
     let (rules, mut truth) = (findings.rules(), Answers::NONE);
-    for index in 0..rules.pack().questions.len() {
+    let requests = findings.case().requests.values();
+    for index in members(requests.fold(0, |all, it| all | it.ticket.request.scope.0)) {
         let agency = rules.agency(index);
         let record = household.record(agency).context("an agency is left out")??.record();
         let schema = rules.book().schema(agency).context("an agency has no schema")?;

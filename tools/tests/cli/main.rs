@@ -9,12 +9,14 @@ mod demo;
 mod dependencies;
 mod doctor;
 mod host;
+mod massachusetts;
 mod office;
 #[cfg(unix)]
 mod operating;
 mod publish;
 mod releases;
 mod simulate;
+mod stated;
 #[cfg(unix)]
 mod vercel;
 mod verify;

@@ -5,7 +5,11 @@ use serde_json::Value;
 use crate::office::{Office, mentions, repository};
 
 fn expected() -> Vec<String> {
-    let outcomes = fs::read_to_string(repository("shared/households/outcomes.csv")).unwrap();
+    outcomes_in("outcomes-2027.1.csv")
+}
+
+fn outcomes_in(file: &str) -> Vec<String> {
+    let outcomes = fs::read_to_string(repository("shared/households").join(file)).unwrap();
     outcomes.lines().map(str::to_owned).collect()
 }
 
@@ -17,7 +21,17 @@ fn the_sample_households_get_exactly_the_expected_outcomes() {
 }
 
 #[test]
-fn a_household_is_asked_at_most_twelve_questions_on_average_and_none_twice() {
+fn the_earlier_pack_keeps_its_id_and_its_outcomes() {
+    let office = Office::with_households(300);
+    office.run("init");
+    office.edit("attestry.toml", "pack = \"massachusetts\"", "pack = \"massachusetts-2026\"");
+    mentions(&office.run("check-pack").out, &["massachusetts@96f254d8c0ac"]);
+    let printed = office.run("simulate households").out;
+    assert_eq!(printed.lines().collect::<Vec<_>>(), outcomes_in("outcomes.csv"));
+}
+
+#[test]
+fn a_household_is_asked_at_most_ten_questions_on_average_and_none_twice() {
     let printed = Office::with_households(300).run("simulate households --json");
     let mut asked = 0;
     for line in printed.out.lines() {
@@ -30,7 +44,7 @@ fn a_household_is_asked_at_most_twelve_questions_on_average_and_none_twice() {
     }
     assert!(printed.out.starts_with(r#"{"case_id":"open-0001","outcomes":{"snap":"ineligible","#));
     assert_eq!(printed.out.lines().count(), 300);
-    assert!((300..=12 * 300).contains(&asked), "{asked} questions");
+    assert!((300..=10 * 300).contains(&asked), "{asked} questions");
 }
 
 #[test]
@@ -178,12 +192,13 @@ fn day_numbers_wait_for_the_option_that_says_how_they_count() {
 fn a_copy_of_the_schemas_without_ranges_gets_them_and_keeps_the_packs_id() {
     let office = family("2023-06-14");
     office.run("init --editable");
+    let with_ranges = office.run("check-pack").out;
     for schema in ["rules/revenue.toml", "rules/health.toml"] {
         let text = office.read(schema);
         let lines: Vec<_> = text.lines().filter(|line| !line.contains("within(")).collect();
         office.write(schema, lines.join("\n"));
     }
-    mentions(&office.run("check-pack").out, &["massachusetts@96f254d8c0ac"]);
+    assert_eq!(office.run("check-pack").out, with_ranges);
     office.edit("households/revenue.csv", ",40,", ",400,");
     office.edit("households/health.csv", ",,no,no", ",3,no,no");
     let warnings = office.run("simulate households").err;

@@ -6,6 +6,7 @@ mod archive;
 mod checks;
 mod folder;
 mod forms;
+mod income;
 mod intake;
 mod list;
 mod wording;

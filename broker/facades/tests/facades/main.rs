@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod explaining;
 mod history;
 mod office;
 mod plugging_in;

@@ -118,13 +118,18 @@ impl Office {
 
     /// Makes a request to `agency`, which answers every question in it with `answer`.
     pub(crate) fn grant(&mut self, agency: &str, answer: bool) {
+        self.grant_with(agency, |_| answer);
+    }
+
+    /// Like [`Self::grant`], with an answer for each predicate.
+    pub(crate) fn grant_with(&mut self, agency: &str, answer: impl Fn(&str) -> bool) {
         let birth_date = "1995-03-09".parse().unwrap();
         let consent = Consent { name: "Rosa Example", birth_date, now: now(), days: 90 };
         let request = self
             .screener
             .edit(|case| case.request(&self.book, agency, consent, &mut self.rng).cloned());
         let questions = self.book.pack.requested(&block_on(request).unwrap()).unwrap();
-        let answers = questions.into_iter().map(|question| (question, answer)).collect();
+        let answers = questions.iter().map(|it| (it.clone(), answer(&it.predicate))).collect();
         let grant = Grant { answers, not_on_record: Vec::new(), data_as_of: now().day() };
         self.decide(agency, &Decision::Granted(grant));
     }

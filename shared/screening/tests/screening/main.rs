@@ -4,6 +4,7 @@
 
 mod cancelling;
 mod crossing;
+mod guidance;
 mod household;
 mod ledger;
 mod office;
