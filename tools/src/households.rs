@@ -144,8 +144,7 @@ impl Households {
                 table.parse_with(&cases_schema(rules), now().day(), &choices(CASES_TABLE))?;
             (table.name, cases)
         };
-        let mut households =
-            Self { pack: rules.pack().clone(), cases, extracts: BTreeBTreeMap::new().into() };
+        let mut households = Self { pack: rules.pack().clone(), cases, extracts: BTreeMap::new() };
         // Cases may be screened as of a day to come, by when more children are born.
         let today = households.check_cases(&name)?.max(now().day());
         for schema in rules.schemas() {
