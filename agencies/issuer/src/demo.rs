@@ -41,8 +41,21 @@ pub fn sample(
     file: &ReleaseFile,
     now: Timestamp,
 ) -> Release {
+    joint_sample(request, subject.cloned().as_slice(), decision, withdrawn, file, now)
+}
+
+/// Like [`sample`], for a decision on the records of several adults.
+pub fn joint_sample(
+    request: &Request,
+    subjects: &[Subject],
+    decision: Decision,
+    withdrawn: bool,
+    file: &ReleaseFile,
+    now: Timestamp,
+) -> Release {
+    let (subject, others) = (subjects.first(), subjects.get(1..).unwrap_or_default());
     let act =
         |decision| Act { decision, subject: subject.cloned(), clerk: CLERK.into(), over: None };
     let decisions = [decision].into_iter().chain(withdrawn.then_some(Decision::Withdrawn));
-    Release::recorded(request, decisions.map(act).collect(), file, now)
+    Release::recorded(request, decisions.map(act).collect(), others, file, now)
 }

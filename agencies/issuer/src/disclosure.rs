@@ -5,7 +5,7 @@ use attest::{
     inference::{Band, bands},
     question::{Argument, Question},
     release::Grant,
-    schema::{ColumnType, Relation, Schema},
+    schema::{Column, ColumnType, Relation, Schema},
     text::Language::En,
 };
 
@@ -83,7 +83,11 @@ fn turn(
     earlier: &[Dated],
 ) -> Option<String> {
     let fields = schema.fields(question);
-    fields.iter().find(|column| matches!(column.kind, ColumnType::Date | ColumnType::Dates))?;
+    let is_dated = |column: &Column| {
+        matches!(column.kind, ColumnType::Date | ColumnType::Dates)
+            && !schema.holds_quarters(column)
+    };
+    fields.into_iter().find(|column| is_dated(column))?;
     let opposite = earlier.iter().filter(|(grant, other)| {
         *other != date && answers(grant).any(|answer| answer == (question, !yes))
     });

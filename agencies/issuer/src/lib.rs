@@ -7,6 +7,7 @@
 pub mod answers;
 pub mod backup;
 pub mod bundle;
+pub mod coverage;
 pub mod demo;
 mod deprecated;
 pub mod disclosure;

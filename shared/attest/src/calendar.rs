@@ -35,6 +35,17 @@ impl Day {
         year - born - i32::from((month, day) < (birth_month, birth_day))
     }
 
+    /// The days from this day to `day`, negative if that is earlier.
+    pub fn days_until(self, day: Self) -> i32 {
+        day.0.to_julian_day() - self.0.to_julian_day()
+    }
+
+    /// The calendar quarters from this day's to that of `day`: 1 from September 30 to October 1.
+    pub fn quarters_until(self, day: Self) -> i32 {
+        let number = |(year, month, _): (i32, u8, u8)| year * 4 + i32::from((month - 1) / 3);
+        number(day.parts()) - number(self.parts())
+    }
+
     /// Midnight UTC.
     pub fn start(self) -> Timestamp {
         Timestamp(UtcDateTime::new(self.0, Time::MIDNIGHT))

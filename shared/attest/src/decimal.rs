@@ -3,6 +3,8 @@
 
 use std::{fmt, str::FromStr};
 
+use num_rational::Ratio;
+
 use crate::encoding::Unreadable;
 
 const PLACES: usize = 6;
@@ -12,7 +14,20 @@ const UNIT: i128 = 1_000_000;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Decimal(i128);
 
+/// A quotient that no decimal holds exactly, such as a third.
+pub(crate) type Fraction = Ratio<i128>;
+
 impl Decimal {
+    pub(crate) fn to_fraction(self) -> Fraction {
+        Fraction::new(self.0, UNIT)
+    }
+
+    /// The fraction, if six decimal places hold it exactly.
+    pub(crate) fn from_fraction(fraction: Fraction) -> Option<Self> {
+        let (numerator, denominator) = fraction.into_raw();
+        (UNIT % denominator == 0).then(|| numerator.checked_mul(UNIT / denominator).map(Self))?
+    }
+
     pub fn checked_add(self, other: Self) -> Option<Self> {
         self.0.checked_add(other.0).map(Self)
     }

@@ -1,7 +1,7 @@
 //! What several answers reveal together: the band that a quantity lies in.
 
 use crate::{
-    expression::{Node, Operator},
+    expression::{ANY_WHERE, Node, Operator},
     question::{Argument, Question},
     schema::{Parameter, Predicate, Schema},
     text::{Language, Text},
@@ -159,6 +159,7 @@ fn comparison<'a>(schema: &Schema, predicate: &'a Predicate) -> Option<Threshold
     let expression = predicate.expression.as_ref().filter(|_| predicate.cases.is_empty())?;
     let (test, of_any_item) = match expression.root() {
         Node::Any { test, .. } => (&**test, true),
+        Node::Call(function, test) if function == ANY_WHERE => (test.first()?, true),
         root => (root, false),
     };
     let Node::Binary(left, operator, right) = test else { return None };

@@ -6,8 +6,11 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use attest::text::counted;
-use issuer::extract::{Choices, DayCount};
+use attest::{calendar::Day, text::counted};
+use issuer::{
+    coverage::uncovered,
+    extract::{Choices, DayCount},
+};
 
 use super::ScenarioOption;
 use crate::{
@@ -28,6 +31,9 @@ pub(super) struct Options {
     /// The sheet of a workbook to read, if not the one that has the columns
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// The day for which to try the pack's questions on the records, if not today
+    #[arg(long, value_name = "DATE")]
+    screening_date: Option<Day>,
     #[command(flatten)]
     scenario: ScenarioOption,
 }
@@ -41,11 +47,25 @@ impl Options {
         choices.sheet = self.sheet;
         let rules = project.rules()?;
         let schema = rules.schema(&self.agency)?;
-        let extract = Table::read(&self.file)?.parse_with(schema, now().day(), &choices)?;
+        let today = now().day();
+        let screening_date = self.screening_date.unwrap_or(today.max(rules.pack().valid_from));
+        let read_on = self.screening_date.map_or(today, |day| day.max(today));
+        let extract = Table::read(&self.file)?.parse_with(schema, read_on, &choices)?;
+        let uncovered = uncovered(&extract, schema, rules.pack(), screening_date)?;
         let (file, flawed) = (self.file.display(), extract.flawed_rows());
 
         let mut out = BufWriter::new(io::stdout().lock());
         writeln!(out, "{file}: {}, {flawed} with problems", counted(extract.len(), "row"))?;
+        if schema.records().is_some() {
+            writeln!(
+                out,
+                "{file}: the rows make {}",
+                counted(extract.records().count(), "record")
+            )?;
+        }
+        for records in uncovered {
+            writeln!(out, "{file}: warning: on {screening_date}, {records}")?;
+        }
         for notice in notices(&extract) {
             writeln!(out, "{file}: {notice}")?;
         }

@@ -11,6 +11,10 @@ impl Checker {
     pub(super) fn new(mut extract: Extract) -> Self {
         extract.ids = IdIndex::with_capacity(extract.len());
         extract.birth_dates.reserve_exact(extract.len());
+        let rows = extract.len();
+        if let Some(gathering) = &mut extract.gathering {
+            gathering.begin(rows);
+        }
         Self { extract }
     }
 
@@ -25,11 +29,14 @@ impl Checker {
         let end = done.saturating_add(rows).min(all);
         for index in done..end {
             let extract = &mut self.extract;
-            let repeated = extract.index_id(index);
-            let row = Row::new(extract, index);
-            let (birth_date, flawed) = (row.birth_date(), repeated || row.has_faults());
-            extract.birth_dates.push(birth_date);
-            if flawed {
+            extract.birth_dates.push(Row::new(extract, index).birth_date());
+            let first = extract.index_id(index);
+            let clashes = if extract.gathering.is_some() {
+                extract.place(index, first)
+            } else {
+                first.is_some_and(|first| first != index)
+            };
+            if clashes || Row::new(extract, index).has_faults() {
                 extract.flawed.push(index);
             }
         }
@@ -39,6 +46,9 @@ impl Checker {
     /// Checks all the rows that are left.
     pub fn finish(mut self) -> Extract {
         self.step(usize::MAX);
+        if let Some(gathering) = &mut self.extract.gathering {
+            gathering.end();
+        }
         self.extract
     }
 }

@@ -8,7 +8,9 @@ mod cell;
 mod census;
 mod check;
 mod encoding;
+mod gathering;
 mod header;
+mod joint;
 mod marks;
 mod problem;
 mod reader;
@@ -29,14 +31,17 @@ pub use cell::{DayCount, DayNumbers, MOST_ITEMS, example, read_date};
 pub use census::Census;
 pub use check::Checker;
 pub use encoding::is_workbook;
+pub use gathering::MOST_ROWS_IN_A_RECORD;
 pub use header::{Header, Mapping, MatchedBy, Unmapped};
+pub use joint::{Adult, JoinError};
 pub use problem::{ExtractError, Problem};
 pub use reader::{Choices, Reader};
 pub use row::Row;
 pub use search::{LookupError, NeedsBirthDate};
 pub use sheets::{Sheet, Worksheet, choose_sheet, find_sheet};
 
-use cell::Conventions;
+use cell::{Conventions, Dates};
+use gathering::Gathering;
 use marks::Mark;
 use search::IdIndex;
 use table::{Shape, Table};
@@ -47,7 +52,8 @@ pub const MOST_BYTES: u64 = 1 << 30;
 
 /// Every record of one file.
 pub struct Extract {
-    /// Its checks are those that compare cells. The ranges are in `limits`.
+    /// Its checks are those that compare cells. The ranges are in `limits`, and its `[records]`
+    /// table is in `gathering`.
     schema: Schema,
     /// For each of the schema's columns.
     limits: Vec<Limits>,
@@ -56,6 +62,7 @@ pub struct Extract {
     conventions: Conventions,
     table: Table,
     ids: IdIndex,
+    gathering: Option<Gathering>,
     birth_dates: Vec<Option<Day>>,
     /// The rows that have problems, which are worked out again when they are shown.
     flawed: Vec<usize>,
@@ -63,8 +70,7 @@ pub struct Extract {
 
 /// What the cells of one column can plausibly hold.
 struct Limits {
-    /// For a column of birth dates, today.
-    born_by: Option<Day>,
+    dates: Dates,
     ranges: Vec<Range>,
 }
 
@@ -115,13 +121,18 @@ impl Extract {
         let birth_dates = schema.birth_date_columns();
         let limits = schema.columns.iter().map(|column| {
             let ranges = schema.checks.iter().filter_map(RecordCheck::range);
-            Limits {
-                born_by: birth_dates.contains(&column).then_some(today),
-                ranges: ranges.filter(|range| range.column() == column.name).collect(),
-            }
+            let dates = if birth_dates.contains(&column) {
+                Dates::BirthsBy(today)
+            } else if schema.holds_quarters(column) {
+                Dates::QuartersBy(today)
+            } else {
+                Dates::Any
+            };
+            Limits { dates, ranges: ranges.filter(|range| range.column() == column.name).collect() }
         });
         let limits = limits.collect();
-        schema.checks.retain(|check| check.range().is_none());
+        let gathering = Gathering::of(&schema);
+        schema.checks.retain(|check| check.range().is_none() && !check.declares_records());
         Self {
             schema,
             limits,
@@ -130,6 +141,7 @@ impl Extract {
             conventions: Conventions::default(),
             table: Table::default(),
             ids: IdIndex::default(),
+            gathering,
             birth_dates: Vec::new(),
             flawed: Vec::new(),
         }
@@ -137,14 +149,17 @@ impl Extract {
 
     fn add<'a>(&mut self, number: u32, shape: Shape, source: impl Fn(usize) -> Source<'a>) {
         // A table of cases has no birth dates, and its own dates are not decades ahead either.
-        let has_births = self.limits.iter().any(|limits| limits.born_by.is_some());
+        let has_births = self.limits.iter().any(|limits| limits.dates.born_by().is_some());
         let cells = self.schema.columns.iter().enumerate().map(|(index, column)| {
             let cell = match source(index) {
                 Source::Text(text) => cell::clean(text.into(), column.kind),
                 Source::Marked(mark) => return mark.text().into(),
             };
-            let latest = if has_births { self.limits[index].born_by } else { Some(self.today) };
-            self.conventions.observe(column.kind, &cell, latest);
+            let dates = self.limits[index].dates;
+            if !(matches!(dates, Dates::QuartersBy(_)) && cell::is_quarter_notation(&cell)) {
+                let latest = if has_births { dates.born_by() } else { Some(self.today) };
+                self.conventions.observe(column.kind, &cell, latest);
+            }
             cell
         });
         self.table.push(number, shape, cells);
@@ -196,7 +211,7 @@ impl Extract {
                 column.label
             )
         });
-        absent.chain(self.conventions.notices()).collect()
+        absent.chain(self.conventions.notices()).chain(self.unplaced_notice()).collect()
     }
 }
 

@@ -15,7 +15,7 @@ use super::{
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    extract: &'a Extract,
+    pub(super) extract: &'a Extract,
     index: usize,
 }
 
@@ -68,9 +68,19 @@ impl<'a> Row<'a> {
         Some((position, self.extract.table.cells(self.index).nth(position)?))
     }
 
+    /// The record that this row is, or is part of where the schema gathers rows. It has the cells
+    /// that can be read and can be true.
+    pub fn record(self) -> Record {
+        if self.extract.gathering.is_some() {
+            self.extract.gather(&self.record_rows()).finish()
+        } else {
+            self.own_cells()
+        }
+    }
+
     /// The cells that can be read and can be true. A row whose cells have slipped out of their
     /// columns has none.
-    pub fn record(self) -> Record {
+    pub(super) fn own_cells(self) -> Record {
         if self.misalignment().is_some() {
             return Record::new();
         }
@@ -99,7 +109,7 @@ impl<'a> Row<'a> {
         let cells = schema.columns.iter().zip(table.cells(self.index)).enumerate();
         let present = cells.filter(|(at, _)| header.columns[*at].is_some());
         let read = present.filter_map(|(at, (column, text))| {
-            let value = cell::read(column, text, conventions, limits[at].born_by).ok()?;
+            let value = cell::read(column, text, conventions, limits[at].dates).ok()?;
             Some((column.name.clone(), value))
         });
         read.collect()
@@ -114,14 +124,7 @@ impl<'a> Row<'a> {
         if let Some(problem) = self.no_record() {
             return vec![problem];
         }
-        let twin = self.extract.twin(self.index).map(|twin| {
-            let message = format!(
-                "The ID \"{}\" is also in row {}. Remove or correct one of the two.",
-                self.id(),
-                twin.number()
-            );
-            problem(None, message)
-        });
+        let twin = self.clash().map(|message| problem(None, message));
         if let Some(message) = self.misalignment() {
             return twin.into_iter().chain([problem(None, message.to_owned())]).collect();
         }
@@ -134,6 +137,16 @@ impl<'a> Row<'a> {
         twin.into_iter().chain(cells).chain(checks).collect()
     }
 
+    /// What is wrong between this row and another with its ID.
+    fn clash(self) -> Option<String> {
+        if self.extract.gathering.is_some() {
+            return self.conflict();
+        }
+        let twin = self.extract.twin(self.index)?.number();
+        let id = self.id();
+        Some(format!("The ID \"{id}\" is also in row {twin}. Remove or correct one of the two."))
+    }
+
     /// Whether [`Self::problems`] has any but a repeated ID. It runs for every row of a file, so
     /// it words nothing and builds a record only for a schema with checks.
     pub(super) fn has_faults(self) -> bool {
@@ -144,7 +157,7 @@ impl<'a> Row<'a> {
         if schema.checks.is_empty() {
             return self.cells().any(|cell| cell.value.is_err());
         }
-        let record = self.record();
+        let record = self.own_cells();
         record.len() < header.columns.iter().flatten().count()
             || schema.failed_checks(&record, *today).next().is_some()
     }
@@ -188,10 +201,18 @@ impl<'a> Row<'a> {
         )
     }
 
+    /// The value in the schema's column at `position`, if it can be read and can be true.
+    pub(super) fn value(self, position: usize) -> Option<Value> {
+        let Extract { schema, limits, header, table, .. } = self.extract;
+        header.columns[position].as_ref()?;
+        let text = table.cells(self.index).nth(position)?;
+        self.plausible(&schema.columns[position], &limits[position], text).ok()
+    }
+
     /// A cell's value, if it can be read and lies within its column's ranges.
     fn plausible(self, column: &Column, limits: &Limits, text: &str) -> Result<Value, Fault> {
         let Extract { conventions, today, .. } = self.extract;
-        let value = cell::read(column, text, conventions, limits.born_by)?;
+        let value = cell::read(column, text, conventions, limits.dates)?;
         for range in &limits.ranges {
             if let Some(exceeded) = range.exceeded_by(&value, &|name| self.as_read(name), *today) {
                 let verb =
@@ -207,10 +228,10 @@ impl<'a> Row<'a> {
     fn as_read(self, name: &str) -> Option<Value> {
         let Extract { schema, header, limits, conventions, .. } = self.extract;
         let (at, text) = self.stored(name).filter(|(at, _)| header.columns[*at].is_some())?;
-        cell::read(&schema.columns[at], text, conventions, limits[at].born_by).ok()
+        cell::read(&schema.columns[at], text, conventions, limits[at].dates).ok()
     }
 
-    fn misalignment(self) -> Option<&'static str> {
+    pub(super) fn misalignment(self) -> Option<&'static str> {
         let unreadable = |cell: Cell| cell.value.is_err_and(|fault| fault.may_be_misplaced());
         match self.extract.table.shape(self.index) {
             Shape::TooLong => Some(

@@ -32,7 +32,7 @@ pub struct NeedsBirthDate;
 pub(super) struct IdIndex {
     /// The first row with each ID.
     first: HashTable<usize>,
-    /// For such a row, the later ones with the same ID.
+    /// For such a row, the later ones with the same ID. It is empty where rows are gathered.
     repeats: BTreeMap<usize, Vec<usize>>,
     /// The lengths of the shortest and the longest ID of digits alone.
     digits: Option<(usize, usize)>,
@@ -68,11 +68,11 @@ fn hash(id: &str) -> u64 {
 }
 
 impl Extract {
-    /// Adds a row to the index, and says whether an earlier row has its ID.
-    pub(super) fn index_id(&mut self, index: usize) -> bool {
+    /// Adds a row to the index, and gives the first row with its ID, if it has an ID.
+    pub(super) fn index_id(&mut self, index: usize) -> Option<usize> {
         let id = Row::new(self, index).id();
         if !is_id(id) {
-            return false;
+            return None;
         }
         let (hash, first) = (hash(id), self.first_with_id(id));
         if is_digits(id) {
@@ -81,17 +81,20 @@ impl Extract {
             self.ids.digits = Some((shortest.min(length), longest.max(length)));
             self.ids.has_leading_zeros |= is_padded;
         }
-        if let Some(first) = first {
-            self.ids.repeats.entry(first).or_default().push(index);
-        } else {
-            self.ids
-                .first
-                .insert_unique(hash, index, |_| unreachable!("there is room for every row"));
+        match first {
+            Some(first) if self.gathering.is_none() => {
+                self.ids.repeats.entry(first).or_default().push(index);
+            }
+            Some(_) => {}
+            None => {
+                let no_growth = |_: &usize| unreachable!("there is room for every row");
+                self.ids.first.insert_unique(hash, index, no_growth);
+            }
         }
-        first.is_some()
+        first.or(Some(index))
     }
 
-    fn first_with_id(&self, id: &str) -> Option<usize> {
+    pub(super) fn first_with_id(&self, id: &str) -> Option<usize> {
         let same = |&index: &usize| Row::new(self, index).id() == id;
         self.ids.first.find(hash(id), same).copied()
     }
@@ -105,6 +108,9 @@ impl Extract {
 
     fn with_exact_id(&self, id: &str) -> Vec<Row<'_>> {
         let Some(first) = self.first_with_id(id) else { return Vec::new() };
+        if self.gathering.is_some() {
+            return Row::new(self, first).record_rows();
+        }
         let repeats = self.ids.repeats.get(&first).into_iter().flatten().copied();
         [first].into_iter().chain(repeats).map(|at| Row::new(self, at)).collect()
     }
@@ -130,7 +136,8 @@ impl Extract {
     }
 
     /// The one row with this ID, for use with nobody to check it. Case counts, and so do leading
-    /// zeros, unless one side has evidently lost them all.
+    /// zeros, unless one side has evidently lost them all. Where the schema gathers rows, it is
+    /// the first row of the record.
     pub fn only(&self, id: &str) -> Result<Row<'_>, LookupError> {
         let id = clean(id.into(), ColumnType::Text);
         let mut rows = self.with_exact_id(&id);
@@ -142,6 +149,7 @@ impl Extract {
         match rows[..] {
             [] => Err(LookupError::Missing),
             [row] => Ok(row),
+            [first, ..] if self.gathering.is_some() => Ok(first),
             [first, second, ..] => Err(LookupError::Duplicate(first.number(), second.number())),
         }
     }

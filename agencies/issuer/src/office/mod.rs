@@ -26,7 +26,9 @@ pub use publish::PublishScope;
 pub use crate::deprecated::{Change, Outside, Round};
 use crate::{
     keyring::Keyring,
-    register::{Act, Publication, PublishError, RecordWithdrawals, Register, Release, Signer},
+    register::{
+        Act, Publication, PublishError, RecordWithdrawals, Register, Release, Signer, Subject,
+    },
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -172,20 +174,39 @@ impl<O: Environment> Office<O> {
     /// Signs and stores a decision. It is then prepared, and [`Self::publish`] makes it live.
     /// A withdrawal that cannot be signed is stored all the same, and signed when it can be.
     pub async fn decide(&self, request: &Request, act: Act) -> Result<(), OfficeError> {
+        self.decide_jointly(request, act, &[]).await
+    }
+
+    /// Like [`Self::decide`], for a decision that covers `others` together with the act's subject.
+    /// It is found under each of them, and ends when any of them withdraws everything.
+    pub async fn decide_jointly(
+        &self,
+        request: &Request,
+        mut act: Act,
+        others: &[Subject],
+    ) -> Result<(), OfficeError> {
+        let mut subjects = act.subject.take().into_iter().chain(others.iter().cloned());
+        act.subject = subjects.next();
+        let others: Vec<_> = subjects.collect();
         let decide = |_: &Hash, earlier: Option<Release>| {
             let mut release = earlier.unwrap_or_else(|| Release::blank(request));
-            self.add_decision(&mut release, act.clone())?;
+            self.add_decision(&mut release, act.clone(), others.clone())?;
             Ok(Some(release))
         };
         self.failures.borrow_mut().remove(&request.locator());
         self.change(&[request.locator()], &decide).await
     }
 
-    fn add_decision(&self, release: &mut Release, act: Act) -> Result<(), OfficeError> {
+    fn add_decision(
+        &self,
+        release: &mut Release,
+        act: Act,
+        others: Vec<Subject>,
+    ) -> Result<(), OfficeError> {
         let (now, rng) = (self.environment.now(), &mut self.environment.rng());
         let over = act.over;
         let is_withdrawal = act.decision == Decision::Withdrawn;
-        release.record(act, now, rng);
+        release.record(act, others, now, rng);
         release.note_known_withdrawals(self.register().withdrawals());
         let signed = self
             .signing_key()

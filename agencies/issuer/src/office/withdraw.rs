@@ -53,7 +53,7 @@ impl<O: Environment> Office<O> {
     /// Says whether it withdrew the release.
     pub(super) fn withdraw_if_covered(&self, release: &mut Release) -> Result<bool, OfficeError> {
         let Some(act) = self.withdrawal_due(release) else { return Ok(false) };
-        self.add_decision(release, act)?;
+        self.add_decision(release, act, Vec::new())?;
         Ok(true)
     }
 

@@ -1,4 +1,5 @@
-//! The register as a table, one row for each decision. It has no answers in it.
+//! The register as a table, one row for each decision and each adult whom it covers. It has
+//! no answers in it.
 
 use attest::{calendar::Timestamp, keys::KeySet};
 use screening::spreadsheet;
@@ -25,7 +26,10 @@ impl Register {
     /// CSV that is safe to open in a spreadsheet, oldest decision first.
     pub fn to_csv(&self, trusted: &KeySet, now: Timestamp) -> String {
         let decisions = self.releases().flat_map(|release| {
-            release.history().iter().map(|entry| (entry.at, row(release, entry, trusted, now)))
+            release.history().iter().flat_map(move |entry| {
+                let row = move |subject| (entry.at, row(release, entry, subject, trusted, now));
+                filed_under(release, entry).into_iter().map(row)
+            })
         });
         let withdrawals = self.withdrawals.iter().map(|it| (it.at, withdrawal_row(it)));
         let mut rows: Vec<_> = withdrawals.chain(decisions).collect();
@@ -34,8 +38,23 @@ impl Register {
     }
 }
 
-fn row(release: &Release, entry: &Entry, trusted: &KeySet, now: Timestamp) -> [String; 13] {
-    let (request, subject) = (release.request(), entry.subject.as_ref().or(release.subject()));
+/// Whom a decision is listed under. One that concerns nobody by name is still listed once.
+fn filed_under<'a>(release: &'a Release, entry: &'a Entry) -> Vec<Option<&'a Subject>> {
+    match (&entry.subject, release.subject()) {
+        (Some(_), _) => entry.subjects().map(Some).collect(),
+        (None, Some(_)) => release.subjects().map(Some).collect(),
+        (None, None) => vec![None],
+    }
+}
+
+fn row(
+    release: &Release,
+    entry: &Entry,
+    subject: Option<&Subject>,
+    trusted: &KeySet,
+    now: Timestamp,
+) -> [String; 13] {
+    let request = release.request();
     let state = match release.publication(trusted) {
         _ if entry.id != release.standing().id => "replaced",
         _ if release.has_expired(now) => "expired",

@@ -13,7 +13,7 @@ use attest::{
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Entry, Release, release::Stamp, signing::Signer};
+use super::{Act, Entry, Release, Subject, release::Stamp, signing::Signer};
 
 /// How the standing decision relates to the host.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,13 +81,14 @@ impl Release {
     pub(crate) fn recorded(
         request: &Request,
         acts: Vec<Act>,
+        others: &[Subject],
         file: &ReleaseFile,
         at: Timestamp,
     ) -> Self {
         let mut release = Self::blank(request);
         for act in acts {
             let id = Hash::of(format!("{} {}", file.hash(), release.entries.len()));
-            release.enter(id, act, at);
+            release.enter(id, act, others.to_vec(), at);
         }
         release.entries.last_mut().expect("there is an act").add(Stamp::of(file));
         release.note(Some(file.hash()), Publication::Live);

@@ -54,6 +54,9 @@ pub struct Entry {
     pub clerk: String,
     pub decision: Decision,
     pub subject: Option<Subject>,
+    /// The further adults whose records the decision covers together with the subject's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) others: Vec<Subject>,
     /// The entries that the clerk's desk knew of.
     pub(super) follows: BTreeSet<Hash>,
     /// The hash of [`Act::over`].
@@ -134,9 +137,14 @@ impl Entry {
         self.decision == Decision::Withdrawn
     }
 
+    /// Everyone whom the decision is about: its subject, then any further adults.
+    pub fn subjects(&self) -> impl Iterator<Item = &Subject> {
+        self.subject.iter().chain(&self.others)
+    }
+
     /// Letter case is ignored, since this only warns and a clerk may have typed the ID.
     pub(super) fn concerns(&self, record_id: &str) -> bool {
-        self.subject.as_ref().is_some_and(|it| it.record_id.eq_ignore_ascii_case(record_id))
+        self.subjects().any(|it| it.record_id.eq_ignore_ascii_case(record_id))
     }
 
     pub(super) fn stamp(&self, file: Hash) -> Option<&Stamp> {
@@ -174,14 +182,20 @@ impl Release {
     ) -> Result<Self, ReleaseError> {
         let over = act.over;
         let mut release = earlier.unwrap_or_else(|| Self::blank(request));
-        release.record(act, now, rng);
+        release.record(act, Vec::new(), now, rng);
         release.prepare(over, Signer::for_upload(key), now, rng)?;
         Ok(release)
     }
 
     /// Adds `act` to the history, unsigned.
-    pub(crate) fn record(&mut self, act: Act, now: Timestamp, rng: &mut impl CryptoRng) {
-        self.enter(Hash(random_bytes(rng)), act, now);
+    pub(crate) fn record(
+        &mut self,
+        act: Act,
+        others: Vec<Subject>,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) {
+        self.enter(Hash(random_bytes(rng)), act, others, now);
     }
 
     /// A history with no entry yet. [`Self::record`] must follow.
@@ -190,14 +204,23 @@ impl Release {
         Self { format: Format, request, entries: Vec::new(), prepared: None, finding: None }
     }
 
-    pub(super) fn enter(&mut self, id: Hash, act: Act, at: Timestamp) {
+    pub(super) fn enter(&mut self, id: Hash, act: Act, mut others: Vec<Subject>, at: Timestamp) {
         let Act { decision, subject, clerk, over } = act;
+        // A withdrawal stays filed under every adult of the decision that it ends.
+        if decision == Decision::Withdrawn
+            && others.is_empty()
+            && !self.entries.is_empty()
+            && let Some(ended) = self.naming_entry().filter(|entry| entry.subject == subject)
+        {
+            others.clone_from(&ended.others);
+        }
         self.entries.push(Entry {
             id,
             at,
             clerk,
             decision,
             subject,
+            others,
             follows: self.entries.iter().map(|entry| entry.id).collect(),
             over: over.map(|link| link.replaces),
             known_withdrawals: BTreeSet::new(),
@@ -250,8 +273,18 @@ impl Release {
 
     /// Whom it was last decided on.
     pub fn subject(&self) -> Option<&Subject> {
-        let latest = || self.entries.iter().rev().find_map(|entry| entry.subject.as_ref());
-        self.standing().subject.as_ref().or_else(latest)
+        self.naming_entry()?.subject.as_ref()
+    }
+
+    /// Everyone whom it was last decided on: [`Self::subject`], then any further adults.
+    pub fn subjects(&self) -> impl Iterator<Item = &Subject> {
+        self.naming_entry().into_iter().flat_map(Entry::subjects)
+    }
+
+    /// The standing entry or, if that names nobody, the latest that does.
+    fn naming_entry(&self) -> Option<&Entry> {
+        let mut entries = [self.standing()].into_iter().chain(self.entries.iter().rev());
+        entries.find(|entry| entry.subject.is_some())
     }
 
     /// The standing grant or, if there is none, the latest.
@@ -269,7 +302,13 @@ impl Release {
     pub fn merge(&mut self, other: &Self) {
         for theirs in &other.entries {
             match self.entries.iter_mut().find(|ours| ours.id == theirs.id) {
-                Some(ours) => theirs.files.iter().for_each(|&stamp| ours.add(stamp)),
+                Some(ours) => {
+                    theirs.files.iter().for_each(|&stamp| ours.add(stamp));
+                    // A desk that predates joint releases drops the further adults from its copy.
+                    if ours.others.is_empty() {
+                        ours.others.clone_from(&theirs.others);
+                    }
+                }
                 None => self.entries.push(theirs.clone()),
             }
         }

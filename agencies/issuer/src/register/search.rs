@@ -31,6 +31,15 @@ impl Register {
     }
 }
 
+impl Release {
+    /// The adults whom `query` names, or all of them if it found the release in another way.
+    pub fn subjects_found_by(&self, query: &str) -> Vec<&Subject> {
+        let (query, case_id) = (Query::read(query), Some(self.request().case_id.as_str()));
+        let named: Vec<_> = self.subjects().filter(|it| query.matches(case_id, Some(it))).collect();
+        if named.is_empty() { self.subjects().collect() } else { named }
+    }
+}
+
 struct Query {
     words: Vec<String>,
     as_id: String,
@@ -46,7 +55,9 @@ impl Query {
     fn finds(&self, release: &Release) -> bool {
         let request = release.request();
         let fits = |(name, born): &(String, Day)| request.fits(name, *born);
-        self.matches(Some(request.case_id.as_str()), release.subject())
+        let case_id = Some(request.case_id.as_str());
+        self.matches(case_id, None)
+            || release.subjects().any(|subject| self.matches(case_id, Some(subject)))
             || (!release.is_identified() && self.person.as_ref().is_some_and(fits))
     }
 

@@ -89,13 +89,14 @@ impl Subject {
 }
 
 impl Release {
-    /// Whether it is now decided on this person's record. If the register has no name and birth
-    /// date for it, the request's own check of them decides.
+    /// Whether it is now decided on this person's record, alone or with others. If the register
+    /// has no name and birth date for it,
+    /// the request's own check of them decides.
     pub fn is_about(&self, person: &Subject) -> bool {
         let request = self.request();
         // Nobody looks at the match, so no other spelling is tried: each could fit a stranger.
         let was_made_for = |born| request.key.identity_check(&person.name, born) == request.check;
-        self.subject().is_some_and(|subject| subject.is_same_as(person))
+        self.subjects().any(|subject| subject.is_same_as(person))
             || (!self.is_identified() && person.birth_date.is_some_and(was_made_for))
     }
 

@@ -3,10 +3,12 @@
 //! ```text
 //! annual_gross_income <= $amount
 //! any(born in member_birth_dates, age(born) >= 60) or count(ssi_members) > 0
+//! sum(wages where quarters_since(quarter) == 1) / 3 <= $amount
 //! floor(0.85 * median_income * share(household_size))
 //! ```
 
 mod evaluate;
+mod exact;
 mod parse;
 
 use std::{fmt, str::FromStr};
@@ -15,6 +17,18 @@ pub use evaluate::{Fault, Scope};
 pub use parse::SyntaxError;
 
 use crate::{collections::VecSet, record::Value};
+
+// [`Node`] is released and takes no further variant. Newer syntax is parsed as calls of these
+// functions, whose names no author can write.
+/// `left / right`
+const DIVIDE: &str = "/";
+/// `sum(amount where filter)`. Also `count(rows where filter)`, whose amount is 1.
+const SUM_WHERE: &str = "sum where";
+/// `any(rows where test)`
+pub(crate) const ANY_WHERE: &str = "any where";
+
+/// What an expression calls the rows of a record.
+pub(crate) const ROWS: &str = "rows";
 
 /// A parsed expression. It is stored as the text that its author wrote.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,6 +72,14 @@ pub enum Operator {
 impl Expression {
     pub fn root(&self) -> &Node {
         &self.root
+    }
+
+    /// The call `function(name, …)`.
+    pub(crate) fn call_on_names(function: &str, names: &[String]) -> Self {
+        Self {
+            source: format!("{function}({})", names.join(", ")),
+            root: Node::Call(function.to_owned(), names.iter().cloned().map(Node::Name).collect()),
+        }
     }
 
     /// Every name that the expression reads from its scope.

@@ -1,6 +1,6 @@
 //! Text to [`Node`], by precedence climbing.
 
-use super::{Node, Operator};
+use super::{ANY_WHERE, DIVIDE, Node, Operator, ROWS, SUM_WHERE};
 use crate::record::Value;
 
 /// Operands in one expression. The limit keeps the recursion over a tree within the stack.
@@ -18,9 +18,10 @@ const OPERATORS: [(&str, Operator, u8); 11] = [
     (">", Operator::Greater, COMPARISON),
     ("+", Operator::Plus, 4),
     ("-", Operator::Minus, 4),
-    ("*", Operator::Times, 5),
+    ("*", Operator::Times, PRODUCT),
 ];
 const COMPARISON: u8 = 3;
+const PRODUCT: u8 = 5;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}, but found {found}")]
@@ -44,12 +45,17 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn expression(&mut self, loosest: u8) -> Result<Node, SyntaxError> {
         let mut left = self.operand()?;
-        while let Some(&(_, operator, binding)) =
-            OPERATORS.iter().find(|(token, _, binding)| *binding >= loosest && self.eat(token))
-        {
-            left = Node::Binary(left.into(), operator, self.expression(binding + 1)?.into());
+        loop {
+            if PRODUCT >= loosest && self.eat(DIVIDE) {
+                left = Node::Call(DIVIDE.to_owned(), vec![left, self.expression(PRODUCT + 1)?]);
+            } else if let Some(&(_, operator, binding)) =
+                OPERATORS.iter().find(|(token, _, binding)| *binding >= loosest && self.eat(token))
+            {
+                left = Node::Binary(left.into(), operator, self.expression(binding + 1)?.into());
+            } else {
+                return Ok(left);
+            }
         }
-        Ok(left)
     }
 
     fn operand(&mut self) -> Result<Node, SyntaxError> {
@@ -83,6 +89,9 @@ impl<'a> Parser<'a> {
     fn call(&mut self, name: String) -> Result<Node, SyntaxError> {
         if name == "any" {
             let item = self.name()?;
+            if item == ROWS && self.eat("where") {
+                return Ok(Node::Call(ANY_WHERE.to_owned(), vec![self.expression_then(")")?]));
+            }
             self.expect("in")?;
             let list = self.expression_then(",")?.into();
             return Ok(Node::Any { item, list, test: self.expression_then(")")?.into() });
@@ -92,9 +101,23 @@ impl<'a> Parser<'a> {
             if !arguments.is_empty() && !self.eat(",") {
                 return Err(self.error("a comma or a closing bracket"));
             }
-            arguments.push(self.expression(0)?);
+            let argument = self.expression(0)?;
+            if arguments.is_empty() && self.eat("where") {
+                return self.filtered(&name, argument);
+            }
+            arguments.push(argument);
         }
         Ok(Node::Call(name, arguments))
+    }
+
+    /// The rest of a call whose first argument is followed by `where`.
+    fn filtered(&mut self, function: &str, argument: Node) -> Result<Node, SyntaxError> {
+        let amount = match (function, &argument) {
+            ("sum", _) => argument,
+            ("count", Node::Name(name)) if name == ROWS => Node::Literal(Value::Number(1.into())),
+            _ => return Err(self.error("sum(amount where …) or count(rows where …)")),
+        };
+        Ok(Node::Call(SUM_WHERE.to_owned(), vec![amount, self.expression_then(")")?]))
     }
 
     fn expression_then(&mut self, token: &str) -> Result<Node, SyntaxError> {

@@ -1,11 +1,12 @@
 //! Finds the mistakes in a schema before a site is built from it.
 
 use super::{
-    Column, ColumnType, FORMAT, Parameter, Predicate, Range, Relation, Schema, answer::Row,
+    Column, ColumnType, FORMAT, Gathered, Parameter, Predicate, RECORDS_FORMAT, Range, Records,
+    Relation, Schema, answer::Row,
 };
 use crate::{
     calendar::Timestamp,
-    expression::Expression,
+    expression::{Expression, ROWS},
     problem::{Place, Problem, Problems},
     question::Argument,
     record::{Record, Value},
@@ -15,26 +16,41 @@ use crate::{
 impl Schema {
     pub fn check(&self) -> Vec<Problem> {
         let (mut problems, top) = (Problems::default(), Place::default());
-        if self.format != FORMAT {
-            problems
-                .add(top.key("format"), format!("This version of Attestry reads format {FORMAT}."));
+        if !(FORMAT..=RECORDS_FORMAT).contains(&self.format) {
+            problems.add(
+                top.key("format"),
+                format!("This version of Attestry reads format {FORMAT} or {RECORDS_FORMAT}."),
+            );
         }
         problems.check_name(top.key("agency"), &self.agency, 24);
         problems.check_text(&top.key("title"), &self.title, &[]);
         self.check_columns(&mut problems);
 
-        let specimen: Record =
+        let row: Record =
             self.columns.iter().map(|column| (column.name.clone(), column.specimen())).collect();
+        let screening_date = Timestamp::from_unix(0).day();
+        let one_row = Row { record: &row, rows: None, screening_date, asked: None };
+        let gathered = self.records().map(|records| {
+            self.check_records(&records, &mut problems);
+            self.gathered_specimen()
+        });
+        let specimen = match &gathered {
+            Some(record) => Row { record, rows: Some(1), ..one_row },
+            None => one_row,
+        };
         let predicates = || top.each("predicates", &self.predicates);
         problems.check_names(
             predicates().map(|(place, predicate)| (place, predicate.name.as_str())),
             tool::LONGEST_NAME - tool::PREFIX.len(),
         );
         for (place, predicate) in predicates() {
-            predicate.check(&place, &specimen, &mut problems);
+            predicate.check(&place, specimen, &mut problems);
         }
         for (place, check) in top.each("checks", &self.checks) {
-            try_out(&check.holds, place.key("holds"), &specimen, None, &mut problems);
+            if gathered.is_some() && check.declares_records() {
+                continue;
+            }
+            try_out(&check.holds, place.key("holds"), one_row, &mut problems);
             if let Some(range) = check.range().filter(Range::is_reversed) {
                 problems.add(
                     place.key("holds"),
@@ -67,6 +83,37 @@ impl Schema {
         problems.0
     }
 
+    fn check_records(&self, records: &Records, problems: &mut Problems) {
+        let top = Place::default();
+        let place = top.key("records");
+        if self.format == FORMAT {
+            let message = format!("A [records] table needs format = {RECORDS_FORMAT}.");
+            problems.add(top.key("format"), message);
+        }
+        for name in records.one_row_per.iter().filter(|name| self.column(name).is_none()) {
+            problems.add(place.key("one_row_per"), format!("There is no column \"{name}\"."));
+        }
+        if records.no_record_means.as_ref().is_some_and(|meaning| meaning.trim().is_empty()) {
+            problems.add(place.key("no_record_means"), "Say what it means, in words for staff.");
+        }
+        for (place, _) in top.each("columns", &self.columns).filter(|(_, it)| it.name == ROWS) {
+            problems.add(place, "\"rows\" stands for a record's rows. Rename the column.");
+        }
+    }
+
+    /// A record of one row, to try predicates on.
+    fn gathered_specimen(&self) -> Record {
+        let (mut gathered, day) = (Gathered::new(self), Timestamp::from_unix(0).day());
+        gathered.push(ROWS, Value::Blank);
+        for column in &self.columns {
+            gathered.push(&column.name, column.specimen());
+            if column.kind == ColumnType::Date {
+                gathered.set_span(&column.name, Some((day, day)));
+            }
+        }
+        gathered.finish()
+    }
+
     fn check_columns(&self, problems: &mut Problems) {
         let top = Place::default();
         let columns = || top.each("columns", &self.columns);
@@ -94,7 +141,7 @@ impl Schema {
 }
 
 impl Predicate {
-    fn check(&self, place: &Place, specimen: &Record, problems: &mut Problems) {
+    fn check(&self, place: &Place, specimen: Row, problems: &mut Problems) {
         check_description(place, &self.description, tool::LONGEST_DESCRIPTION, problems);
         let parameters = || place.each("parameters", &self.parameters);
         problems.check_names(
@@ -111,10 +158,10 @@ impl Predicate {
         let first =
             |parameter: &Parameter| parameter.values.first().cloned().unwrap_or(Argument::Whole(1));
         let arguments: Vec<_> = self.parameters.iter().map(first).collect();
-        let asked = Some((self, &arguments[..]));
+        let scope = Row { asked: Some((self, &arguments[..])), ..specimen };
         match &self.expression {
             Some(expression) => {
-                try_out(expression, place.key("expression"), specimen, asked, problems);
+                try_out(expression, place.key("expression"), scope, problems);
             }
             None if self.cases.is_empty() => {
                 problems.add(place.clone(), "A predicate needs an expression, or cases.");
@@ -122,7 +169,7 @@ impl Predicate {
             None => {}
         }
         for (place, case) in place.each("cases", &self.cases) {
-            try_out(&case.expression, place.key("expression"), specimen, asked, problems);
+            try_out(&case.expression, place.key("expression"), scope, problems);
             for (name, value) in &case.when {
                 if !self.parameters.iter().any(|parameter| {
                     parameter.name == *name && tool::allows(&parameter.values, value)
@@ -135,7 +182,7 @@ impl Predicate {
             }
         }
         if let Some(check) = &self.only_if {
-            try_out(&check.holds, place.key("only_if"), specimen, asked, problems);
+            try_out(&check.holds, place.key("only_if"), scope, problems);
         }
     }
 }
@@ -201,14 +248,7 @@ fn check_description(place: &Place, description: &str, longest: usize, problems:
     }
 }
 
-fn try_out(
-    expression: &Expression,
-    place: Place,
-    record: &Record,
-    asked: Option<(&Predicate, &[Argument])>,
-    problems: &mut Problems,
-) {
-    let scope = Row { record, screening_date: Timestamp::from_unix(0).day(), asked };
+fn try_out(expression: &Expression, place: Place, scope: Row, problems: &mut Problems) {
     if let Err(fault) = expression.holds(&scope) {
         problems.add(place, format!("In \"{expression}\", {fault}."));
     }

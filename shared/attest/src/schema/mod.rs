@@ -2,14 +2,18 @@
 
 mod answer;
 mod check;
+mod gathered;
 mod implication;
 mod range;
+mod records;
 
 use serde::{Deserialize, Serialize};
 
 pub use answer::Unanswerable;
+pub use gathered::Gathered;
 pub use implication::{Clause, Implication, Relation};
 pub use range::{Exceeded, Range};
+pub use records::{ADULTS_TERM, Records};
 
 use crate::{
     collections::VecMap,
@@ -19,10 +23,13 @@ use crate::{
     tool::{self, Tool},
 };
 
+/// The format of a schema in which each row is a record.
 pub const FORMAT: u32 = 1;
+/// The format that adds the `[records]` table.
+pub const RECORDS_FORMAT: u32 = 2;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "records::Written")]
 pub struct Schema {
     pub format: u32,
     /// The agency's id, such as `revenue`.
@@ -31,12 +38,9 @@ pub struct Schema {
     pub identity: IdentityColumns,
     pub columns: Vec<Column>,
     pub predicates: Vec<Predicate>,
-    #[serde(default)]
     pub checks: Vec<RecordCheck>,
-    #[serde(default)]
     pub implications: Vec<Implication>,
     /// The name of a tool that the frame registers but does not expose, for the boundary probe.
-    #[serde(default)]
     pub control_tool: Option<String>,
 }
 
@@ -205,6 +209,16 @@ impl Schema {
         let mut names = expression.names();
         names.extend(predicate.only_if.iter().flat_map(|check| check.holds.names()));
         self.columns.iter().filter(|column| names.contains(column.name.as_str())).collect()
+    }
+
+    /// The names whose values reach `function` in any predicate.
+    fn names_given_to(&self, function: &str) -> Vec<&str> {
+        let expressions = self.predicates.iter().flat_map(|predicate| {
+            let cases = predicate.cases.iter().map(|case| &case.expression);
+            let condition = predicate.only_if.iter().map(|check| &check.holds);
+            predicate.expression.iter().chain(cases).chain(condition)
+        });
+        expressions.flat_map(|it| it.names_given_to(function)).collect()
     }
 
     pub fn tools(&self) -> Vec<Tool> {

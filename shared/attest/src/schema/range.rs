@@ -45,12 +45,7 @@ impl Schema {
     /// The date columns that hold birth dates: that of the record's person, and any that a
     /// question takes an `age` from, unless the schema states a range for it.
     pub fn birth_date_columns(&self) -> Vec<&Column> {
-        let expressions = self.predicates.iter().flat_map(|predicate| {
-            let cases = predicate.cases.iter().map(|case| &case.expression);
-            let condition = predicate.only_if.iter().map(|check| &check.holds);
-            predicate.expression.iter().chain(cases).chain(condition)
-        });
-        let aged: Vec<_> = expressions.flat_map(|it| it.names_given_to("age")).collect();
+        let aged = self.names_given_to("age");
         let is_birth_date = |column: &&Column| {
             column.name == self.identity.birth_date
                 || (matches!(column.kind, ColumnType::Date | ColumnType::Dates)

@@ -21,7 +21,7 @@ const MONTHS: [&str; 12] = [
 ];
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-const YEARS: std::ops::RangeInclusive<u32> = 1880..=2200;
+pub(super) const YEARS: std::ops::RangeInclusive<u32> = 1880..=2200;
 /// Nobody is older. An earlier birth date is a slip, or a placeholder such as 1900-01-01.
 const OLDEST: i32 = 120;
 /// The one common placeholder for an unknown birth date that is not that long ago.

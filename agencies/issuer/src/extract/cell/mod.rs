@@ -4,6 +4,7 @@ mod conventions;
 mod date;
 mod day_count;
 mod number;
+mod quarter;
 mod time;
 mod word;
 
@@ -18,6 +19,7 @@ use attest::{
 use super::marks::Mark;
 pub(super) use conventions::Conventions;
 pub use day_count::{DayCount, DayNumbers};
+pub(super) use quarter::is_quarter_notation;
 
 /// The most items in a cell that holds a list. Questions compare one list with another, item by
 /// item, so their work grows with the square of this.
@@ -108,12 +110,28 @@ pub(super) fn is_date(text: &str) -> bool {
     }
 }
 
-/// Reads a cleaned cell. For a column of birth dates, `born_by` is today.
+/// What a column's dates stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dates {
+    Any,
+    /// The births of people who are alive on this day.
+    BirthsBy(Day),
+    /// Calendar quarters that have begun by this day.
+    QuartersBy(Day),
+}
+
+impl Dates {
+    pub(super) fn born_by(self) -> Option<Day> {
+        if let Self::BirthsBy(today) = self { Some(today) } else { None }
+    }
+}
+
+/// Reads a cleaned cell.
 pub(super) fn read(
     column: &Column,
     text: &str,
     conventions: &Conventions,
-    born_by: Option<Day>,
+    dates: Dates,
 ) -> Result<Value, Fault> {
     if text.is_empty() {
         return nothing(column).ok_or(Fault::Empty);
@@ -123,6 +141,7 @@ pub(super) fn read(
     {
         return read;
     }
+    let born_by = dates.born_by();
     let value = match column.kind {
         ColumnType::Text => word::text(text),
         ColumnType::Amount | ColumnType::Number | ColumnType::Whole => {
@@ -131,7 +150,11 @@ pub(super) fn read(
         ColumnType::Flag => word::flag(text),
         ColumnType::Choice => word::choice(text, column),
         ColumnType::UsState => word::us_state(text),
-        ColumnType::Date => conventions.date(text, born_by).map(Value::Day),
+        ColumnType::Date => match dates {
+            Dates::QuartersBy(today) => quarter::read_quarter(text, conventions, today),
+            _ => conventions.date(text, born_by),
+        }
+        .map(Value::Day),
         ColumnType::Dates => {
             list(date::items(text).map(|item| conventions.date(item, born_by).map(Value::Day)))
         }

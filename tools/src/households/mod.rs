@@ -1,5 +1,7 @@
 //! A folder of households: `cases.csv`, and an extract for each agency.
 
+mod records;
+
 use std::{
     borrow::Cow,
     collections::BTreeMap,
@@ -13,12 +15,13 @@ use attest::{
     record::Value,
     release::Decision,
     request::{CaseId, DEFAULT_DAYS, Request, Terms},
-    schema::{Column, ColumnType, FORMAT, IdentityColumns, Schema},
+    schema::{Column, ColumnType, FORMAT, IdentityColumns, Records, Schema},
     text::counted,
 };
 use issuer::{
     answers,
     extract::{Choices, Extract, ExtractError, MOST_BYTES, Row, is_workbook},
+    register::Subject,
 };
 use screening::{
     case::{Case, Consent},
@@ -29,6 +32,7 @@ use screening::{
 use site::{Project, Rules, built_in::Scenario};
 
 use crate::now;
+use records::Listed;
 
 const CASES: &str = "cases.csv";
 /// What options call `cases.csv`, beside the agencies' names.
@@ -54,7 +58,13 @@ pub struct Table {
 pub struct Households {
     pack: Pack,
     cases: Extract,
-    extracts: BTreeMap<String, Extract>,
+    extracts: BTreeMap<String, AgencyExtract>,
+}
+
+struct AgencyExtract {
+    extract: Extract,
+    /// Its schema's `[records]` table.
+    records: Option<Records>,
 }
 
 /// One row of `cases.csv`.
@@ -62,7 +72,7 @@ pub struct Household<'a> {
     pub id: CaseId,
     pub terms: Terms,
     row: Row<'a>,
-    extracts: &'a BTreeMap<String, Extract>,
+    extracts: &'a BTreeMap<String, AgencyExtract>,
 }
 
 impl Folder {
@@ -151,7 +161,10 @@ impl Households {
             let Some(table) = table(&schema.agency)? else { continue };
             let extract = table.parse_with(schema, today, &choices(&schema.agency))?;
             warn_about(&table.name, &extract);
-            households.extracts.insert(schema.agency.clone(), extract);
+            households.extracts.insert(
+                schema.agency.clone(),
+                AgencyExtract { extract, records: schema.records() },
+            );
         }
         Ok(households)
     }
@@ -220,14 +233,22 @@ impl Households {
 
 impl<'a> Household<'a> {
     /// The household's row at `agency`, or why there is none to answer from. An agency that was
-    /// left out gives nothing.
+    /// left out gives nothing, and so does one at which having no record is itself an answer.
+    /// Where the case lists a record for each adult, it is the first row of the first.
     pub fn record(&self, agency: &str) -> Option<Result<Row<'a>>> {
-        let (extract, id) = (self.extracts.get(agency)?, self.row.text(&record_column(agency)));
-        Some(if id.is_empty() {
-            Err(anyhow!("{CASES} names no {agency} record."))
-        } else {
-            extract.only(id).with_context(|| format!("the {agency} record {id:?}"))
-        })
+        self.listed(agency)?.map(|listed| listed.rows.first().copied()).transpose()
+    }
+
+    /// Whose records `agency` answers from.
+    pub fn subjects(&self, agency: &str) -> Vec<Subject> {
+        let rows = self.listed(agency).and_then(Result::ok).map(|listed| listed.rows);
+        rows.into_iter().flatten().map(Subject::from).collect()
+    }
+
+    fn listed(&self, agency: &str) -> Option<Result<Listed<'a>>> {
+        let AgencyExtract { extract, records } = self.extracts.get(agency)?;
+        let cell = self.row.text(&record_column(agency));
+        Some(Listed::read(cell, agency, extract, records.as_ref(), &self.terms))
     }
 
     /// The name and birth date on the first of the agencies' records that has them.
@@ -252,10 +273,11 @@ impl<'a> Household<'a> {
 
     /// What staff decide who grant all that they can.
     pub fn decision(&self, request: &Request, rules: &Rules, data_as_of: Day) -> Result<Decision> {
-        let Some(Ok(row)) = self.record(&request.agency) else { return Ok(Decision::NoRecord) };
+        let Some(Ok(listed)) = self.listed(&request.agency) else { return Ok(Decision::NoRecord) };
         let (questions, schema) =
             (rules.pack().requested(request)?, rules.schema(&request.agency)?);
-        let answers = answers::answer(&questions, schema, &row.record(), self.terms.screening_date);
+        let answers =
+            answers::answer(&questions, schema, &listed.record(), self.terms.screening_date);
         Ok(Decision::Granted(answers::grant(&answers, data_as_of)))
     }
 }
