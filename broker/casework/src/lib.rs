@@ -15,6 +15,7 @@ mod fields;
 pub mod folder;
 pub mod handout;
 pub mod history;
+pub mod income;
 pub mod intake;
 pub mod interview;
 pub mod journal;

@@ -30,7 +30,7 @@ pub(crate) const CASE: &str = "case-1";
 
 pub(crate) fn massachusetts() -> Rc<Rulebook> {
     book(
-        include_str!("../../../../shared/packs/massachusetts.toml"),
+        include_str!("../../../../shared/packs/massachusetts-2027.toml"),
         &[
             include_str!("../../../../agencies/revenue/schema.toml"),
             include_str!("../../../../agencies/health/schema.toml"),
@@ -51,9 +51,14 @@ pub(crate) fn rental() -> Rc<Rulebook> {
 
 fn book(pack: &str, schemas: &[&str]) -> Rc<Rulebook> {
     // Going through a `Value` turns TOML's own dates into the text that a pack expects.
-    let pack: toml::Value = toml::from_str(pack).unwrap();
+    let mut pack: toml::Value = toml::from_str(pack).unwrap();
+    let guidance = pack.as_table_mut().unwrap().remove("guidance").unwrap();
     let schemas = schemas.iter().map(|schema| toml::from_str(schema).unwrap());
-    Rulebook::new(pack.try_into().unwrap(), schemas.collect())
+    Rulebook::with_guidance(
+        pack.try_into().unwrap(),
+        guidance.try_into().unwrap(),
+        schemas.collect(),
+    )
 }
 
 fn now() -> Timestamp {
@@ -113,13 +118,18 @@ impl Office {
 
     /// Makes a request to `agency`, which answers every question in it with `answer`.
     pub(crate) fn grant(&mut self, agency: &str, answer: bool) {
+        self.grant_with(agency, |_| answer);
+    }
+
+    /// Like [`Self::grant`], with an answer for each predicate.
+    pub(crate) fn grant_with(&mut self, agency: &str, answer: impl Fn(&str) -> bool) {
         let birth_date = "1995-03-09".parse().unwrap();
         let consent = Consent { name: "Rosa Example", birth_date, now: now(), days: 90 };
         let request = self
             .screener
             .edit(|case| case.request(&self.book, agency, consent, &mut self.rng).cloned());
         let questions = self.book.pack.requested(&block_on(request).unwrap()).unwrap();
-        let answers = questions.into_iter().map(|question| (question, answer)).collect();
+        let answers = questions.iter().map(|it| (it.clone(), answer(&it.predicate))).collect();
         let grant = Grant { answers, not_on_record: Vec::new(), data_as_of: now().day() };
         self.decide(agency, &Decision::Granted(grant));
     }
