@@ -165,7 +165,7 @@ impl Workbench {
             let next = async || {
                 let shown = self
                     .page
-                    .eval("return document.getElementById('question').textContent", &[])
+                    .eval("return document.getElementById('question')?.textContent", &[])
                     .await?;
                 Ok(shown.as_str().map(str::to_owned).filter(|shown| asked.last() != Some(shown)))
             };

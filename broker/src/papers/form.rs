@@ -78,6 +78,7 @@ pub(crate) fn ReleaseForm(props: &PaperProps) -> Html {
                 <p class="boxed">{paper.say_on(Message::AlreadySigned, paper.requested.made)}</p>
             } else {
                 {paper.signatures()}
+                {paper.interpreter()}
             }
         };
         let link = paper.request().link(&paper.agency.origin);
@@ -259,7 +260,6 @@ impl Paper<'_> {
                 {self.signature(Message::Signature)}
                 if self.case.applicant.other_adult.is_some() { {self.signature(Message::OtherSignature)} }
             }
-            {self.interpreter()}
         }
     }
 

@@ -8,11 +8,13 @@ mod cycles;
 mod demo;
 mod dependencies;
 mod doctor;
+mod handout;
 mod host;
 mod massachusetts;
 mod office;
 #[cfg(unix)]
 mod operating;
+mod papers;
 mod publish;
 mod releases;
 mod simulate;

@@ -10,6 +10,7 @@ mod folder;
 mod forms;
 mod income;
 mod intake;
+mod language;
 mod list;
 mod merging;
 mod storage;
