@@ -4,14 +4,27 @@ use std::rc::Rc;
 
 use attest::request::PackId;
 use screening::{
+    guidance::Guidance,
     rules::Rulebook,
     site::{Agency, BrokerSite},
 };
+use serde::Deserialize;
+use wording::{Catalog, office::SiteWording};
+
+/// What the page's settings hold beside the [`BrokerSite`].
+#[derive(Deserialize)]
+struct Additions {
+    /// That of each of the site's packs, in the same order.
+    guidance: Vec<Guidance>,
+    wording: SiteWording,
+}
 
 pub(crate) struct Setup {
     pub site: BrokerSite,
     /// The current version of the pack first.
     pub books: Vec<Rc<Rulebook>>,
+    pub wording: SiteWording,
+    pub english: Rc<Catalog>,
 }
 
 /// The page's settings, read once.
@@ -24,8 +37,10 @@ impl Setup {
     fn read() -> Self {
         let site: BrokerSite = web::site();
         let schemas = || site.agencies.iter().map(|agency| agency.schema.clone()).collect();
-        let books = site.packs.iter().map(|pack| Rulebook::new(pack.clone(), schemas())).collect();
-        Self { site, books }
+        let Additions { guidance, wording } = web::site();
+        let book = |(pack, guidance)| Rulebook::with_guidance(pack, guidance, schemas());
+        let books = site.packs.iter().cloned().zip(guidance).map(book).collect();
+        Self { site, books, english: Rc::new(wording.english.clone()), wording }
     }
 
     /// The newest rules.

@@ -8,13 +8,17 @@ mod cycles;
 mod demo;
 mod dependencies;
 mod doctor;
+mod handout;
 mod host;
+mod massachusetts;
 mod office;
 #[cfg(unix)]
 mod operating;
+mod papers;
 mod publish;
 mod releases;
 mod simulate;
+mod stated;
 #[cfg(unix)]
 mod vercel;
 mod verify;
