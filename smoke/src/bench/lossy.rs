@@ -54,7 +54,9 @@ pub(crate) async fn run() -> Result<()> {
     let withdrawn = Instant::now();
     let mut last_answer = 0.0;
     while withdrawn.elapsed() < AFTERWARDS {
-        let reply = call_directly(page, &origin, "attest_work_or_study", json!({})).await?;
+        let reply =
+            call_directly(page, &origin, "attest_assets_and_work", json!({"amount": 1_000_000}))
+                .await?;
         if reply.get("attested").is_some() {
             last_answer = withdrawn.elapsed().as_secs_f64();
         }

@@ -294,7 +294,7 @@ async fn a_value_smuggled_as_base64_inside_an_encrypted_release_is_found() -> Re
     let finds = scan(|sites| {
         let smuggled =
             format!("note({})", attest::encoding::to_base64(b"Narwhalborough")).parse()?;
-        let honest = ["state_resident()", "pays_for_heat(direct)"]
+        let honest = ["state_resident()", "resident_pays_for_heat()"]
             .map(|question| (question.parse().unwrap(), true));
         let grant = Grant {
             answers: honest.into(),

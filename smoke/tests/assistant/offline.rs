@@ -71,9 +71,9 @@ pub(crate) fn now() -> Timestamp {
     "2026-12-25T09:30:00Z".parse().unwrap()
 }
 
-/// A day after the pack was due for review, when replies carry a warning.
+/// A day after every program was due for review, when replies carry a warning.
 pub(crate) fn overdue() -> Day {
-    "2027-06-01".parse().unwrap()
+    "2027-10-01".parse().unwrap()
 }
 
 /// A call's reply, unless it is waiting.

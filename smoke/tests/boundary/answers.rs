@@ -63,7 +63,9 @@ async fn forged_replayed_and_padded_answers_are_rejected_and_logged(engine: Engi
     let (workbench, revenue) =
         (tapped(&sites, &browser, "open-0002").await?, sites.origin("revenue"));
     let page = &workbench.page;
-    let theirs: Value = call_directly(page, &revenue, "attest_work_or_study", json!({})).await?;
+    let theirs: Value =
+        call_directly(page, &revenue, "attest_assets_and_work", json!({"amount": 1_000_000}))
+            .await?;
     let frame = page.frame(&revenue).await?;
     frame.eval(&format!("{TAMPER} tamper((answer) => window.change(answer));"), &[]).await?;
 

@@ -28,12 +28,12 @@ async fn the_caseworker_sees_each_decision_from_grant_to_expiry() -> Result<()> 
 
     desk.grant_request(&link, ZULEIKA).await?;
     workbench.wait_for_release("Revenue", "Granted").await?;
-    tools.wait_for_text("attest_work_or_study").await?;
+    tools.wait_for_text("attest_assets_and_work").await?;
 
     desk.page.press("Change this decision").await?;
-    desk.page.tick("work at least 20 hours", false).await?;
+    desk.page.tick("work 20 hours a week", false).await?;
     desk.decide("Grant release").await?;
-    tools.wait_for_no_text("attest_work_or_study").await?;
+    tools.wait_for_no_text("attest_assets_and_work").await?;
     tools.wait_for_text("attest_income_at_most").await?;
 
     change(desk, "Decline", "Declined").await?;
@@ -49,7 +49,7 @@ async fn the_caseworker_sees_each_decision_from_grant_to_expiry() -> Result<()> 
     desk.grant().await?;
     workbench.wait_for_release("Revenue", "Granted").await?;
     let again = tools.wait_for_text("attest_income_at_most").await?;
-    assert!(!again.contains("attest_work_or_study"), "granting again widened the release");
+    assert!(!again.contains("attest_assets_and_work"), "granting again widened the release");
 
     sites.intercept("revenue", async |request, next| {
         let mut response = next.run(request).await;

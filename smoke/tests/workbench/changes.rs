@@ -84,7 +84,7 @@ async fn a_household_can_dispute_an_answer_say_what_it_receives_and_withdraw() -
 async fn an_expiring_release_is_renewed_and_overdue_rules_are_flagged_on_paper() -> Result<()> {
     let office = Office::demo(Engine::WebMcp).await?;
     let (bench, page) = (&office.bench, &office.bench.page);
-    let overdue = office.sites.rules()?.pack().review_by.plus_days(1).unwrap().to_string();
+    let overdue = office.overdue()?;
     bench
         .new_case(
             "Rosa Muñoz",
@@ -95,10 +95,8 @@ async fn an_expiring_release_is_renewed_and_overdue_rules_are_flagged_on_paper()
     page.find("article", "").await?;
     for tab in ["Releases", "Handout", "Results"] {
         bench.tab(tab).await?;
-        paper::as_printed(page, async || {
-            page.wait_for_text("These rules were due for review").await
-        })
-        .await?;
+        paper::as_printed(page, async || page.wait_for_text("rules were due for review").await)
+            .await?;
     }
     assert!(!page.has("button", "Renew the releases").await?);
 

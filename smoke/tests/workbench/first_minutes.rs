@@ -73,13 +73,16 @@ async fn read_the_ledger(office: &Office) -> Result<()> {
     let (asked, page) = (office.asked().await?.len(), &office.bench.page);
     page.find(
         "heading",
-        &format!("26 yes/no answers released, {asked} asked, 0 record fields disclosed"),
+        &format!("28 yes/no answers released, {asked} asked, 0 record fields disclosed"),
     )
     .await?;
     assert_eq!(page.all("rowheader", "Caseworker, for").await?.len(), asked);
-    let residence = page.within("row", "Is the household's home in Massachusetts?");
+    let residence = page.within("row", "pay for heat, directly or in an unsubsidized rent?");
     residence.press("Exact reply").await?;
-    assert_holds(&residence.text().await?, &[r#""predicate":"state_resident()""#, "Yes State"]);
+    assert_holds(
+        &residence.text().await?,
+        &[r#""predicate":"resident_with_heat_cost()""#, "Yes State"],
+    );
     page.within("region", "Revenue").find("img", "Annual income: ").await.map(drop)
 }
 

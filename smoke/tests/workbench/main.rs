@@ -6,6 +6,7 @@ mod changes;
 mod downloads;
 mod first_minutes;
 mod forms;
+mod income;
 mod list;
 mod merging;
 mod office;

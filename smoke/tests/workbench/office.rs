@@ -60,6 +60,14 @@ impl Office {
         self.bench.page.press("Reveal names").await
     }
 
+    /// The first day on which every program has a figure that is out of date.
+    pub(crate) fn overdue(&self) -> Result<String> {
+        let rules = self.sites.rules()?;
+        let book = rules.book(rules.pack());
+        let ends = book.pack.programs.iter().filter_map(|it| book.holds_through(&it.name));
+        Ok(ends.max().and_then(|day| day.plus_days(1)).unwrap().to_string())
+    }
+
     /// The open case's request to `agency`.
     pub(crate) async fn request(&self, agency: &str) -> Result<Request> {
         Ok(Request::from_code(&self.bench.request_link(agency).await?)?)
@@ -120,11 +128,21 @@ pub(crate) fn now() -> Timestamp {
 /// A working parent with two children, the younger one three, who earns $40,000 and pays for heat.
 pub(crate) fn family(question: &Question) -> bool {
     match (question.predicate.as_str(), question.arguments.first()) {
-        ("income_at_most", Some(Argument::Whole(limit))) => 40_000 <= *limit,
+        ("income_at_most" | "latest_income_at_most", Some(Argument::Whole(limit))) => {
+            40_000 <= *limit
+        }
         ("household_size", Some(size)) => *size == Argument::Whole(3),
-        ("pays_for_heat", Some(how)) => how.to_string() == "direct",
-        (predicate, _) => ["state_resident", "child_under", "assets_at_most", "work_or_study"]
-            .contains(&predicate),
+        ("child_under", Some(age)) => *age != Argument::Whole(1),
+        (predicate, _) => [
+            "state_resident",
+            "resident_pays_for_heat",
+            "resident_with_heat_cost",
+            "pregnant_or_under_5",
+            "child_of_care_age",
+            "assets_at_most",
+            "assets_and_work",
+        ]
+        .contains(&predicate),
     }
 }
 

@@ -72,7 +72,10 @@ async fn a_tampered_receipt_fails_and_says_why_and_true_refs_pass_anywhere() -> 
     let checked = node::run("verify-refs.js", &json!({ "refs": refs, "keys": keys })).await?;
     let (forged, checked) = checked.as_array().unwrap().split_last().unwrap();
     assert!(checked.iter().all(|claims| claims["sub"] == "open-0098"), "{checked:?}");
-    assert!(checked.iter().any(|claims| claims["state_resident()"] == true), "{checked:?}");
+    assert!(
+        checked.iter().any(|claims| claims["resident_with_heat_cost()"] == true),
+        "{checked:?}"
+    );
     assert_eq!(forged["child_under(5)"], Value::Null);
 
     let stranger = json!(KeySet::of(&SigningKey::generate(1, &mut rand::rng())));

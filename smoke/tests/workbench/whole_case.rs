@@ -74,7 +74,7 @@ async fn first_sitting(office: &Office) -> Result<Vec<Request>> {
     page.press("Save contact").await?;
     page.wait_for_text("Your contact is saved.").await?;
     // Every optional line, two languages and the warning of overdue rules: the longest papers.
-    let overdue = office.sites.rules()?.pack().review_by.plus_days(1).unwrap().to_string();
+    let overdue = office.overdue()?;
     let details = [
         THREE,
         ("Screening date", &overdue),
@@ -112,7 +112,7 @@ async fn first_sitting(office: &Office) -> Result<Vec<Request>> {
     assert_holds(
         &form,
         &[
-            "Is anyone in the household under 5?",
+            "Is anyone in the household pregnant or under 5?",
             "Este permiso vence",
             "This permission ends",
             "If I refuse",

@@ -37,6 +37,15 @@ pub static SCENARIOS: &[Scenario] = &[
         },
     },
     Scenario {
+        name: "north-carolina",
+        files: embedded! {
+            "attestry.toml": "shared/scenarios/north-carolina/attestry.toml",
+            "cases.csv": "shared/scenarios/north-carolina/households/cases.csv",
+            "social.csv": "shared/scenarios/north-carolina/households/social.csv",
+            "wages.csv": "shared/scenarios/north-carolina/households/wages.csv",
+        },
+    },
+    Scenario {
         name: "rental",
         files: embedded! {
             "attestry.toml": "shared/scenarios/rental/attestry.toml",
@@ -53,6 +62,9 @@ static RULES: Table = embedded! {
     "revenue": "agencies/revenue/schema.toml",
     "health": "agencies/health/schema.toml",
     "housing": "agencies/housing/schema.toml",
+    "north-carolina": "shared/scenarios/north-carolina/north-carolina.toml",
+    "social": "shared/scenarios/north-carolina/social.toml",
+    "wages": "shared/scenarios/north-carolina/wages.toml",
     "rental": "shared/scenarios/rental/rental.toml",
     "employer": "shared/scenarios/rental/employer.toml",
     "registry": "shared/scenarios/rental/registry.toml",

@@ -16,7 +16,7 @@ use screening::{
 };
 
 use crate::{
-    household::{Household, day, households},
+    household::{Household, any_household, day},
     office::{now, schemas, seeded},
 };
 
@@ -68,9 +68,14 @@ impl Sitting {
     }
 }
 
+fn terms_of(household: &Household) -> Terms {
+    let declared = [("household_size".to_owned(), household.declared_size)].into();
+    Terms { screening_date: household.date, declared }
+}
+
 /// What the agencies' answers to every question, joined ones included, come to.
 fn attested(household: &Household) -> Vec<Outcome> {
-    let (book, terms) = (book(), household.terms());
+    let (book, terms) = (book(), terms_of(household));
     let rules = book.rules(&terms).unwrap();
     let known = (0..book.pack.questions.len()).fold(Answers::NONE, |known, index| {
         let schema = book.schema(rules.agency(index)).unwrap();
@@ -84,8 +89,8 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn an_interview_of_single_facts_comes_to_what_the_agencies_would_attest(household in households()) {
-        let (book, terms, record) = (book(), household.terms(), household.record());
+    fn an_interview_of_single_facts_comes_to_what_the_agencies_would_attest(household in any_household()) {
+        let (book, terms, record) = (book(), terms_of(&household), household.record());
         let sitting = Sitting::new(terms.clone());
         let truth = |_: &str, it: &Statement| {
             book.schema(&it.agency)?.answer(&it.question, &record, terms.screening_date).ok()
