@@ -7,6 +7,7 @@ mod downloads;
 mod first_minutes;
 mod forms;
 mod income;
+mod languages;
 mod list;
 mod merging;
 mod office;

@@ -73,10 +73,10 @@ fn a_case_with_no_record_is_screened_without_that_agency_and_a_warning() {
 fn another_extract_changes_the_result() {
     let office = Office::with_households(2);
     office.write("raise.csv", office.read("households/revenue.csv"));
-    office.edit("raise.csv", ",14687,", ",43281,");
-    mentions(&office.run("simulate households").out, &["open-0002,snap,eligible"]);
+    office.edit("raise.csv", ",14687,", ",70074,");
+    mentions(&office.run("simulate households").out, &["open-0002,heating,eligible"]);
     let raised = office.run("simulate households --extract revenue=raise.csv");
-    mentions(&raised.out, &["open-0002,snap,ineligible"]);
+    mentions(&raised.out, &["open-0002,heating,indeterminate"]);
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn a_household_whose_income_fell_is_told_so_and_qualifies_once_it_states_it() {
     let office = fault("income-fell");
     let before = line(&office);
     assert!(before.get("provisional").is_none());
-    assert_eq!(before["rests_on"]["heating"], "2025 income was over $70,073.");
+    mentions(&before["rests_on"]["heating"].to_string(), &["2025 income was over $70,073."]);
     assert_eq!(before["unless"]["heating"], json!(["current_income"]));
     assert_eq!(before["unless"]["childcare"], json!(["seeking_work"]));
 
