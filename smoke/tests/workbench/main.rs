@@ -6,6 +6,8 @@ mod changes;
 mod downloads;
 mod first_minutes;
 mod forms;
+mod income;
+mod languages;
 mod list;
 mod merging;
 mod office;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    Rules,
+    Papers, Rules,
     built_in::{self, SCENARIOS, Scenario},
     config::{Config, FILE},
     source::Source,
@@ -45,7 +45,23 @@ impl Project {
     pub fn read(path: &Path) -> Result<Self> {
         let path = if path.is_dir() { path.join(FILE) } else { path.to_owned() };
         ensure!(path.exists(), "There is no {}. Run `attestry init` to write one.", path.display());
-        Self::parse(&Source::read(&path)?, path.parent().unwrap_or(&path))
+        let source = Source::read(&path)?;
+        ensure!(
+            path.ends_with(FILE) || !Papers::is_in(&source),
+            "{} has [papers], which is read only from the {FILE} in its folder. Move it there.",
+            path.display()
+        );
+        Self::parse(&source, path.parent().unwrap_or(&path))
+    }
+
+    /// What the `[papers]` of the project's `attestry.toml` says.
+    pub fn papers(&self) -> Result<Papers> {
+        let path = self.folder.join(FILE);
+        match self.scenario.and_then(|scenario| scenario.file(FILE)) {
+            Some(text) => Papers::read(&Source::new(FILE, text), &self.folder),
+            None if path.exists() => Papers::read(&Source::read(&path)?, &self.folder),
+            None => Ok(Papers::default()),
+        }
     }
 
     pub fn parse(source: &Source, folder: &Path) -> Result<Self> {
@@ -54,7 +70,7 @@ impl Project {
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        let mut rules = Rules::compile(&self.source(&self.config.pack)?, &self.schemas()?)?;
+        let mut rules = self.named_pack()?;
         for (agency, schema) in self.config.agencies.iter().zip(rules.schemas()) {
             ensure!(
                 agency.name == schema.agency,
@@ -68,6 +84,27 @@ impl Project {
             rules.keep(&self.source(earlier)?)?;
         }
         Ok(rules)
+    }
+
+    /// The pack that the configuration names. A built-in one comes with the version that it
+    /// replaced, which open cases and receipts may use.
+    fn named_pack(&self) -> Result<Rules> {
+        let schemas = self.schemas()?;
+        let newest = Rules::compile(&self.source(&self.config.pack)?, &schemas);
+        let Some(earlier) = built_in::earlier_pack(&self.config.pack) else { return Ok(newest?) };
+        let earlier = built_in::rules(earlier)?;
+        match newest {
+            Ok(mut rules) => {
+                // Schemas that were written for the newest version alone need not answer it.
+                _ = rules.keep(&earlier);
+                Ok(rules)
+            }
+            // An office's own copies of the schemas may be older than the newest version.
+            Err(mistakes) => {
+                let rules = Rules::compile(&earlier, &schemas).map_err(|_| mistakes)?;
+                Ok(rules.held_back_from(&self.config.pack))
+            }
+        }
     }
 
     pub fn schemas(&self) -> Result<Vec<Source>> {

@@ -47,7 +47,7 @@ pub(crate) async fn examine(
 ) -> Result<BTreeMap<String, Report>> {
     let (rules, mut reports) = (project.rules()?, BTreeMap::new());
     for name in names {
-        let wanted = Site::assemble(&project.config, &rules, name, None)?.manifest;
+        let wanted = Site::manifest(&project.config, &rules, name)?;
         let mut report = Report::default();
         origin_trial::examine(&wanted, now(), &mut report);
         if let Err(error) = examine_site(&wanted, &rules, &mut report).await {
@@ -78,11 +78,8 @@ async fn examine_site(wanted: &Manifest, rules: &Rules, report: &mut Report) -> 
     // A site that was built for other origins would differ in most headers, for that one reason.
     responses::examine(&remote, &published, report).await?;
     if wanted.is_broker() {
-        if now().day() > rules.pack().review_by {
-            report.note(
-                format!("The pack was due for review on {}.", rules.pack().review_by),
-                "Update its figures. Until then every result carries a warning.",
-            );
+        for warning in rules.warnings(now().day()) {
+            report.note(warning, "Update its figures. Until then its results carry a warning.");
         }
     } else {
         examine_keys(&remote, &wanted.site, report).await?;
