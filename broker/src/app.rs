@@ -130,7 +130,7 @@ fn page(route: Route) -> Html {
     match route {
         Route::Cases => html!(<pages::Cases />),
         Route::NewCase => pages::new_case(),
-        Route::Case(id, tab) => html!(<pages::Case {id} {tab} />),
+        Route::Case(id, tab) => pages::case(id, tab),
         Route::Sample(id) if setup().site.demo.is_some() => pages::sample(id),
         Route::Verify => pages::verify(),
         Route::Settings => pages::settings(),

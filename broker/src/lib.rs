@@ -22,11 +22,18 @@ mod setup;
 mod state;
 mod storage;
 
+use route::Route;
+
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
+    let route = Route::parse(&ui::route::current());
     // Checking a receipt needs no frame.
-    if route::Route::parse(&ui::route::current()) != route::Route::Verify {
+    if route != Route::Verify {
         frames::start();
+    }
+    if matches!(route, Route::Case(..) | Route::Sample(_)) {
+        // If this fails, the case's page tries again and says so.
+        web::spawn(async { _ = pages::preload_case().await });
     }
     ui::start::<app::App>();
 }

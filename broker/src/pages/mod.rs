@@ -9,10 +9,9 @@ mod settings;
 mod transfer;
 mod verify;
 
-pub(crate) use case::{Case, Reasoning};
+pub(crate) use case::{Reasoning, page as case, preload as preload_case};
 pub(crate) use cases::Cases;
+pub(crate) use new_case::page as new_case;
 pub(crate) use sample::page as sample;
 pub(crate) use settings::page as settings;
 pub(crate) use verify::page as verify;
-
-crate::lazy::lazy_view!(pub(crate) fn new_case() in paperwork { yew::html!(<new_case::NewCase />) });

@@ -17,6 +17,7 @@ use yew::prelude::*;
 use super::intake::{Book, IntakeForm};
 use crate::{
     labels::{date, date_of},
+    lazy::lazy_view,
     route::Tab,
     setup::setup,
     state::{Workbench, use_rules, use_workbench},
@@ -30,8 +31,10 @@ enum Start {
     Resumed((Draft, LanguageTag)),
 }
 
+lazy_view!(pub(crate) fn page() in paperwork { html!(<NewCase />) });
+
 #[component]
-pub(crate) fn NewCase() -> Html {
+fn NewCase() -> Html {
     let (workbench, start) = (use_workbench(), use_state(|| Start::Reading));
     use_effect_with((), {
         let (workbench, start) = (workbench.clone(), start.setter());

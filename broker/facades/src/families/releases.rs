@@ -77,10 +77,12 @@ impl Tool for RequestRelease {
 
     fn definition(&self) -> Definition {
         Definition::new(
-"request_release",
-                "Ask for a release form",
-                "Ask the caseworker to prepare a release request for one agency. Waits for their decision on the page: approved, refused, cancelled or timed_out. Approval adds any program that the household had not chosen to the case. It grants nothing: the household must sign the form and the agency must grant it, which can take days. A new form replaces that agency's earlier release.",
-).consequential().reports_cancellation()
+            "request_release",
+            "Ask for a release form",
+            "Ask the caseworker to prepare a release request for one agency. Waits for their decision on the page: approved, refused, cancelled or timed_out. Approval adds any program that the household had not chosen to the case. It grants nothing: the household must sign the form and the agency must grant it, which can take days. A new form replaces that agency's earlier release.",
+        )
+        .consequential()
+        .reports_cancellation()
     }
 
     async fn run(&self, call: &Call<'_>, input: ReleaseRequest) -> Result<ReleaseReply, Failure> {

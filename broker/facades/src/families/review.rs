@@ -49,10 +49,12 @@ impl Tool for FlagUncertain {
 
     fn definition(&self) -> Definition {
         Definition::new(
-"flag_uncertain",
-                "Flag a doubt for the caseworker",
-                "Leave the caseworker a short note about a program whose result you are unsure of. It is shown as yours and changes no outcome.",
-).untrusted_content().exists_in_review()
+            "flag_uncertain",
+            "Flag a doubt for the caseworker",
+            "Leave the caseworker a short note about a program whose result you are unsure of. It is shown as yours and changes no outcome.",
+        )
+        .untrusted_content()
+        .exists_in_review()
     }
 
     async fn run(

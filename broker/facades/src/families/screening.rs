@@ -195,10 +195,11 @@ impl Tool for ScreenHousehold {
 
     fn definition(&self) -> Definition {
         Definition::new(
-"screen_household",
-                "Screen the household",
-                "Screen the open case for all the programs that the household chose. Asks the agencies the fewest yes/no questions that settle them, and records each in the ledger. Returns each program's outcome: eligible, ineligible or indeterminate. Indeterminate means that proof is missing, never a refusal. To answer about one or two programs, use their check tools, which disclose less.",
-).consequential()
+            "screen_household",
+            "Screen the household",
+            "Screen the open case for all the programs that the household chose. Asks the agencies the fewest yes/no questions that settle them, and records each in the ledger. Returns each program's outcome: eligible, ineligible or indeterminate. Indeterminate means that proof is missing, never a refusal. To answer about one or two programs, use their check tools, which disclose less.",
+        )
+        .consequential()
     }
 
     async fn run(&self, call: &Call<'_>, _: NoArguments) -> Result<ScreenReply, Failure> {

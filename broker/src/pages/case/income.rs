@@ -16,7 +16,7 @@ use crate::{
 
 const LONGEST_EARNER: usize = 80;
 
-lazy_view!(fn form(case: Rc<OpenCase>, onclose: Callback<()>) in income { html!(<IncomeForm {case} {onclose} />) });
+lazy_view!(fn form(case: Rc<OpenCase>, onclose: Callback<()>) in paperwork { html!(<IncomeForm {case} {onclose} />) });
 
 #[component]
 pub(super) fn Income(CaseProps { case }: &CaseProps) -> Html {
@@ -102,9 +102,9 @@ fn IncomeForm(FormProps { case, onclose }: &FormProps) -> Html {
         pays => pays.iter().map(Line::of).collect(),
     });
     let (task, redraw, is_checked) = (use_task(), use_force_update(), use_state(|| false));
-    let change: Callback<Change> = Callback::from({
+    let change: Callback<LineEdit> = Callback::from({
         let lines = lines.clone();
-        move |change: Change| {
+        move |change: LineEdit| {
             change(&mut lines.borrow_mut());
             redraw.force_update();
         }
@@ -131,7 +131,7 @@ fn IncomeForm(FormProps { case, onclose }: &FormProps) -> Html {
         }
     };
     let add =
-        change.reform(|_: MouseEvent| -> Change { Box::new(|lines| lines.push(Line::EMPTY)) });
+        change.reform(|_: MouseEvent| -> LineEdit { Box::new(|lines| lines.push(Line::EMPTY)) });
     let lines = lines.borrow();
     html! {
         <Form {onsubmit}>
@@ -152,26 +152,26 @@ fn IncomeForm(FormProps { case, onclose }: &FormProps) -> Html {
     }
 }
 
-type Change = Box<dyn FnOnce(&mut Vec<Line>)>;
+type LineEdit = Box<dyn FnOnce(&mut Vec<Line>)>;
 
 fn fields(
     index: usize,
     line: &Line,
     is_removable: bool,
     is_checked: bool,
-    change: &Callback<Change>,
+    change: &Callback<LineEdit>,
 ) -> Html {
     let earner =
-        change.reform(move |text| -> Change { Box::new(move |all| all[index].earner = text) });
+        change.reform(move |text| -> LineEdit { Box::new(move |all| all[index].earner = text) });
     let amount =
-        change.reform(move |text| -> Change { Box::new(move |all| all[index].amount = text) });
+        change.reform(move |text| -> LineEdit { Box::new(move |all| all[index].amount = text) });
     // The first option is "Choose", so that a weekly wage is never taken for a monthly one.
-    let frequency = change.reform(move |option: usize| -> Change {
+    let frequency = change.reform(move |option: usize| -> LineEdit {
         let chosen = option.checked_sub(1).and_then(|it| Frequency::ALL.get(it)).copied();
         Box::new(move |all| all[index].frequency = chosen)
     });
     let remove = change
-        .reform(move |_: MouseEvent| -> Change { Box::new(move |all| _ = all.remove(index)) });
+        .reform(move |_: MouseEvent| -> LineEdit { Box::new(move |all| _ = all.remove(index)) });
     let labels = Frequency::ALL.iter().map(|it| option_label(*it));
     let options: Vec<_> = ["Choose"].into_iter().chain(labels).map(AttrValue::Static).collect();
     let chosen = Frequency::ALL.iter().position(|it| Some(*it) == line.frequency);

@@ -25,7 +25,8 @@ use std::rc::Rc;
 use attest::request::CaseId;
 use casework::StorageError;
 use screening::case::CaseError;
-use ui::{Notice, Page, Progress, Tone, use_watched};
+use ui::{Notice, Page, Progress, Tone, later::NotLoaded, use_watched};
+use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use self::language_switch::languages;
@@ -33,16 +34,26 @@ pub(crate) use self::results::Reasoning;
 use crate::{
     assistant,
     labels::date,
+    lazy::lazy_view,
     papers,
     private::{Private, Reveal},
     route::Tab,
     state::{OpenCase, OpenError, Slot, use_case, use_workbench},
 };
 
+lazy_view!(pub(crate) fn page(id: CaseId, tab: Tab) in case { html!(<Case {id} {tab} />) });
+
+/// Downloads the code of a case's pages, so that it can come while the passphrase is typed.
+#[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
+#[wasm_split(case, fallible)]
+pub(crate) fn preload() -> Result<(), NotLoaded> {
+    Ok(())
+}
+
 #[derive(Properties, PartialEq)]
-pub(crate) struct RouteProps {
-    pub id: CaseId,
-    pub tab: Tab,
+struct RouteProps {
+    id: CaseId,
+    tab: Tab,
 }
 
 /// What each of a case's pages is given.
@@ -53,7 +64,7 @@ pub(crate) struct CaseProps {
 
 /// Shows the open case only while it is the one that the address names.
 #[component]
-pub(crate) fn Case(RouteProps { id, tab }: &RouteProps) -> Html {
+fn Case(RouteProps { id, tab }: &RouteProps) -> Html {
     let current = use_workbench().current.clone();
     let slot = use_watched(&current.slot);
     use_effect_with(id.clone(), {

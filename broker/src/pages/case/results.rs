@@ -15,6 +15,7 @@ use yew::prelude::*;
 use super::{CaseProps, conflicts, income::Income, program};
 use crate::{
     labels::{self, table},
+    lazy::lazy_view,
     route::Tab,
     state::{OpenCase, use_case, use_masked, use_open_case},
 };
@@ -81,8 +82,10 @@ pub(crate) struct ReasoningProps {
 #[component]
 pub(crate) fn Reasoning(ReasoningProps { id }: &ReasoningProps) -> Html {
     let case = use_open_case().filter(|case| case.id == *id);
-    html!(if let Some(case) = case { <Cards key={id.as_str()} {case} /> })
+    case.map(cards).unwrap_or_default()
 }
+
+lazy_view!(fn cards(case: Rc<OpenCase>) in case { html!(<Cards key={case.id.as_str()} case={case.clone()} />) });
 
 #[component]
 fn Cards(CaseProps { case }: &CaseProps) -> Html {

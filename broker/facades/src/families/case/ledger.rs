@@ -73,10 +73,11 @@ impl Tool for GetLedger {
 
     fn definition(&self) -> Definition {
         Definition::new(
-"get_disclosure_ledger",
-                "Read the disclosure ledger",
-                "Read which yes/no questions have been put to which agency for the open case, and what came back, a page at a time. Answers under a release that has ended are left out.",
-).read_only()
+            "get_disclosure_ledger",
+            "Read the disclosure ledger",
+            "Read which yes/no questions have been put to which agency for the open case, and what came back, a page at a time. Answers under a release that has ended are left out.",
+        )
+        .read_only()
     }
 
     async fn run(&self, call: &Call<'_>, input: Position) -> Result<Page, Failure> {

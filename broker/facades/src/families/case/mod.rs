@@ -114,10 +114,13 @@ impl Tool for GetCase {
 
     fn definition(&self) -> Definition {
         Definition::new(
-"get_case",
-                "Read the open case",
-                "Read the open case: its id, stage, chosen programs, declared household size, screening date and the state of each agency's release. Start here, and pass its case_id to the other tools. It never returns a name or birth date.",
-).read_only().exists_in_review().introduces_case()
+            "get_case",
+            "Read the open case",
+            "Read the open case: its id, stage, chosen programs, declared household size, screening date and the state of each agency's release. Start here, and pass its case_id to the other tools. It never returns a name or birth date.",
+        )
+        .read_only()
+        .exists_in_review()
+        .introduces_case()
     }
 
     fn refine_reply(&self, schema: &mut Value, book: &Rulebook) {
