@@ -67,7 +67,7 @@ impl Records for MemoryRecords {
                 }
                 Operation::Delete(key) => drop(records.remove(key)),
                 Operation::DeletePrefix(prefix) => {
-                    records.retain(|key, _| !key.starts_with(prefix))
+                    records.retain(|key, _| !key.starts_with(prefix));
                 }
             }
         }
