@@ -139,5 +139,6 @@ async fn new_case(engine: Engine) -> Result<()> {
     revenue.open_request(link).await?;
     revenue.page.wait_for_text("Annual income: more than").await?;
     revenue.grant().await?;
-    bench.wait_for_outcome("Heating", "Ineligible").await
+    // The family is on TANF, so an income over the limit calls for a review.
+    bench.wait_for_outcome("Heating", "Indeterminate").await
 }
