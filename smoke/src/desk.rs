@@ -134,10 +134,25 @@ impl Desk {
 
     /// Finds a record by its ID or name, and picks the first match.
     pub async fn pick_record(&self, id_or_name: &str) -> Result<()> {
+        self.pick_adult(id_or_name).await?;
+        self.page.wait_for_text("What the broker can work out").await.map(drop)
+    }
+
+    /// Likewise for one of several adults, after whom the desk may ask for the next.
+    pub async fn pick_adult(&self, id_or_name: &str) -> Result<()> {
         self.page.fill("Record ID or name", id_or_name).await?;
         self.page.press("Find record").await?;
-        self.page.within("row", id_or_name).press("Use row").await?;
-        self.page.wait_for_text("What the broker can work out").await.map(drop)
+        self.page.within("row", id_or_name).press("Use row").await
+    }
+
+    /// Says that the adult whom the desk asks for has no record.
+    pub async fn confirm_no_record(&self, name: &str, born: &str) -> Result<()> {
+        let open = "[...document.querySelectorAll('summary')]\
+            .find(it => it.textContent.includes('has no record')).parentElement.open = true";
+        self.page.eval(open, &[]).await?;
+        self.page.fill("This person's full name", name).await?;
+        self.page.fill("This person's date of birth", born).await?;
+        self.page.press("Confirm that there is no record").await
     }
 
     /// Confirms the signed form, and presses "Grant release", "Decline" or "No record".

@@ -106,17 +106,18 @@ impl Desk {
         })
     }
 
-    /// Stores a decision, and publishes it in the background.
+    /// Stores a decision about `subjects`, and publishes it in the background.
     pub(crate) async fn decide(
         &self,
         request: &Request,
         decision: Decision,
-        subject: Option<Subject>,
+        subjects: &[Subject],
         over: Option<Link>,
     ) -> Result<(), OfficeError> {
         let (locator, clerk) = (request.locator(), self.settings().clerk.clone());
         self.sending.borrow_mut().insert(locator);
-        let stored = self.office.decide(request, Act { decision, subject, clerk, over }).await;
+        let act = Act { decision, subject: None, clerk, over };
+        let stored = self.office.decide_jointly(request, act, subjects).await;
         self.send(vec![locator]).await;
         stored
     }
@@ -146,8 +147,8 @@ impl Desk {
 
     pub(crate) async fn withdraw(&self, request: &Request) -> Result<(), OfficeError> {
         let release = self.release(&request.locator());
-        let subject = release.and_then(|release| release.subject().cloned());
-        self.decide(request, Decision::Withdrawn, subject, None).await
+        let subjects: Vec<_> = release.iter().flat_map(Release::subjects).cloned().collect();
+        self.decide(request, Decision::Withdrawn, &subjects, None).await
     }
 }
 

@@ -21,13 +21,18 @@ impl TypedPerson {
     }
 
     pub(crate) fn fields(&self, onchange: &Callback<Self>) -> Html {
+        self.labelled_fields("Applicant's", onchange)
+    }
+
+    /// The fields, with labels that start with `whose`.
+    pub(crate) fn labelled_fields(&self, whose: &str, onchange: &Callback<Self>) -> Html {
         let (with_name, with_born) = (self.clone(), self.clone());
         let onname = onchange.reform(move |name| Self { name, ..with_name.clone() });
         let onborn = onchange.reform(move |born| Self { born, ..with_born.clone() });
         html! {
             <div class="pair">
-                <TextField label="Applicant's full name" value={self.name.clone()} oninput={onname} />
-                <TextField label="Applicant's date of birth" class="short" value={self.born.clone()} oninput={onborn} />
+                <TextField label={format!("{whose} full name")} value={self.name.clone()} oninput={onname} />
+                <TextField label={format!("{whose} date of birth")} class="short" value={self.born.clone()} oninput={onborn} />
             </div>
         }
     }

@@ -46,6 +46,11 @@ pub(crate) fn person(Subject { record_id, name, birth_date }: &Subject) -> Strin
     format!("{name}{born}{record}")
 }
 
+/// "Marco Ortiz, Elena Ortiz"
+pub(crate) fn names<'a>(subjects: impl Iterator<Item = &'a Subject>) -> String {
+    subjects.map(|subject| subject.name.as_str()).collect::<Vec<_>>().join(", ")
+}
+
 pub(crate) fn withdrew_everything(RecordWithdrawal { at, clerk, .. }: &RecordWithdrawal) -> String {
     format!("The household withdrew everything on {}. {clerk} recorded it.", time(*at))
 }

@@ -16,6 +16,8 @@ const PROBE: &str = include_str!("../../js/page/loading.js");
 /// Each size is opened this many times, and the quickest counts.
 const RUNS: usize = 3;
 const MOST_GROWTH: f64 = 12.0;
+/// What gathering rows may cost, against a file of as many rows with one to a record.
+const MOST_FOR_GATHERING: f64 = 2.0;
 
 #[derive(Deserialize)]
 struct Measured {
@@ -34,10 +36,12 @@ pub(crate) async fn run() -> Result<()> {
     println!(
         "| Extract | Time | Longest stall | Progress steps | Memory | Outcome |\n|---|--:|--:|--:|--:|---|"
     );
-    let open = async |name: &str, file: PathBuf, runs: usize| {
+    let scenario = smoke::repository("shared/scenarios/north-carolina");
+    let gathering = Sites::demo_of(&scenario.to_string_lossy(), None)?;
+    let open_at = async |desk: String, name: &str, file: PathBuf, runs: usize| {
         let mut all = Vec::new();
         for _ in 0..runs {
-            all.push(measure(&browser, &sites, &file).await?);
+            all.push(measure(&browser, &desk, &file).await?);
         }
         std::fs::remove_file(file)?;
         all.sort_by(|one, other| one.milliseconds.total_cmp(&other.milliseconds));
@@ -48,8 +52,17 @@ pub(crate) async fn run() -> Result<()> {
         );
         Ok::<_, anyhow::Error>(all.swap_remove(0))
     };
+    let open = async |name: &str, file: PathBuf, runs: usize| {
+        open_at(sites.origin("revenue"), name, file, runs).await
+    };
     let small = open("100,000 rows", csv(folder, 100_000)?, RUNS).await?;
     let large = open("1,000,000 rows", csv(folder, 1_000_000)?, RUNS).await?;
+    let mut gathered = Vec::new();
+    for (agency, export, ids) in [("wages", "wages", 1), ("social", "persons", 2)] {
+        let file = export_csv(folder, export, ids, 1_000_000)?;
+        let name = format!("1,000,000 rows of {export}, gathered");
+        gathered.push((export, open_at(gathering.origin(agency), &name, file, RUNS).await?));
+    }
     let most = open("The most rows", csv(folder, MOST_ROWS)?, 1).await?;
     let sheet = open("100,000 rows, XLSX", workbook(folder, 100_000)?, 1).await?;
     let refused = [
@@ -62,7 +75,18 @@ pub(crate) async fn run() -> Result<()> {
         "\nTen times the rows cost {time:.1} times the time and {memory:.1} times the memory."
     );
     ensure!(time <= MOST_GROWTH && memory <= MOST_GROWTH, "that is more than {MOST_GROWTH} times");
-    for opened in [small, large, most, sheet] {
+    for (export, opened) in &gathered {
+        let (time, memory) = (opened.milliseconds / large.milliseconds, opened.bytes / large.bytes);
+        println!(
+            "Gathering {export} costs {time:.2} times the time and {memory:.2} times the memory."
+        );
+        ensure!(
+            time.max(memory) <= MOST_FOR_GATHERING,
+            "that is more than {MOST_FOR_GATHERING} times"
+        );
+    }
+    for opened in [small, large, most, sheet].into_iter().chain(gathered.into_iter().map(|it| it.1))
+    {
         ensure!(
             opened.outcome.ends_with("rows") && opened.progress_steps > 1,
             "{}",
@@ -76,11 +100,11 @@ pub(crate) async fn run() -> Result<()> {
     Ok(())
 }
 
-async fn measure(browser: &Browser, sites: &Sites, file: &Path) -> Result<Measured> {
+async fn measure(browser: &Browser, origin: &str, file: &Path) -> Result<Measured> {
     let Desk { page } = Desk::open(browser, "about:blank").await?;
     page.cdp("Page.addScriptToEvaluateOnNewDocument", serde_json::json!({ "source": PROBE }))
         .await?;
-    page.goto(&sites.url("revenue", "/#/extract")).await?;
+    page.goto(&format!("{origin}/#/extract")).await?;
     page.upload("Extract file", file).await?;
     let measured = page.wait_until("return window.loading").await?;
     page.close().await?;
@@ -105,6 +129,23 @@ fn csv(folder: &Path, rows: usize) -> Result<PathBuf> {
     let path = folder.join("extract.csv");
     let mut file = BufWriter::new(File::create(&path)?);
     lines(rows)?.try_for_each(|line| writeln!(file, "{line}"))?;
+    file.flush()?;
+    Ok(path)
+}
+
+/// A sample export's rows over and over, with new IDs in its first `ids` columns. Each row's copies
+/// stand together, so that the rows of a record are far apart.
+fn export_csv(folder: &Path, export: &str, ids: usize, rows: usize) -> Result<PathBuf> {
+    let sample =
+        std::fs::read_to_string(smoke::repository(&format!("shared/exports/{export}.csv")))?;
+    let lines: Vec<_> = sample.lines().collect();
+    let (path, copies) = (folder.join("extract.csv"), rows.div_ceil(lines.len() - 1));
+    let mut file = BufWriter::new(File::create(&path)?);
+    writeln!(file, "{}", lines[0])?;
+    for row in 0..rows {
+        let suffix = format!("-{:05},", row % copies);
+        writeln!(file, "{}", lines[1 + row / copies].replacen(',', &suffix, ids))?;
+    }
     file.flush()?;
     Ok(path)
 }

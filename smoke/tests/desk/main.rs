@@ -1,6 +1,7 @@
 //! An agency's desk in a real browser.
 
 mod accessibility;
+mod adults;
 mod data_loss;
 mod demo;
 mod downloads;

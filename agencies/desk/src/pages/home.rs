@@ -20,7 +20,7 @@ use crate::{
     desk::use_desk,
     host_check::use_host_check,
     paper::Paper,
-    wording::entry,
+    wording::{entry, names},
 };
 
 const LATEST: usize = 8;
@@ -33,10 +33,9 @@ pub(crate) fn Home() -> Html {
     latest.truncate(LATEST);
     use_host_check("", latest.iter().map(|(locator, _)| **locator).collect());
     let latest = latest.into_iter().map(|(_, release)| {
-        let name = release.subject().map_or("", |subject| &subject.name);
         vec![
             release_link(release),
-            html!({ name }),
+            html!({ names(release.subjects()) }),
             statuses(&desk, release),
             html!({ entry(release.standing()) }),
         ]

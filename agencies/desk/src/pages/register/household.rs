@@ -8,7 +8,7 @@ use yew::prelude::*;
 use crate::{
     controls::{button, release_link, statuses, table},
     desk::Desk,
-    wording::{entry, person, time, withdrew_everything},
+    wording::{entry, names, person, time, withdrew_everything},
 };
 
 pub(super) const MOST_SHOWN: usize = 30;
@@ -21,12 +21,17 @@ pub(super) struct Household<'a> {
 
 impl<'a> Household<'a> {
     /// The first few households of a search. One that withdrew everything is listed even if this
-    /// desk has no release of theirs.
+    /// desk has no release of theirs. A joint release is listed under each adult whom `query` finds.
     pub(super) fn gather(
+        query: &str,
         releases: &[(&Hash, &'a Release)],
         withdrawals: &[&'a RecordWithdrawal],
     ) -> Vec<Self> {
-        let releases = releases.iter().map(|&(_, release)| (release.subject(), Some(release)));
+        let releases = releases.iter().flat_map(|&(_, release)| {
+            let subjects = release.subjects_found_by(query);
+            let nameless = subjects.is_empty().then_some(None);
+            subjects.into_iter().map(Some).chain(nameless).map(move |it| (it, Some(release)))
+        });
         let withdrawals = withdrawals.iter().map(|withdrawal| (Some(&withdrawal.subject), None));
         let mut households: Vec<Self> = Vec::new();
         for (subject, release) in releases.chain(withdrawals) {
@@ -69,7 +74,15 @@ impl<'a> Household<'a> {
         overlooked.retain(|it| !it.has_expired(now) && withdrawals.overlooked_by(it).is_some());
         let row = |&release: &&Release| {
             let (last, until) = (entry(release.standing()), time(release.request().expires));
-            vec![release_link(release), statuses(desk, release), html!({ last }), html!({ until })]
+            let is_other = |it: &&Subject| !self.subject.is_some_and(|own| own.is_same_as(it));
+            let others = names(release.subjects().filter(is_other));
+            let case = html! {
+                <>
+                    {release_link(release)}
+                    if release.subjects().nth(1).is_some() { <div class="hint">{format!("Together with {others}")}</div> }
+                </>
+            };
+            vec![case, statuses(desk, release), html!({ last }), html!({ until })]
         };
         html! {
             <section class="card household">

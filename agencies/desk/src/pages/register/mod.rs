@@ -30,7 +30,7 @@ pub(crate) fn RegisterPage() -> Html {
     let withdraw = desk.action(&task, withdraw_all);
     let register = desk.office.register();
     let found = register.search(&query);
-    let households = Household::gather(&found, &register.search_withdrawals(&query));
+    let households = Household::gather(&query, &found, &register.search_withdrawals(&query));
     let is_checking =
         use_host_check(&query, households.iter().flat_map(Household::locators).collect());
     let ask = bind(&asking);

@@ -1,4 +1,4 @@
-//! What a grant would be made from: a row of an extract, or an earlier grant in the register.
+//! What a grant would be made from: records of an extract, or an earlier grant in the register.
 
 use std::collections::BTreeSet;
 
@@ -14,16 +14,21 @@ use issuer::{
     extract::Row,
     register::{Release, Subject},
 };
+use yew::Html;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Basis {
     pub subject: Subject,
+    /// The further adults whom the answers cover.
+    pub others: Vec<Subject>,
     pub answers: Vec<Answer>,
     pub as_of: Day,
     /// Where the answers come from, in words.
     pub source: String,
     /// The row's labels and cells, for staff to check.
     pub cells: Vec<(String, String)>,
+    /// What a record of several rows holds, and what else staff should read about it.
+    pub details: Html,
     pub problems: Vec<String>,
 }
 
@@ -41,12 +46,18 @@ impl Basis {
         let cell = |column: &Column| (column.label.clone(), row.text(&column.name).to_owned());
         Self {
             subject: row.into(),
+            others: Vec::new(),
+            details: Html::default(),
             answers: answer(questions, schema, &row.record(), request.terms.screening_date),
             as_of,
             source,
             cells: schema.columns.iter().map(cell).collect(),
             problems: row.problems().iter().map(ToString::to_string).collect(),
         }
+    }
+
+    pub(super) fn subjects(&self) -> impl Iterator<Item = &Subject> {
+        std::iter::once(&self.subject).chain(&self.others)
     }
 
     pub(super) fn grant(&self, withheld: &BTreeSet<Question>) -> Grant {
@@ -67,6 +78,8 @@ impl Basis {
             });
         Some(Self {
             subject: entry.subject.clone()?,
+            others: entry.subjects().skip(1).cloned().collect(),
+            details: Html::default(),
             answers: answers.collect(),
             as_of: grant.data_as_of,
             source: "The answers that were last granted, from the register".into(),
@@ -82,4 +95,9 @@ pub(super) fn grant_covers(release: &Release, question: &Question) -> bool {
         grant.answers.iter().any(|(other, _)| other == question)
             || grant.not_on_record.contains(question)
     })
+}
+
+/// Whether the schema says what having no record means.
+pub(super) fn answers_without_a_record(schema: &Schema) -> bool {
+    schema.records().is_some_and(|records| records.no_record_means.is_some())
 }

@@ -15,7 +15,7 @@ use ui::{Checkbox, Notice, Task, Tone, use_task};
 use yew::prelude::*;
 
 use super::{
-    basis::{Asked, Basis, grant_covers},
+    basis::{Asked, Basis, answers_without_a_record, grant_covers},
     finder::Finder,
     preview::Preview,
 };
@@ -70,7 +70,7 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
                 return Err(answers::Refusal::Expired(request.expires.day()).into());
             }
             let decision = draft.decision(choice, over)?;
-            desk.decide(&request, decision, draft.subject(choice)?, over).await?;
+            desk.decide(&request, decision, &draft.subjects(choice)?, over).await?;
             ondecide.emit(());
             Ok(String::new())
         }
@@ -116,7 +116,9 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
                 <div class="actions">
                     {button("primary", "Grant release", &choose.reform(|()| Choice::Grant))}
                     {button("", "Decline", &choose.reform(|()| Choice::Decline))}
-                    {button("", "No record", &choose.reform(|()| Choice::NoRecord))}
+                    if !answers_without_a_record(desk.schema()) {
+                        {button("", "No record", &choose.reform(|()| Choice::NoRecord))}
+                    }
                     {for props.oncancel.iter().map(|oncancel| button("link", "Cancel", oncancel))}
                 </div>
             </section>
@@ -148,9 +150,12 @@ impl Draft {
             let source = format!("{}, row {}", loaded.file_name, row.number());
             Some(Basis::of_row(asked, row, loaded.as_of?, source))
         };
-        let basis = release
-            .as_ref()
-            .and_then(|it| from_extract(it).or_else(|| Basis::of_release(it, questions)));
+        // Where rows are gathered, only staff can say that every adult is still accounted for.
+        let is_one_row = desk.schema().records().is_none();
+        let basis = release.as_ref().and_then(|release| {
+            let afresh = is_one_row.then(|| from_extract(release)).flatten();
+            afresh.or_else(|| Basis::of_release(release, questions))
+        });
         let was_withheld =
             |question: &&Question| release.as_ref().is_some_and(|it| !grant_covers(it, question));
         Self {
@@ -168,6 +173,13 @@ impl Draft {
     }
 
     /// Whom the register is to file the decision under.
+    fn subjects(&self, choice: Choice) -> Result<Vec<Subject>, String> {
+        let basis = self.basis.iter().filter(|_| choice != Choice::NoRecord);
+        let others = basis.flat_map(|basis| basis.others.iter().cloned());
+        Ok(self.subject(choice)?.into_iter().chain(others).collect())
+    }
+
+    /// The first of them.
     fn subject(&self, choice: Choice) -> Result<Option<Subject>, String> {
         let record = self.basis.as_ref().filter(|_| choice != Choice::NoRecord);
         let record = record.map(|basis| basis.subject.clone());
@@ -216,7 +228,14 @@ fn withdrawal_warning(desk: &Desk, request: &Request, draft: &Draft) -> Option<H
     let what = if release.is_some_and(|release| release.standing().is_withdrawal()) {
         "The household has withdrawn this request.".to_owned()
     } else {
-        withdrew_everything(register.withdrawals().latest_by(&draft.basis.as_ref()?.subject)?)
+        let basis = draft.basis.as_ref()?;
+        let withdrawals = basis.subjects().filter_map(|it| register.withdrawals().latest_by(it));
+        let withdrawal = withdrawals.max_by_key(|withdrawal| withdrawal.at)?;
+        if basis.others.is_empty() {
+            withdrew_everything(withdrawal)
+        } else {
+            format!("{}: {}", withdrawal.subject.name, withdrew_everything(withdrawal))
+        }
     };
     Some(
         html!(<Notice tone={Tone::Warning}>{what}{" Grant only if it has given its permission again since."}</Notice>),
@@ -224,11 +243,13 @@ fn withdrawal_warning(desk: &Desk, request: &Request, draft: &Draft) -> Option<H
 }
 
 fn chosen(request: &Request, basis: &Basis, onclear: &Callback<()>) -> Html {
-    let subject = &basis.subject;
     html! {
         <>
-            <p><b>{person(subject)}</b><br />{format!("{}. Data as of {}.", basis.source, day(basis.as_of))}</p>
-            if !subject.fits(request) {
+            <p>
+                for subject in basis.subjects() { <b>{person(subject)}</b><br /> }
+                {format!("{}. Data as of {}.", basis.source, day(basis.as_of))}
+            </p>
+            if !basis.subjects().any(|subject| subject.fits(request)) {
                 <Notice tone={Tone::Warning} title="This may be the wrong person">
                     <p>{"The request was made for another name or birth date than this record's. A middle name or another spelling is enough to cause this. Compare the record with the signed form before you grant."}</p>
                 </Notice>
@@ -239,6 +260,7 @@ fn chosen(request: &Request, basis: &Basis, onclear: &Callback<()>) -> Html {
             if !basis.cells.is_empty() {
                 <details><summary>{"The record, which stays here"}</summary>{facts(basis.cells.clone())}</details>
             }
+            {basis.details.clone()}
             {button("", "Find the record again", onclear)}
         </>
     }

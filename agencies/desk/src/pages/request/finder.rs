@@ -1,6 +1,6 @@
 //! Finding the record in the extract. Staff always pick it, even when only one matches.
 
-use std::rc::Rc;
+use std::{collections::BTreeSet, rc::Rc};
 
 use attest::{identity::Name, question::Question, request::Request, text::counted_as};
 use issuer::{
@@ -11,12 +11,13 @@ use ui::{Form, Notice, TextField, Tone, later::Later};
 use yew::prelude::*;
 
 use super::{
+    adults::LazyAdults,
     basis::{Asked, Basis},
     typed::LazyTypedRecord,
 };
 use crate::{
     controls::{bind, button, status, table},
-    desk::{Loaded, use_desk},
+    desk::{Desk, Loaded, use_desk},
     pages::extract::{LazyLoader, columns_in_use},
     wording::day,
 };
@@ -39,18 +40,39 @@ pub(super) fn Finder(props: &FinderProps) -> Html {
     } else {
         ("Type in one record instead", true)
     };
+    // One typed row could not stand for a record of several.
+    let gathers_rows = desk.schema().records().is_some();
     html! {
         <>
             if *typing {
                 <Later<LazyTypedRecord> part={LazyTypedRecord(props.clone())} />
             } else if let Some(loaded) = desk.loaded().filter(|loaded| loaded.as_of.is_some()) {
-                <Search {loaded} finder={props.clone()} />
+                if gathers_rows {
+                    <Later<LazyAdults> part={LazyAdults { loaded, finder: props.clone() }} />
+                } else {
+                    <Search onpick={pick_row(&desk, &loaded, props)} request={&props.request} {loaded} />
+                }
             } else {
                 <Later<LazyLoader> part={LazyLoader} />
             }
-            <div class="actions">{button("link", label, &bind(&typing).reform(move |()| next))}</div>
+            if !gathers_rows {
+                <div class="actions">{button("link", label, &bind(&typing).reform(move |()| next))}</div>
+            }
         </>
     }
+}
+
+/// Answers from the one row that staff pick.
+fn pick_row(desk: &Desk, loaded: &Loaded, finder: &FinderProps) -> Callback<(usize, Subject)> {
+    let (desk, loaded) = (desk.clone(), loaded.clone());
+    let FinderProps { request, questions, onfind } = finder.clone();
+    Callback::from(move |(index, subject)| {
+        if let Some((row, as_of)) = loaded.extract.get(index).zip(loaded.as_of) {
+            let asked = Asked { schema: desk.schema(), request: &request, questions: &questions };
+            let source = format!("{}, row {}", loaded.file_name, row.number());
+            onfind.emit(Basis { subject, ..Basis::of_row(asked, row, as_of, source) });
+        }
+    })
 }
 
 /// The rows that a search gave.
@@ -77,16 +99,24 @@ impl Found {
 }
 
 #[derive(Properties, PartialEq)]
-struct SearchProps {
-    loaded: Loaded,
-    finder: FinderProps,
+pub(super) struct SearchProps {
+    pub loaded: Loaded,
+    pub request: Rc<Request>,
+    /// Is given a row's index, and the person on it.
+    pub onpick: Callback<(usize, Subject)>,
+    /// The search is for an adult other than the applicant, whom the request cannot confirm.
+    #[prop_or_default]
+    pub is_further_adult: bool,
 }
 
 #[component]
-fn Search(SearchProps { loaded, finder }: &SearchProps) -> Html {
+pub(super) fn Search(props: &SearchProps) -> Html {
+    let SearchProps { loaded, request, is_further_adult, .. } = props;
+    let suggests = !is_further_adult;
     let (desk, text, born) = (use_desk(), use_state(String::new), use_state(String::new));
-    let found =
-        use_state(|| desk.site.demo.then(|| Ok(suggestions(&loaded.extract, &finder.request))));
+    let found = use_state(|| {
+        (desk.site.demo && suggests).then(|| Ok(suggestions(&loaded.extract, request)))
+    });
     let onsubmit = {
         let (extract, text, born) = (loaded.extract.clone(), (*text).clone(), (*born).clone());
         bind(&found).reform(move |()| Some(search(&extract, &text, &born)))
@@ -104,18 +134,6 @@ fn Search(SearchProps { loaded, finder }: &SearchProps) -> Html {
         let desk = desk.clone();
         Callback::from(move |()| desk.set_loaded(None))
     };
-    let pick = {
-        let (loaded, FinderProps { request, questions, onfind }) = (loaded.clone(), finder.clone());
-        let desk = desk.clone();
-        Callback::from(move |(index, subject)| {
-            if let Some((row, as_of)) = loaded.extract.get(index).zip(loaded.as_of) {
-                let asked =
-                    Asked { schema: desk.schema(), request: &request, questions: &questions };
-                let source = format!("{}, row {}", loaded.file_name, row.number());
-                onfind.emit(Basis { subject, ..Basis::of_row(asked, row, as_of, source) });
-            }
-        })
-    };
     html! {
         <>
             <p>
@@ -131,7 +149,7 @@ fn Search(SearchProps { loaded, finder }: &SearchProps) -> Html {
                 <button>{"Find record"}</button>
             </Form>
             {match &*found {
-                Some(Ok(found)) => matches(&loaded.extract, found, &finder.request, &pick),
+                Some(Ok(found)) => matches(props, found, desk.schema().records().is_some()),
                 Some(Err(mistake)) => html!(<Notice tone={Tone::Bad}>{mistake}</Notice>),
                 None => Html::default(),
             }}
@@ -171,24 +189,39 @@ fn suggestions(extract: &Extract, request: &Request) -> Found {
     }
 }
 
-fn matches(
-    extract: &Extract,
-    found: &Found,
-    request: &Request,
-    pick: &Callback<(usize, Subject)>,
-) -> Html {
-    let indices = &found.rows;
+/// The first of `indices` for each person of each record. A worker has a row for each quarter.
+fn one_per_person(extract: &Extract, indices: &[usize]) -> Vec<usize> {
+    let mut seen = BTreeSet::new();
+    let rows = indices.iter().filter_map(|&index| extract.get(index));
+    let first = rows.filter(|row| {
+        seen.insert(format!(
+            "{} {} {}",
+            row.id(),
+            row.name(),
+            row.birth_date().map(|day| day.to_string()).unwrap_or_default()
+        ))
+    });
+    first.map(Row::index).collect()
+}
+
+fn matches(search: &SearchProps, found: &Found, gathers_rows: bool) -> Html {
+    let SearchProps { loaded: Loaded { extract, .. }, request, onpick: pick, is_further_adult } =
+        search;
+    let indices =
+        if gathers_rows { one_per_person(extract, &found.rows) } else { found.rows.clone() };
     if indices.is_empty() {
         return html!(<Notice>{"No record matches. Try the surname alone, or the birth date alone."}</Notice>);
     }
     let rows: Vec<_> =
         indices.iter().take(MOST_SHOWN).filter_map(|&index| extract.get(index)).collect();
-    let repeated = rows.iter().any(|row| extract.with_id(row.id()).len() > 1);
+    let repeated = !gathers_rows && rows.iter().any(|row| extract.with_id(row.id()).len() > 1);
     let line = |row: &Row| {
         let (subject, index) = (found.subject(*row, request), row.index());
         let fits = subject.fits(request);
         let fit = if fits {
             status(Tone::Good, "As requested")
+        } else if *is_further_adult {
+            status(Tone::Neutral, "Compare with the form")
         } else {
             status(Tone::Neutral, "Not as requested")
         };

@@ -1,5 +1,6 @@
 //! One request: where its release stands, and the steps to decide it.
 
+mod adults;
 mod basis;
 mod decide;
 mod finder;

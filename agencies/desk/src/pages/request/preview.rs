@@ -13,7 +13,7 @@ use issuer::{answers::Answer, disclosure};
 use ui::{Checkbox, Notice, Tone};
 use yew::prelude::*;
 
-use super::basis::Basis;
+use super::basis::{Basis, answers_without_a_record};
 use crate::{
     controls::{bullets, status, table},
     desk::{Desk, use_desk},
@@ -66,7 +66,7 @@ pub(super) fn Preview(props: &PreviewProps) -> Html {
             {table("answers", &["Question", "Answer"], basis.answers.iter().map(row).collect())}
             <h3>{"What the broker can work out"}</h3>
             {bullets(inferred(schema, &grant))}
-            {earlier(&desk, &props.request, &basis.subject.record_id, &grant)}
+            {earlier(&desk, &props.request, basis, &grant)}
         </>
     }
 }
@@ -92,15 +92,26 @@ fn reason(schema: &Schema, why: &Unanswerable) -> String {
 fn inferred(schema: &Schema, grant: &Grant) -> Vec<String> {
     let facts = disclosure::facts(schema, grant)
         .map(|question| format!("A fact in itself: yes to \"{}\"", schema.wording(question, En)));
-    let existence =
-        "The answers above, and that this agency has a record of the household".to_owned();
+    // Where having no record is an answer like any other, a grant does not show that there is one.
+    let existence = if answers_without_a_record(schema) {
+        "The answers above".to_owned()
+    } else {
+        "The answers above, and that this agency has a record of the household".to_owned()
+    };
     disclosure::ranges(schema, grant).into_iter().chain(facts).chain([existence]).collect()
 }
 
 /// Warns of grants on the same record under other terms.
-fn earlier(desk: &Desk, request: &Request, record_id: &str, grant: &Grant) -> Html {
+fn earlier(desk: &Desk, request: &Request, basis: &Basis, grant: &Grant) -> Html {
     let register = desk.office.register();
-    let others: Vec<_> = register.other_grants(record_id, request).collect();
+    let mut others = Vec::new();
+    for subject in basis.subjects().filter(|subject| !subject.record_id.is_empty()) {
+        for other in register.other_grants(&subject.record_id, request) {
+            if !others.contains(&other) {
+                others.push(other);
+            }
+        }
+    }
     if others.is_empty() {
         return Html::default();
     }

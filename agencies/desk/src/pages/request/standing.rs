@@ -69,7 +69,8 @@ pub(super) fn Standing(props: &StandingProps) -> Html {
 
 fn summary(desk: &Desk, release: &Release) -> Html {
     let mut rows = Vec::new();
-    rows.extend(release.subject().map(|subject| ("For".into(), person(subject))));
+    let labels = std::iter::once("For").chain(std::iter::repeat("Together with"));
+    rows.extend(labels.map(str::to_owned).zip(release.subjects().map(person)));
     rows.push(("Last decision".into(), entry(release.standing())));
     if let Some(grant) = release.standing().grant() {
         rows.push(("Data as of".into(), day(grant.data_as_of)));

@@ -28,7 +28,7 @@ pub(super) fn WithdrawUndecided(props: &WithdrawUndecidedProps) -> Html {
         let (request, ondecide, person) =
             (props.request.clone(), props.ondecide.clone(), (*person).clone());
         async move |desk, ()| {
-            desk.decide(&request, Decision::Withdrawn, person.subject()?, None).await?;
+            desk.decide(&request, Decision::Withdrawn, person.subject()?.as_slice(), None).await?;
             ondecide.emit(());
             Ok(String::new())
         }
