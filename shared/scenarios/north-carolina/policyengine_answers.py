@@ -8,6 +8,7 @@ enrol in whatever it qualifies for, which opens further programs.
 
 Wages are those of 2026Q3 at a yearly rate. Each household pays for its heat and has no savings,
 rent or childcare costs, each earner works 40 hours a week, and each pregnancy is of one baby.
+An adult other than the applicant and spouse files taxes alone.
 """
 
 import csv
@@ -23,7 +24,7 @@ MONTH = "2026-12"
 YEAR = "2026"
 # PolicyEngine names a heating season after the year in which it ends.
 SEASON = "2027"
-GROUPS = ["households", "spm_units", "tax_units", "families"]
+GROUPS = ["households", "spm_units", "families"]
 
 
 def read(folder, name):
@@ -66,7 +67,7 @@ def situation(folder, take_up):
         if row["quarter"] == QUARTER:
             wages[row["worker_id"], row["worker_name"], row["dob"]] += 4 * float(row["wages"])
 
-    result = {name: {} for name in ["people", "marital_units", *GROUPS]}
+    result = {name: {} for name in ["people", "marital_units", "tax_units", *GROUPS]}
     for case in read(folder, "cases.csv"):
         rows, name = members[case["social_record_id"]], case["case_id"]
         for row in rows:
@@ -74,8 +75,10 @@ def situation(folder, take_up):
             pay = sum(wages[(id, *who)] for id in case["wages_record_id"].split(";"))
             result["people"][row["person_id"]] = person(row, pay, case["screening_date"], take_up)
             is_couple = row["relationship"] in ("self", "spouse")
-            unit = result["marital_units"].setdefault(name if is_couple else row["person_id"], {"members": []})
-            unit["members"].append(row["person_id"])
+            is_minor = age(row["dob"], case["screening_date"]) < 18
+            for group, is_shared in [("marital_units", is_couple), ("tax_units", is_couple or is_minor)]:
+                unit = result[group].setdefault(name if is_shared else row["person_id"], {"members": []})
+                unit["members"].append(row["person_id"])
         for group in GROUPS:
             result[group][name] = {"members": [row["person_id"] for row in rows]}
         on_snap = any(row["fns"] == "Y" for row in rows)
