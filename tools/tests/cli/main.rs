@@ -8,6 +8,7 @@ mod cycles;
 mod demo;
 mod dependencies;
 mod doctor;
+mod exports;
 mod handout;
 mod host;
 mod massachusetts;

@@ -3,8 +3,10 @@
 mod any_bytes;
 mod cells;
 mod files;
+mod gathering;
 mod granting;
 mod impossible;
+mod joint;
 mod keys;
 mod model;
 mod publishing;

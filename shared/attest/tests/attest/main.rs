@@ -10,6 +10,7 @@ mod inference;
 mod json;
 mod names;
 mod ranges;
+mod records;
 mod release;
 mod request;
 mod schema;
