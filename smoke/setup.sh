@@ -39,6 +39,7 @@ missing_packages() {
     have shellcheck || echo shellcheck
     have git || echo git
     have npm || echo nodejs npm
+    python3 -c 'import ensurepip' 2>/dev/null || echo python3 python3-venv
 }
 
 install_packages() {
@@ -84,4 +85,9 @@ install_rust_parts
 install_geckodriver
 if [[ ! smoke/node_modules/.package-lock.json -nt smoke/package-lock.json ]]; then
     npm ci --prefix smoke --no-audit --no-fund
+fi
+if [[ ! target/python/installed -nt smoke/requirements.txt ]]; then
+    python3 -m venv target/python
+    target/python/bin/pip install --quiet --disable-pip-version-check -r smoke/requirements.txt
+    touch target/python/installed
 fi

@@ -16,6 +16,7 @@ import sys
 from collections import defaultdict
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from policyengine_us import Simulation
 
@@ -26,22 +27,26 @@ YEAR = "2026"
 SEASON = "2027"
 GROUPS = ["households", "spm_units", "families"]
 
+Row = dict[str, str]
+# PolicyEngine takes and gives nested dictionaries and arrays that it has no types for.
+Input = dict[str, Any]
 
-def read(folder, name):
+
+def read(folder: str, name: str) -> list[Row]:
     with open(Path(folder) / name, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
-def both_years(values):
+def both_years(values: Input) -> Input:
     return {name: {YEAR: value, SEASON: value} for name, value in values.items()}
 
 
-def age(born, day):
-    born, day = date.fromisoformat(born), date.fromisoformat(day)
+def age(birth_date: str, on: str) -> int:
+    born, day = date.fromisoformat(birth_date), date.fromisoformat(on)
     return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
 
 
-def person(row, wages, day, take_up):
+def person(row: Row, wages: float, day: str, take_up: bool) -> Input:
     on_ssi = row["ssi"] == "Y"
     unearned = 12 * float(row["monthly_unearned"])
     values = {
@@ -59,15 +64,18 @@ def person(row, wages, day, take_up):
     return both_years(values)
 
 
-def situation(folder, take_up):
-    members, wages = defaultdict(list), defaultdict(float)
+def situation(folder: str, take_up: bool) -> Input:
+    members: dict[str, list[Row]] = defaultdict(list)
+    wages: dict[tuple[str, str, str], float] = defaultdict(float)
     for row in read(folder, "social.csv"):
         members[row["case_number"]].append(row)
     for row in read(folder, "wages.csv"):
         if row["quarter"] == QUARTER:
             wages[row["worker_id"], row["worker_name"], row["dob"]] += 4 * float(row["wages"])
 
-    result = {name: {} for name in ["people", "marital_units", "tax_units", *GROUPS]}
+    result: dict[str, Input] = {
+        name: {} for name in ["people", "marital_units", "tax_units", *GROUPS]
+    }
     for case in read(folder, "cases.csv"):
         rows, name = members[case["social_record_id"]], case["case_id"]
         for row in rows:
@@ -76,28 +84,37 @@ def situation(folder, take_up):
             result["people"][row["person_id"]] = person(row, pay, case["screening_date"], take_up)
             is_couple = row["relationship"] in ("self", "spouse")
             is_minor = age(row["dob"], case["screening_date"]) < 18
-            for group, is_shared in [("marital_units", is_couple), ("tax_units", is_couple or is_minor)]:
-                unit = result[group].setdefault(name if is_shared else row["person_id"], {"members": []})
+            for group, is_shared in [
+                ("marital_units", is_couple),
+                ("tax_units", is_couple or is_minor),
+            ]:
+                unit = result[group].setdefault(
+                    name if is_shared else row["person_id"], {"members": []}
+                )
                 unit["members"].append(row["person_id"])
         for group in GROUPS:
             result[group][name] = {"members": [row["person_id"] for row in rows]}
         on_snap = any(row["fns"] == "Y" for row in rows)
         on_tanf = any(row["work_first"] == "Y" for row in rows)
         result["households"][name].update(both_years({"state_code": "NC"}))
-        result["spm_units"][name].update(both_years({
-            "has_heating_expense": True,
-            "receives_snap": on_snap,
-            "receives_tanf": on_tanf,
-            "takes_up_snap_if_eligible": take_up or on_snap,
-            "takes_up_tanf_if_eligible": take_up or on_tanf,
-        }))
+        result["spm_units"][name].update(
+            both_years(
+                {
+                    "has_heating_expense": True,
+                    "receives_snap": on_snap,
+                    "receives_tanf": on_tanf,
+                    "takes_up_snap_if_eligible": take_up or on_snap,
+                    "takes_up_tanf_if_eligible": take_up or on_tanf,
+                }
+            )
+        )
     return result
 
 
-def answers(folder, take_up):
+def answers(folder: str, take_up: bool) -> dict[str, Any]:
     simulation = Simulation(situation=situation(folder, take_up))
 
-    def holds(variable, period):
+    def holds(variable: str, period: str) -> Any:
         return simulation.calculate(variable, period, map_to="spm_unit") > 0
 
     has_tier = simulation.calculate("school_meal_tier", YEAR).decode_to_str() != "PAID"
@@ -110,7 +127,7 @@ def answers(folder, take_up):
     }
 
 
-def main(folder):
+def main(folder: str) -> None:
     runs = [answers(folder, take_up) for take_up in (False, True)]
     out = csv.writer(sys.stdout, lineterminator="\n")
     out.writerow(["case_id", "program", "as_enrolled", "with_take_up"])
