@@ -199,7 +199,7 @@ impl Checker<'_> {
 
     fn joined(&mut self, place: &Place, joined: &Joined, guidance: &Guidance) {
         self.question_name(place.key("name"), &joined.name);
-        for name in joined.means.names().iter() {
+        for name in joined.means.names() {
             let question = self.pack.position(name).map(|index| &self.pack.questions[index]);
             if guidance.is_joined(name) || question.is_none_or(|it| it.relies_on.is_some()) {
                 self.problems.add(place.key("means"), format!("\"{name}\" is not a single fact. Name questions that are not joined and rely on no other."));
