@@ -50,7 +50,7 @@ pub(super) fn Finder(props: &FinderProps) -> Html {
                 if gathers_rows {
                     <Later<LazyAdults> part={LazyAdults { loaded, finder: props.clone() }} />
                 } else {
-                    <Search onpick={pick_row(&desk, &loaded, props)} request={&props.request} {loaded} />
+                    <Search onpick={pick_row(&desk, &loaded, props)} request={&props.request} loaded={loaded.clone()} />
                 }
             } else {
                 <Later<LazyLoader> part={LazyLoader} />
