@@ -165,7 +165,7 @@ fn a_household_whose_word_is_against_the_record_is_not_turned_away() {
     let question = rules.question(rules.pack().position("snap_income").unwrap()).clone();
     let agency = "revenue".to_owned();
     edit(&sitting, |case| {
-        case.state(Statement { agency, question, answer: Some(true), disputes: false })
+        case.state(Statement { agency, question, answer: Some(true), disputes: false });
     });
     let contested = scenario.handout(&sitting);
     let (advice, snap) = entry(&contested, "snap");

@@ -91,7 +91,9 @@ impl Library {
             }
         }
         let mut needed = Needed::default();
-        books.iter().for_each(|book| needed.add_book(book));
+        for book in books {
+            needed.add_book(book);
+        }
         needed.add_form(form);
         for (name, text) in needed.0 {
             match strings.and_then(|strings| strings.texts.get(&one_line(&text.en))) {
