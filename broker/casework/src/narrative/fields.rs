@@ -21,6 +21,7 @@ use crate::{
     },
     income,
     journal::programs,
+    language,
     phrase::{language_name, long_date},
 };
 
@@ -65,6 +66,7 @@ pub(super) fn describe(name: &str, value: &Value, book: &Rulebook) -> Option<Des
         FLAG if value.is_null() => (format!("Flag on {}", program()), "cleared".into()),
         FLAG => (format!("Flag on {}", program()), say(value, |it: StoredFlag| it.note)),
         income::FIELD => ("Today's income".into(), say(value, |it: Vec<Pay>| pays(&it))),
+        language::FIELD => ("Language".into(), say(value, |it: language::Choice| it.name)),
         BLOB => ("File".into(), say(value, |size| format!("added, {}", counted(size, "byte")))),
         _ => ("A detail from a newer version".into(), "changed".into()),
     };
