@@ -5,6 +5,7 @@ use std::{rc::Rc, slice};
 use attest::{
     calendar::{Day, Timestamp},
     request::Request,
+    schema::ADULTS_TERM,
     text::Text,
 };
 use casework::{
@@ -252,7 +253,13 @@ impl Paper<'_> {
     }
 
     fn signatures(&self) -> Html {
+        // Where each adult has a record of their own, each must sign.
+        let is_per_adult = self.agency.schema.records().is_some_and(|it| it.one_record_per_adult);
+        let declared = self.request().terms.declared.get(ADULTS_TERM).filter(|_| is_per_adult);
+        let named = 1 + u32::from(self.case.applicant.other_adult.is_some());
+        let unnamed = named..declared.copied().unwrap_or(0);
         html! {
+            <>
             if self.is_in_other_name() {
                 {self.signature(Message::HolderSignature)}
                 {self.signature(Message::ApplicantSignature)}
@@ -260,6 +267,8 @@ impl Paper<'_> {
                 {self.signature(Message::Signature)}
                 if self.case.applicant.other_adult.is_some() { {self.signature(Message::OtherSignature)} }
             }
+            {for unnamed.map(|_| self.signature(Message::OtherSignature))}
+            </>
         }
     }
 

@@ -10,6 +10,7 @@ mod income;
 mod languages;
 mod list;
 mod merging;
+mod north_carolina;
 mod office;
 mod offline;
 mod pages;

@@ -118,8 +118,8 @@ async fn first_sitting(office: &Office) -> Result<Vec<Request>> {
             "If I refuse",
         ],
     );
-    // With every optional line, the form with the most questions can run to a second sheet.
-    assert!((3..=4).contains(&paper::print(page, "forms").await?));
+    // At their longest, Revenue's and Health's forms run to a second sheet.
+    assert!((3..=5).contains(&paper::print(page, "forms").await?));
     assert_eq!(paper::as_printed(page, async || paper::scan(page).await).await?, links);
     Ok(requests)
 }

@@ -16,7 +16,6 @@ use attest::{
     release::{Contents, Decision, ReleaseFile},
     request::{CaseId, Request},
 };
-use issuer::register::Subject;
 use screening::site::Sample;
 use site::{Rules, manifest::BROKER};
 
@@ -90,10 +89,9 @@ impl Samples {
         let (Ticket { request, secret, .. }, agency) = (&requested.ticket, self.agency(site)?);
         let file = agency.releases.current(&request.locator())?.context("the release is gone")?;
         let contents = file.verify(&request.locator(), &KeySet::of(&agency.key))?.open(secret)?;
-        let subject = household.record(site).and_then(Result::ok).map(Subject::from);
-        Ok(Some(to_json(&issuer::demo::sample(
+        Ok(Some(to_json(&issuer::demo::joint_sample(
             request,
-            subject.as_ref(),
+            &household.subjects(site),
             household.decision(request, &self.rules, self.data_as_of())?,
             contents == Contents::Withdrawn,
             &file,
@@ -147,10 +145,7 @@ impl Samples {
     /// All that a sample's releases depend on, so that a changed file gives a new sample.
     fn digest(&self, household: &Household) -> Hash {
         let records: Vec<_> = (self.agencies.iter())
-            .map(|(name, agency)| {
-                let row = household.record(name).and_then(Result::ok);
-                (agency.key.public().id(), row.map(issuer::extract::Row::record))
-            })
+            .map(|(name, agency)| (agency.key.public().id(), household.answered_from(name)))
             .collect();
         let rules = (self.rules.pack().hash(), to_json(&self.rules.schemas()));
         let period = self.started.unix() / RENEWAL;

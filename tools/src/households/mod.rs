@@ -12,6 +12,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use attest::{
     calendar::{Day, Timestamp},
+    record::Record,
     record::Value,
     release::Decision,
     request::{CaseId, DEFAULT_DAYS, Request, Terms},
@@ -243,6 +244,11 @@ impl<'a> Household<'a> {
     pub fn subjects(&self, agency: &str) -> Vec<Subject> {
         let rows = self.listed(agency).and_then(Result::ok).map(|listed| listed.rows);
         rows.into_iter().flatten().map(Subject::from).collect()
+    }
+
+    /// The record that `agency` answers from, with every row of every adult.
+    pub(crate) fn answered_from(&self, agency: &str) -> Option<Record> {
+        Some(self.listed(agency)?.ok()?.record())
     }
 
     fn listed(&self, agency: &str) -> Option<Result<Listed<'a>>> {
