@@ -117,7 +117,7 @@ fn a_withdrawal_ends_a_request_that_a_colleague_made_meanwhile_but_not_a_later_o
     assert_eq!(lee.folder().last_seen("revenue"), ReleaseState::Awaiting);
 
     lee.change(|it| {
-        it.request(&book(), "health", Holder::Applicant, after(1), &mut rng(9)).unwrap()
+        it.request(&book(), "health", Holder::Applicant, after(1), &mut rng(9)).unwrap();
     });
     dana.import(&lee.export());
     assert_eq!(dana.folder().last_seen("health"), ReleaseState::Awaiting);

@@ -99,7 +99,7 @@ impl Office {
         let (now, random) = (device.now(), || rng(100 + number as u64));
         match *step {
             Step::Address(house) => {
-                device.change(|it| it.applicant.address = format!("{house} Oak"))
+                device.change(|it| it.applicant.address = format!("{house} Oak"));
             }
             Step::Size(size) => device.change(|folder| {
                 let mut intake = folder.intake();
