@@ -63,7 +63,7 @@ pub(crate) async fn run() -> Result<()> {
     let open = async |case: &str| {
         workbench.page.goto(&sites.url("broker", &format!("/#/sample/{case}"))).await?;
         workbench.page.wait_for_text(case).await?;
-        workbench.page.wait_for_text("26 yes/no answers released, 0 asked").await?;
+        workbench.page.wait_for_text("28 yes/no answers released, 0 asked").await?;
         Assistant(&workbench.page).wait_for_tools(13).await
     };
 

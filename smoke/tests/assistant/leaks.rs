@@ -258,8 +258,11 @@ async fn scan(plant: impl FnOnce(&Sites) -> Result<()>) -> Result<BTreeSet<Strin
     }
 
     let html = "return document.documentElement.outerHTML";
-    for tab in ["Results", "Releases", "Interview", "Handout", "Ledger", "Assistant", "Details"] {
+    for tab in
+        ["Results", "Releases", "Interview", "Handout", "Ledger", "History", "Assistant", "Details"]
+    {
         workbench.tab(tab).await?;
+        page.wait_for_no("progressbar", "Loading").await?;
         haystack.add("pages", page.eval(html, &[]).await?.as_str().unwrap());
     }
     workbench.tab("Results").await?;
@@ -294,7 +297,7 @@ async fn a_value_smuggled_as_base64_inside_an_encrypted_release_is_found() -> Re
     let finds = scan(|sites| {
         let smuggled =
             format!("note({})", attest::encoding::to_base64(b"Narwhalborough")).parse()?;
-        let honest = ["state_resident()", "resident_pays_for_heat()"]
+        let honest = ["state_resident()", "resident_pays_for_heat()", "resident_with_heat_cost()"]
             .map(|question| (question.parse().unwrap(), true));
         let grant = Grant {
             answers: honest.into(),

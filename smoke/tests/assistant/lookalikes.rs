@@ -46,7 +46,7 @@ fn twins() -> impl Strategy<Value = [String; 2]> {
     ]);
     let health = (
         child,
-        either(vec![",0", "1,1", "1,[23]"]),
+        either(vec![",0", "1,1", "1,2", "1,[34]"]),
         either(vec!["", "1|2|1;2"]),
         either(vec!["yes|Y|1", "no|N|0"]),
     );

@@ -206,9 +206,10 @@ fn a_name_is_suggested_only_where_one_clearly_fits() {
 
 #[test]
 fn today_is_the_day_on_the_caseworkers_calendar() {
-    let last_day = case(|case| case.requests.clear()).on(|| "2026-12-31".parse().unwrap());
-    let day_after = case(|_| ()).on(|| "2027-01-01".parse().unwrap());
-    for tool in ["check_snap", "screen_household"] {
+    let last_day = case(|case| case.requests.clear()).on(|| "2027-01-15".parse().unwrap());
+    let day_after = case(|_| ()).on(|| "2027-01-16".parse().unwrap());
+    assert_eq!(day_after.call("check_snap", "{}").get("warning"), None);
+    for tool in ["check_lifeline", "screen_household"] {
         assert_eq!(last_day.call(tool, "{}").get("warning"), None);
         assert!(day_after.call(tool, "{}")["warning"].is_string());
     }

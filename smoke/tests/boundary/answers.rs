@@ -86,7 +86,7 @@ async fn forged_replayed_and_padded_answers_are_rejected_and_logged(engine: Engi
     ] {
         frame.eval(&format!("window.change = (answer) => {change};"), &[]).await?;
         page.goto(&sites.url("broker", &format!("/#/sample/{CASE}"))).await?;
-        page.wait_for_text("26 yes/no answers released, 0 asked").await?;
+        page.wait_for_text("28 yes/no answers released, 0 asked").await?;
         workbench.screen().await?;
         workbench.row("Heating").wait_for_text("A reply from Revenue failed its checks").await?;
         assert!(workbench.outcome("Heating").await?.starts_with("Indeterminate"));

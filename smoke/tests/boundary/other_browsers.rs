@@ -21,7 +21,7 @@ const IGNORES_FRAMES: &str = "{ const context = document.modelContext, list = co
 
 /// Every agency tool that the page shows, with its description.
 async fn descriptions(page: &Page) -> Result<serde_json::Value> {
-    page.wait_until("const tools = [...document.querySelectorAll('.origin li')].filter((it) => it.textContent.startsWith('attest_')); return tools.length === 11 && tools.map((it) => [it.textContent, it.title, it.dataset.readOnly])").await
+    page.wait_until("const tools = [...document.querySelectorAll('.origin li')].filter((it) => it.textContent.startsWith('attest_')); return tools.length === 19 && tools.map((it) => [it.textContent, it.title, it.dataset.readOnly])").await
 }
 
 #[tokio::test]
@@ -70,7 +70,7 @@ async fn an_agency_without_webmcp_falls_back_alone() -> Result<()> {
             .page
             .eval(listed, &[json!(["revenue", "health", "housing"].map(|site| sites.origin(site)))])
             .await?,
-        6
+        7
     );
     Ok(())
 }
@@ -82,7 +82,7 @@ async fn firefox_passes_the_main_walk_through() -> Result<()> {
     let page = &workbench.page;
     workbench.screen().await?;
     workbench.wait_for_outcome("Heating", "Eligible").await?;
-    page.wait_for_text("26 yes/no answers released").await?;
+    page.wait_for_text("28 yes/no answers released").await?;
 
     let desk = Desk::sample(&browser, &sites, "revenue", CASE).await?;
     desk.withdraw().await?;

@@ -41,7 +41,7 @@ async fn no_question_is_asked_unless_it_is_stored_and_a_broken_off_screening_res
     let office = Office::demo(Engine::WebMcp).await?;
     let (bench, page) = (&office.bench, &office.bench.page);
     office.open_sample("open-0032").await?;
-    page.wait_for_text("26 yes/no answers released").await?;
+    page.wait_for_text("28 yes/no answers released").await?;
     fill_the_disk(page, 5).await?;
     bench.screen().await?;
     page.within("alert", "").wait_for_text("no room").await?;
@@ -72,7 +72,7 @@ async fn two_tabs_never_lose_or_fork_a_ledger() -> Result<()> {
     let office = Office::demo(Engine::WebMcp).await?;
     let first = &office.bench;
     office.open_sample("open-0032").await?;
-    first.page.wait_for_text("26 yes/no answers released").await?;
+    first.page.wait_for_text("28 yes/no answers released").await?;
     let address = first.page.url().await?;
     let second = Workbench { page: office.browser.open(&address).await? };
     first.page.wait_for_text("open in another tab").await?;
@@ -97,7 +97,7 @@ async fn one_households_answers_never_show_under_anothers_name() -> Result<()> {
     let office = Office::demo(Engine::WebMcp).await?;
     for case in ["open-0032", "open-0098"] {
         office.open_sample(case).await?;
-        office.bench.page.wait_for_text("26 yes/no answers released").await?;
+        office.bench.page.wait_for_text("28 yes/no answers released").await?;
     }
     // Childcare is ineligible for Isaac Keo and eligible for Uma Alvarado.
     let script = "

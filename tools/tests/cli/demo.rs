@@ -83,7 +83,10 @@ async fn only_an_agencys_own_name_reaches_its_key() {
     }
     let port = demo.origin.rsplit(':').next().unwrap();
     mentions(&office.refuses(&format!("demo --port {port}")), &["choose another --port"]);
-    mentions(&office.refuses("demo --scenario rentals"), &["massachusetts, rental"]);
+    mentions(
+        &office.refuses("demo --scenario rentals"),
+        &["massachusetts, north-carolina, rental"],
+    );
 }
 
 #[cfg(target_os = "linux")]

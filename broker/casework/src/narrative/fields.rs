@@ -143,8 +143,8 @@ fn form(stored: &StoredForm) -> String {
 
 fn statement(stored: &StoredStatement) -> String {
     match stored.answer.map(yes_or_no) {
-        None => "the household does not know".into(),
-        Some(answer) if stored.disputes => format!("the household disputes it and says {answer}"),
-        Some(answer) => format!("the household says {answer}"),
+        None => "The household does not know".into(),
+        Some(answer) if stored.disputes => format!("The household disputes it and says {answer}"),
+        Some(answer) => format!("The household says {answer}"),
     }
 }
