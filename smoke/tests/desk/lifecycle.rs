@@ -34,7 +34,7 @@ async fn the_caseworker_sees_each_decision_from_grant_to_expiry() -> Result<()> 
     desk.page.tick("work 20 hours a week", false).await?;
     desk.decide("Grant release").await?;
     tools.wait_for_no_text("attest_assets_and_work").await?;
-    tools.wait_for_text("attest_income_at_most").await?;
+    tools.wait_for_text("income_at_most").await?;
 
     change(desk, "Decline", "Declined").await?;
     workbench.wait_for_release("Revenue", "Declined").await?;
@@ -48,7 +48,7 @@ async fn the_caseworker_sees_each_decision_from_grant_to_expiry() -> Result<()> 
     tools.wait_for_no_text("attest_").await?;
     desk.grant().await?;
     workbench.wait_for_release("Revenue", "Granted").await?;
-    let again = tools.wait_for_text("attest_income_at_most").await?;
+    let again = tools.wait_for_text("income_at_most").await?;
     assert!(!again.contains("attest_assets_and_work"), "granting again widened the release");
 
     sites.intercept("revenue", async |request, next| {
