@@ -100,14 +100,14 @@ async fn walk(office: &Office, port: u16, password: Option<[&str; 2]>) -> Result
     office.run("build")?;
     workbench.wait_for_release("Revenue", "Granted").await?;
     workbench.screen().await?;
-    workbench.wait_for_outcome("SNAP", "Eligible").await?;
+    workbench.wait_for_outcome("Heating", "Eligible").await?;
     let receipt = workbench.save_receipt(&caseworker).await?;
     let verified = crate::install::output(office.command("verify").arg(receipt))?;
     assert!(verified.contains("snap: eligible"), "{verified}");
 
     desks[2].withdraw().await?;
     workbench.wait_for_release("Revenue", "Withdrawn").await?;
-    workbench.wait_for_outcome("SNAP", "Indeterminate").await?;
+    workbench.wait_for_outcome("Heating", "Indeterminate").await?;
 
     let selftest = caseworker.open(&(origin("broker", port) + "/?selftest=1")).await?;
     let verdict = selftest.wait_until("return document.documentElement.dataset.selftest").await?;
