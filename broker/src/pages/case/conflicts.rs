@@ -16,7 +16,7 @@ pub(super) fn view(case: &Rc<OpenCase>) -> Html {
     })
 }
 
-lazy_view!(fn list(case: Rc<OpenCase>, conflicts: Vec<Conflict>) in income {
+lazy_view!(fn list(case: Rc<OpenCase>, conflicts: Vec<Conflict>) in case {
     html! {
         <Notice tone={Tone::Warning} title="The interview and the records disagree">
             for conflict in conflicts { {choice(&case, conflict)} }
