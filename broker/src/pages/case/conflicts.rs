@@ -19,7 +19,7 @@ pub(super) fn view(case: &Rc<OpenCase>) -> Html {
 lazy_view!(fn list(case: Rc<OpenCase>, conflicts: Vec<Conflict>) in case {
     html! {
         <Notice tone={Tone::Warning} title="The interview and the records disagree">
-            for conflict in conflicts { {choice(&case, conflict)} }
+            <div>{for conflicts.into_iter().map(|conflict| choice(&case, conflict))}</div>
         </Notice>
     }
 });
@@ -41,6 +41,8 @@ fn choice(case: &Rc<OpenCase>, conflict: Conflict) -> Html {
         format!("Use what the {household} said: {}", said.collect::<Vec<_>>().join(" ")).into(),
     ];
     let label = book.wording(&conflict.agency, &conflict.question, En);
+    // A choice can lead to further answers and conflicts. Each must keep its own controls.
+    let key = format!("{} {}", conflict.agency, conflict.question);
     let chosen = usize::from(conflict.uses_statements());
     let onchange = {
         let case = case.clone();
@@ -49,5 +51,5 @@ fn choice(case: &Rc<OpenCase>, conflict: Conflict) -> Html {
             case.edit_and_ask(move |stored| conflict.choose(stored, option == 1));
         }
     };
-    html!(<Radios {label} hint="This choice changes only the provisional results." {options} {chosen} {onchange} />)
+    html!(<Radios {key} {label} hint="This choice changes only the provisional results." {options} {chosen} {onchange} />)
 }
