@@ -1,0 +1,3 @@
+//! Finds personal data in a document's text. No browser.
+
+#![warn(missing_docs)]
