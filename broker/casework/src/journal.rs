@@ -15,6 +15,8 @@ use screening::{
 };
 use serde::Serialize;
 
+use crate::documents::Disclosure;
+
 /// One entry of the ledger. A reply repeats who asked its question, and why.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Line {
@@ -173,6 +175,11 @@ pub fn exact(reply: &Replied) -> String {
 /// A ledger with only its first chain is in format 1. Any other is in format 2, where `entries` is
 /// for reading and `chains` for checking.
 pub fn export_json(case_id: &CaseId, ledger: &Ledger) -> String {
+    export_json_with(case_id, ledger, &[])
+}
+
+/// Like [`export_json`], with what an assistant was told of the `documents`, if anything.
+pub fn export_json_with(case_id: &CaseId, ledger: &Ledger, documents: &[Disclosure]) -> String {
     #[derive(Serialize)]
     struct Export<'a> {
         format: u32,
@@ -181,6 +188,8 @@ pub fn export_json(case_id: &CaseId, ledger: &Ledger) -> String {
         entries: &'a [Entry],
         #[serde(skip_serializing_if = "Option::is_none")]
         chains: Option<Vec<ExportedChain<'a>>>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        documents: &'a [Disclosure],
     }
     #[derive(Serialize)]
     struct ExportedChain<'a> {
@@ -196,10 +205,21 @@ pub fn export_json(case_id: &CaseId, ledger: &Ledger) -> String {
         head: ledger.head(),
         entries: ledger.entries(),
         chains: (!is_format_1).then(|| chains.collect()),
+        documents,
     })
 }
 
 pub fn export_csv(case_id: &CaseId, ledger: &Ledger, book: &Rulebook) -> String {
+    export_csv_with(case_id, ledger, book, &[])
+}
+
+/// Like [`export_csv`], and then what an assistant was told of the `documents`, numbered apart.
+pub fn export_csv_with(
+    case_id: &CaseId,
+    ledger: &Ledger,
+    book: &Rulebook,
+    documents: &[Disclosure],
+) -> String {
     let header = [
         "case_id",
         "entry",
@@ -230,5 +250,17 @@ pub fn export_csv(case_id: &CaseId, ledger: &Ledger, book: &Rulebook) -> String 
             hash.to_string(),
         ]
     };
-    to_csv(&header, lines(ledger, book).into_iter().map(row))
+    let disclosed = documents.iter().zip(1..).map(|(disclosure, number)| Line {
+        number,
+        at: disclosure.at,
+        agency: "Documents".into(),
+        what: disclosure.to_string(),
+        question: disclosure.words.clone(),
+        caused_by: actor(disclosure.actor),
+        programs: String::new(),
+        stayed: String::new(),
+        reply: String::new(),
+        hash: disclosure.entry,
+    });
+    to_csv(&header, lines(ledger, book).into_iter().chain(disclosed).map(row))
 }

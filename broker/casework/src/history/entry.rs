@@ -10,7 +10,7 @@ use screening::ledger::Actor;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::StorageError;
+use crate::{StorageError, place::Place};
 
 const FORMAT: u32 = 1;
 
@@ -50,6 +50,23 @@ pub enum Occurrence {
     ReleaseProposed {
         /// The agency that the form would go to.
         agency: String,
+        /// What became of it.
+        ending: Ending,
+    },
+    /// An assistant was told what kinds of document the case has.
+    DocumentsListed,
+    /// An assistant was told which pages fit a query.
+    DocumentsSearched {
+        /// As the assistant wrote it.
+        query: String,
+    },
+    /// The wait for a caseworker's decision on a page ended. With [`Ending::Approved`], an
+    /// assistant could then read it.
+    PageRequested {
+        /// The page.
+        place: Place,
+        /// As the assistant wrote it.
+        reason: String,
         /// What became of it.
         ending: Ending,
     },

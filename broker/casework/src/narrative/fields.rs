@@ -12,6 +12,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{
+    documents,
     fields::values::{
         ADDRESS, BIRTH_DATE, BLOB, CHAIN, CORRECTED, FLAG, FORM, FORM_DAYS, FORMS_UNRECORDED,
         LANGUAGE, NAME, OPENED, OTHER_ADULT, OTHER_ADULT_CHANGED, OTHER_SURNAMES, PROGRAMS,
@@ -68,10 +69,11 @@ pub(super) fn describe(name: &str, value: &Value, book: &Rulebook) -> Option<Des
         income::FIELD => ("Today's income".into(), say(value, |it: Vec<Pay>| pays(&it))),
         language::FIELD => ("Language".into(), say(value, |it: language::Choice| it.name)),
         BLOB => ("File".into(), say(value, |size| format!("added, {}", counted(size, "byte")))),
-        _ => ("A detail from a newer version".into(), "changed".into()),
+        _ => super::documents::describe(name, value, book)
+            .unwrap_or_else(|| ("A detail from a newer version".into(), "changed".into())),
     };
-    let is_private =
-        [NAME, BIRTH_DATE, OTHER_SURNAMES, ADDRESS, OTHER_ADULT, income::FIELD].contains(&kind);
+    let personal = [NAME, BIRTH_DATE, OTHER_SURNAMES, ADDRESS, OTHER_ADULT, income::FIELD];
+    let is_private = personal.contains(&kind) || kind == documents::PAY_EVIDENCE;
     Some(Described { label, value: text, is_private: is_private && !value.is_null() })
 }
 

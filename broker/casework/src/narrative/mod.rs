@@ -1,5 +1,6 @@
 //! A case's history in words: who did what and when, and where two people disagree.
 
+mod documents;
 mod fields;
 
 use attest::{
@@ -95,8 +96,8 @@ pub fn conflicts(history: &History, book: &Rulebook) -> Vec<Conflict> {
 }
 
 fn happening(act: &Act, book: &Rulebook) -> Option<Happening> {
-    let changes: Vec<_> =
-        act.fields.iter().filter_map(|(name, value)| describe(name, value, book)).collect();
+    let told = act.fields.iter().filter(|(name, _)| !documents::is_part_of_document(name, act));
+    let changes: Vec<_> = told.filter_map(|(name, value)| describe(name, value, book)).collect();
     let what = match (&act.occurrence, &act.author) {
         (Some(occurrence), _) => Some(occurred(occurrence, book)),
         (None, None) => Some("The case as it stood before its history was kept".into()),
@@ -119,15 +120,26 @@ fn occurred(occurrence: &Occurrence, book: &Rulebook) -> String {
         }
         Occurrence::AccessEnded => "Ended the assistant's access".into(),
         Occurrence::ReleaseProposed { agency, ending } => {
-            let ending = match ending {
-                Ending::Approved => "the caseworker approved",
-                Ending::Refused => "the caseworker refused",
-                Ending::Cancelled => "it was cancelled",
-                Ending::TimedOut => "nobody answered in time",
-            };
-            format!("Asked for a release from {}: {ending}", book.agency_title(agency, En))
+            format!("Asked for a release from {}: {}", book.agency_title(agency, En), ended(*ending))
+        }
+        Occurrence::DocumentsListed => "Listed the documents".into(),
+        Occurrence::DocumentsSearched { query } => format!("Searched the documents for “{query}”"),
+        Occurrence::PageRequested { place, ending: Ending::Approved, .. } => {
+            format!("Released page {} of a document to the assistant", place.page)
+        }
+        Occurrence::PageRequested { place, ending, .. } => {
+            format!("The assistant asked for page {} of a document: {}", place.page, ended(*ending))
         }
         Occurrence::Unknown => "Something that a newer version recorded".into(),
+    }
+}
+
+fn ended(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Approved => "the caseworker approved",
+        Ending::Refused => "the caseworker refused",
+        Ending::Cancelled => "it was cancelled",
+        Ending::TimedOut => "nobody answered in time",
     }
 }
 

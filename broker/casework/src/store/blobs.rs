@@ -117,6 +117,33 @@ impl<R: Records + Clone> CaseWriter<R> {
 
     /// Stores a file with the case, and gives its hash. The same file is stored once.
     pub async fn add_blob(&self, file: &(impl Source + ?Sized)) -> Result<Hash, StorageError> {
+        let mut fields = Fields::new();
+        let hash = self.store_blob(file, &mut fields).await?;
+        self.set_fields(Actor::Caseworker, fields).await?;
+        Ok(hash)
+    }
+
+    /// Writes a blob's chunks to `sink`, in order.
+    pub async fn read_blob(
+        &self,
+        hash: Hash,
+        sink: &mut dyn FnMut(&[u8]) -> io::Result<()>,
+    ) -> Result<(), StorageError> {
+        let id = self.folder().case.id.clone();
+        self.store.read_blob(&id, hash, sink).await
+    }
+
+    /// Erases a blob here, and from each copy that later merges with this one.
+    pub async fn remove_blob(&self, hash: Hash) -> Result<(), StorageError> {
+        self.set_fields_and_remove_blobs(Fields::new(), &[hash]).await
+    }
+
+    /// Stores a file's chunks, and adds to `fields` the one that makes it a blob of the case.
+    pub(crate) async fn store_blob(
+        &self,
+        file: &(impl Source + ?Sized),
+        fields: &mut Fields,
+    ) -> Result<Hash, StorageError> {
         let offsets = || (0..file.size()).step_by(CHUNK_BYTES);
         let mut hasher = Sha256::new();
         for offset in offsets() {
@@ -130,15 +157,22 @@ impl<R: Records + Clone> CaseWriter<R> {
             }
             blob.finish().await?;
         }
-        self.set_fields(Actor::Caseworker, field(hash, file.size().into())).await?;
+        fields.insert(field_name(hash), file.size().into());
         Ok(hash)
     }
 
-    /// Erases a blob here, and from each copy that later merges with this one.
-    pub async fn remove_blob(&self, hash: Hash) -> Result<(), StorageError> {
+    /// Does both in one transaction, as the caseworker.
+    pub(crate) async fn set_fields_and_remove_blobs(
+        &self,
+        fields: Fields,
+        removed: &[Hash],
+    ) -> Result<(), StorageError> {
         let id = self.folder().case.id.clone();
-        let mut update = Update { fields: field(hash, Value::Null), ..Update::default() };
-        update.batch.delete_prefix(self.store.blob_prefix(&id, hash).await?);
+        let mut update = Update { fields, ..Update::default() };
+        for &hash in removed {
+            update.fields.insert(field_name(hash), Value::Null);
+            update.batch.delete_prefix(self.store.blob_prefix(&id, hash).await?);
+        }
         self.update(update).await
     }
 }
@@ -148,8 +182,8 @@ pub(crate) fn kept_blobs(history: &History) -> Vec<Hash> {
     blobs.filter_map(|(hash, is_kept)| is_kept.then_some(hash)).collect()
 }
 
-fn field(hash: Hash, size: Value) -> Fields {
-    Fields::from([(format!("{BLOB}/{hash}"), size)])
+fn field_name(hash: Hash) -> String {
+    format!("{BLOB}/{hash}")
 }
 
 fn chunk_key(prefix: &str, number: u32) -> String {

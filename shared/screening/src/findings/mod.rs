@@ -1,10 +1,12 @@
 //! All that is known about an open case at one moment.
 
 mod conflicts;
+mod documents;
 mod estimate;
 mod explanation;
 mod grounds;
 mod next_question;
+mod own_word;
 mod reason;
 mod results;
 mod standing;
@@ -14,7 +16,9 @@ use std::collections::BTreeMap;
 use attest::{envelope::Verified, question::Question, watch::Version};
 
 pub use conflicts::Conflict;
+pub use documents::NamedQuestion;
 pub use explanation::{Estimate, Explanation, Ground, Ineligibility, MissedLimit};
+pub use own_word::OwnWord;
 pub use reason::{Obstacle, Reason};
 pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
 pub(crate) use standing::{Live, Standing};
@@ -138,21 +142,8 @@ impl Findings {
         self.provisional_on(self.given(), gaps)
     }
 
-    /// Today's income and disputes first, then the agencies' answers, then the household's
-    /// statements on `gaps`.
     fn provisional_on(&self, given: Answers, gaps: Questions) -> Answers {
-        let household_only = self.rules.household_answers(|question| {
-            question.stated(&self.case).is_some_and(|statement| statement.answer == Some(true))
-        });
-        self.layered([
-            household_only,
-            self.income_answers(),
-            self.stated(true),
-            given,
-            self.stated(false).to(gaps),
-            self.received().to(gaps),
-            self.declared().to(gaps),
-        ])
+        self.provisional_by(&self.own_word(), given, gaps)
     }
 
     /// All that follows from `layers`. Where two disagree, the earlier one holds.
@@ -166,9 +157,7 @@ impl Findings {
     }
 
     fn stated(&self, disputing: bool) -> Answers {
-        let statements =
-            self.case.statements.iter().filter(|statement| statement.disputes == disputing);
-        statements.fold(Answers::NONE, |set, statement| set | self.answer_of(statement))
+        self.stated_in(&self.own_word(), disputing)
     }
 
     fn answer_of(&self, statement: &Statement) -> Answers {

@@ -54,6 +54,23 @@ pub struct Guidance {
     pub questions: Vec<HouseholdQuestion>,
     /// What each program is worth, and how to apply.
     pub programs: Vec<ProgramGuidance>,
+    /// The papers that can settle what agencies cannot.
+    pub documents: Vec<HelpfulDocument>,
+}
+
+/// A paper that a household may have.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HelpfulDocument {
+    /// For staff, in English, to follow "Ask for": "recent pay stubs".
+    pub name: String,
+    /// The pack's questions that it can answer.
+    #[serde(default)]
+    pub answers: Vec<String>,
+    /// The programs whose full review needs it.
+    #[serde(default)]
+    pub reviews: Vec<String>,
 }
 
 /// English nouns, in the singular and in lower case.
@@ -168,6 +185,7 @@ impl Default for Guidance {
             joined: Vec::new(),
             questions: Vec::new(),
             programs: Vec::new(),
+            documents: Vec::new(),
         }
     }
 }

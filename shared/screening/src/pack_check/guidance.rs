@@ -74,6 +74,14 @@ impl Checker<'_> {
         if let Some(income) = &guidance.income {
             self.income(&top.key("income"), income);
         }
+        for (place, document) in top.each("documents", &guidance.documents) {
+            for name in &document.answers {
+                self.question_name(place.key("answers"), name);
+            }
+            for name in document.reviews.iter().filter(|name| self.pack.program(name).is_none()) {
+                self.problems.add(place.key("reviews"), format!("There is no program \"{name}\"."));
+            }
+        }
     }
 
     /// What needs the guidance's own figures, sources and questions to be in `self.pack`.
