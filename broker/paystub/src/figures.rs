@@ -9,6 +9,8 @@ use crate::{
 
 const SPANS: &[Term] = &[Term::Current, Term::YearToDate];
 const NOT_MONEY: &[Term] = &[Term::Hours, Term::Rate];
+/// In hundredths: more than a month's hours, or an hour's pay.
+const MOST_HOURS_OR_RATE: u64 = 20_000;
 
 /// An amount that belongs to a label.
 pub(crate) struct Figure<'a> {
@@ -86,10 +88,12 @@ fn beside<'a>(layout: &'a Layout, label: &'a Token, mut span: Option<Term>) -> V
         // A word after an amount describes it, unless it introduces another: "$18.50 per hour".
         let suffix = layout.after(token).filter(|word| is_last(layout, word));
         let span =
-            span.take().or(suffix.and_then(span_of)).or_else(|| column_span(layout, label, token));
-        if !suffix.is_some_and(|word| word.is(&[Term::Hours, Term::Rate, Term::Qualifier]))
-            && !is_hours_or_rate(layout, label, token)
-        {
+            suffix.and_then(span_of).or(span.take()).or_else(|| column_span(layout, label, token));
+        let is_qualified =
+            suffix.is_some_and(|word| word.is(&[Term::Hours, Term::Rate, Term::Qualifier]));
+        // Its own heading may have been lost, which leaves "Rate" as the nearest.
+        let must_be_money = span.is_none() && amount.cents > MOST_HOURS_OR_RATE;
+        if !is_qualified && (must_be_money || !is_hours_or_rate(layout, label, token)) {
             figures.push(Figure { label, token, amount, span });
         }
     }

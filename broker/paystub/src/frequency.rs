@@ -21,7 +21,12 @@ struct Stated<'a> {
     meanings: &'a [Frequency],
 }
 
-pub(crate) fn find(layout: &Layout, doubts: &mut Vec<Doubt>) -> Option<Found<Frequency>> {
+/// `by_ocr` says that a part of any word may be lost.
+pub(crate) fn find(
+    layout: &Layout,
+    by_ocr: bool,
+    doubts: &mut Vec<Doubt>,
+) -> Option<Found<Frequency>> {
     let periods = period::all(layout);
     let period = periods.first();
     if periods.iter().any(|other| Some(other.dates) != period.map(|period| period.dates)) {
@@ -51,11 +56,14 @@ pub(crate) fn find(layout: &Layout, doubts: &mut Vec<Doubt>) -> Option<Found<Fre
 
     let agreed = fitting(word);
     let words_differ = words.iter().any(|other| other.meanings != word.meanings);
+    // "Weekly" may be what is left of "Bi-weekly", and "Monthly" of "Semi-monthly".
+    let may_be_cut = by_ocr && matches!(word.meanings, [Frequency::Weekly | Frequency::Monthly]);
+    let needs_dates = may_be_cut || word.label.is_none();
     let doubt = if period.is_some() && agreed.is_none() {
         Some(Doubt::FrequencyDisagrees)
     } else if word.meanings.len() > 1 && fits.len() != 1 {
         Some(Doubt::TwoWeeksOrTwiceAMonth)
-    } else if words_differ && fits.len() != 1 || agreed.is_none() && word.label.is_none() {
+    } else if words_differ && fits.len() != 1 || agreed.is_none() && needs_dates {
         Some(Doubt::FrequencyUnclear)
     } else {
         words_differ.then_some(Doubt::FrequencyFromDates)
@@ -94,6 +102,8 @@ fn is_in_list(layout: &Layout, word: &Token) -> bool {
     let is_frequency = |other: &Token| meanings(other).is_some();
     layout.leftwards(word).any(is_frequency)
         || layout.above(word, &is_frequency).is_some_and(|other| {
-            other.gap_to(word) < 0.0 && word.middle - other.middle < 3.0 * word.height
+            layout.after(word).is_none()
+                && other.gap_to(word) < 0.0
+                && word.middle - other.middle < 3.0 * word.height
         })
 }

@@ -39,22 +39,22 @@ pub(crate) fn find(layout: &Layout, by_ocr: bool, doubts: &mut Vec<Doubt>) -> Op
         && layout.labels(&[Term::YearToDate]).next().is_some()
         && !(balanced && has_larger(layout, cents));
     let rough = offered().all(|figure| figure.amount.rough || figure.amount.cents != cents);
+    let is_odd = |net: u64| {
+        let leaves_little = net * 2 < cents && (by_ocr || !balanced);
+        // OCR can read both dollar signs as 5, and the two amounts then still differ by the deductions.
+        let takes_little = by_ocr && net * 15 > cents * 14;
+        net >= cents || leaves_little || takes_little
+    };
+    let is_confirmed = balanced
+        || !rough
+            && (!by_ocr || net.is_some() && column_adds_up(layout, cents, Some(chosen.token)));
     let checks = [
         (offered().any(|other| other.amount.cents != cents), Doubt::TwoAmounts),
         (!chosen.label.is(&[Term::Gross]) && !balanced, Doubt::NotCalledGross),
         (may_be_year || years().any(|year| year.amount.cents < cents), Doubt::MayBeYearToDate),
-        (
-            net.is_some_and(|net| net >= cents || net * 2 < cents && (by_ocr || !balanced)),
-            Doubt::OddBesideNet,
-        ),
+        (net.is_some_and(is_odd), Doubt::OddBesideNet),
         (net.is_some() && !deductions.is_empty() && !balanced, Doubt::DoesNotAddUp),
-        (
-            !balanced
-                && (rough
-                    || by_ocr
-                        && !(net.is_some() && column_adds_up(layout, cents, Some(chosen.token)))),
-            Doubt::Unconfirmed,
-        ),
+        (!is_confirmed, Doubt::Unconfirmed),
         (this_period(&figures::labelled(layout, Term::Extra)).next().is_some(), Doubt::UnusualPay),
     ];
     doubts.extend(checks.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt)));

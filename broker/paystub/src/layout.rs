@@ -49,10 +49,19 @@ impl Layout {
 
     /// What stands under a label in the next few rows, from the nearest token.
     pub(crate) fn below<'a>(&'a self, label: &'a Token) -> impl Iterator<Item = &'a Token> {
+        // A heading and its value may be set to opposite sides of their box.
+        let shares_box = move |token: &Token| {
+            token.gap_to(label) < 5.0 * label.height
+                && self.over(label, token).is_some_and(|word| {
+                    word.cell == label.cell
+                        && (word.bytes == label.bytes
+                            || word.is(&[Term::Current, Term::YearToDate, Term::Period]))
+                })
+        };
         let is_under = move |token: &Token| {
             !same_row(label, token)
-                && token.middle - label.middle < 8.0 * label.height
-                && token.gap_to(label) < label.height / 2.0
+                && (0.0..8.0 * label.height).contains(&(token.middle - label.middle))
+                && (token.gap_to(label) < 0.0 || shares_box(token))
         };
         self.walk(label, |token| token.middle, is_under)
     }

@@ -33,8 +33,9 @@ pub fn read(page: &Page) -> Option<Suggestion> {
         return None;
     }
     let mut doubts = Vec::new();
-    let gross = gross::find(&layout, page.pictures == Pictures::Recognised, &mut doubts);
-    let frequency = frequency::find(&layout, &mut doubts);
+    let by_ocr = page.pictures == Pictures::Recognised;
+    let gross = gross::find(&layout, by_ocr, &mut doubts);
+    let frequency = frequency::find(&layout, by_ocr, &mut doubts);
     Some(Suggestion { gross, frequency, doubts })
 }
 

@@ -60,22 +60,23 @@ fn is_date_part(token: &Token) -> bool {
 
 /// The numbers and months beside a label, or else under it.
 fn date_parts<'a>(layout: &'a Layout, label: &'a Token) -> Vec<&'a Token> {
-    let from = |token: &'a Token| layout.rightwards(token).take_while(|token| is_date_part(token));
-    let mut rest = layout.rightwards(label);
-    let beside = rest.find(|token| {
-        token.cell != label.cell
-            || !matches!(
-                token.kind,
-                Kind::Word | Kind::Term(Term::Paid(_) | Term::AboutFortnightly)
-            )
-    });
-    let first = beside.filter(|token| is_date_part(token)).or_else(|| {
-        let under = layout.below(label).next();
-        successors(under, |token| layout.before(token))
-            .take_while(|token| is_date_part(token))
-            .last()
-    });
-    first.into_iter().chain(first.into_iter().flat_map(from)).collect()
+    let is_remark = |token: &&Token| {
+        token.cell == label.cell
+            && matches!(token.kind, Kind::Word | Kind::Term(Term::Paid(_) | Term::AboutFortnightly))
+    };
+    let beside: Vec<_> = layout
+        .rightwards(label)
+        .skip_while(is_remark)
+        .take_while(|token| is_date_part(token))
+        .collect();
+    if !beside.is_empty() {
+        return beside;
+    }
+    let under = layout.below(label).next();
+    let first = successors(under, |token| layout.before(token))
+        .take_while(|token| is_date_part(token))
+        .last();
+    successors(first, |token| layout.after(token)).take_while(|token| is_date_part(token)).collect()
 }
 
 fn period(labels: &[&Token], parts: &[&Token]) -> Option<Period> {

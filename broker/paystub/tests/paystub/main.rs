@@ -1,0 +1,15 @@
+//! Tests on invented pay stubs.
+
+mod amounts;
+mod frequencies;
+mod generated;
+mod other_pages;
+mod photo;
+
+use pagetext::Page;
+use paystub::Suggestion;
+
+#[track_caller]
+fn read(text: &str) -> Suggestion {
+    paystub::read(&Page::typed(text)).unwrap_or_else(|| panic!("not taken for a stub:\n{text}"))
+}
