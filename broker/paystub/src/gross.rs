@@ -34,9 +34,13 @@ pub(crate) fn find(layout: &Layout, by_ocr: bool, doubts: &mut Vec<Doubt>) -> Op
     let cents = chosen.amount.cents;
     let balanced = adds_up(cents);
     let years = || figures.iter().filter(|figure| figure.is_year_to_date());
+    // On a picture, a number beside the amount may be what is left of the other column.
+    let neighbours =
+        [layout.leftwards(chosen.token).next(), layout.rightwards(chosen.token).next()];
+    let has_second_column = by_ocr && neighbours.iter().flatten().any(|token| !token.is_text());
     let may_be_year = chosen.span.is_none()
         && years().next().is_none()
-        && layout.labels(&[Term::YearToDate]).next().is_some()
+        && (has_second_column || layout.labels(&[Term::YearToDate]).next().is_some())
         && !(balanced && has_larger(layout, cents));
     let rough = offered().all(|figure| figure.amount.rough || figure.amount.cents != cents);
     let is_odd = |net: u64| {
