@@ -1,3 +1,29 @@
-//! A case's documents: search, citations, and the pages released to an assistant. No browser.
+//! Searching and citing a case's documents, and the pages that are released to an assistant. No
+//! browser.
+//!
+//! A stored [`Reading`] is searched in two ways. The caseworker's [`Searchable`] has every word.
+//! For an assistant it is first made a [`ScreenedDocument`], whose index has no number and no
+//! personal data. Tools hold only an [`AssistantView`], which gives text only from a
+//! [`ReleasedPage`], and only the page's [`PageGate`] makes one of those.
 
 #![warn(missing_docs)]
+
+pub mod brief;
+mod gate;
+mod index;
+mod kind;
+mod reading;
+mod released;
+mod screened;
+mod search;
+mod view;
+
+pub use crate::{
+    gate::{CaseAccess, Denied, PageGate, PageRequest},
+    index::Hit,
+    reading::Reading,
+    released::ReleasedPage,
+    screened::{ScreenedDocument, Screen},
+    search::{Match, Searchable},
+    view::AssistantView,
+};

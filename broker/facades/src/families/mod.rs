@@ -1,6 +1,7 @@
 //! The families of tools that every case has.
 
 mod case;
+mod documents;
 mod release_state;
 mod releases;
 mod review;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 use ::screening::rules::Rulebook;
 
+pub use self::documents::DocumentTools;
 use crate::{Facade, Family, approval::Approvals};
 
 /// In the order that their tools are listed.

@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 const PLACEHOLDER: &str = "x-names";
 const PROGRAMS: &str = "programs";
 const AGENCIES: &str = "agencies";
+const QUESTIONS: &str = "questions";
 
 /// A program's name. Its schema lists those of the case's rule pack.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +24,11 @@ pub struct ProgramName(pub String);
 #[schemars(description = "", extend("x-names" = AGENCIES))]
 #[non_exhaustive]
 pub struct AgencyName(pub String);
+
+/// The name of a question about one fact. Its schema lists those of the case's rule pack.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(description = "", extend("x-names" = QUESTIONS))]
+pub(crate) struct QuestionName(pub String);
 
 impl ProgramName {
     /// `name` must be one of the pack's programs, or the reply will not fit its schema.
@@ -68,6 +74,7 @@ pub(super) fn fill_in(keywords: &mut Map<String, Value>, book: &Rulebook) {
     let names = match keywords.remove(PLACEHOLDER).as_ref().and_then(Value::as_str) {
         Some(PROGRAMS) => book.pack.program_names(),
         Some(AGENCIES) => book.schemas.iter().map(|schema| schema.agency.clone()).collect(),
+        Some(QUESTIONS) => book.single_question_names().into_iter().map(str::to_owned).collect(),
         _ => return,
     };
     keywords.insert("enum".into(), names.into());
