@@ -25,12 +25,29 @@ STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "ß": "ss"}
 # Dictionaries have these in lower case, but a document nearly always means a name by them.
 NAMES_IN_DICTIONARIES = """
     smith john peter harry bob jack joe lee ken sally victor martin carl maria jose juan pedro
-    diego ana carlos pablo jesus marta lucas franco marco marcos leon martina lopez china
+    diego ana carlos pablo jesus marta lucas franco marco marcos leon martina lopez china linda
+    victoria frances alma blanca esperanza frank amber angel sean dan don roman
+"""
+# Pyspellchecker's Spanish has few conjugated verbs, and no rule makes these.
+IRREGULAR_SPANISH = """
+    soy eres somos eran fui fueron sea seran seria sido siendo estoy estan estaba estaban
+    estuvo estara hemos habia habra haya hayan hubo tengo tienen tenemos tenia tuvo tendra tenga
+    tengan hago hizo hara haga hagan hecho puedo pueden podemos pudo podra podran podria pueda
+    puedan debo debera deberan deberia digo dice dicen dijo diga doy dio dado voy va van vaya
+    quiero quiere quieren pido pide piden pida sigue siguen siga viene vienen venga pongo ponga
+    sabe sepa pague paguen califique indique marque explique comunique entregue incluye incluyen
+    incluya incluyendo muestra muestran entiendo entiende requiere requieren pierde pierda vuelva
+    devuelva comienza empieza encuentra obtenga mantenga traiga elija cuesta
+"""
+# Peoples and regions that benefit forms name, and that the packages' lists lack.
+MORE_PLACES = """
+    african americans asian caucasian columbia european haitian hawaiian hispanic islander latina
+    scottish
 """
 # Given names and surnames that a form uses far more often as words.
 WORDS_IN_NAME_LISTS = """
     an in my so do he her to you ha le lo un su tu son mi al la el ya yo me be no de del
-    more box case call main new self street week weeks county state law hoa see many soon manual
+    more box call main new self street week county state hoa see many soon manual
     numbers man nada visa
 """
 
@@ -105,12 +122,21 @@ def scowl(folder: Path, sizes: list[int]) -> set[str]:
     return set(words(word for path in paths for word in path.read_text("utf-8").split()))
 
 
+def english_stems(word: str) -> set[str]:
+    """The words of which this could be a regular inflection or derivative."""
+    endings = ("s", "es", "ies", "ed", "ied", "ing", "ly", "al", "ity", "ized", "ation")
+    stems = {word.removesuffix(ending) for ending in endings if word.endswith(ending)}
+    return {stem + last for stem in stems for last in ("", "e", "y")}
+
+
 def spanish_inflections(word: str) -> list[str]:
-    """A noun's plural, or a regular verb's commonest forms. A few are not real words."""
+    """Plurals, feminines, or a regular verb's commonest forms. Some are not real words."""
     if word.endswith("ar"):
         return [word[:-2] + end for end in ("a", "an", "e", "en", "o", "ado", "ada", "ara", "amos")]
     if word.endswith(("er", "ir")):
         return [word[:-2] + end for end in ("e", "en", "a", "an", "io", "ido", "ida")]
+    if word.endswith("o"):
+        return [word[:-1] + end for end in ("os", "a", "as")]
     return [word + ("s" if word[-1] in "aeiou" else "es")]
 
 
@@ -133,15 +159,20 @@ def main(scowl_folder: Path) -> None:
 
     places = set(words(faker("address", "en", "countries") + faker("address", "es", "countries")))
     places |= set(words(faker("address", "en_US", "states") + mimesis("en", "nationality")))
-    places |= set(words(mimesis("en", "language")))
+    places |= set(words(mimesis("en", "language"))) | set(MORE_PLACES.split())
 
     english, spanish = by_frequency("en"), by_frequency("es")
-    basic = scowl(scowl_folder, [10, 20]) | set(spanish[:1500])
-    wider = scowl(scowl_folder, [35, 40, 50]) & set(english[:20000]) | set(spanish[:7000])
-    inflected = {form for word in spanish[:2500] for form in spanish_inflections(word)}
+    basic = scowl(scowl_folder, [10, 20]) | set(spanish[:1500] + IRREGULAR_SPANISH.split())
+    wider = scowl(scowl_folder, [35, 40, 50]) & set(english[:20000]) | set(spanish[:9000])
+    inflected = {form for word in spanish[:6000] for form in spanish_inflections(word)}
     inflected |= {word + "s" for word in forms if len(word) > 3 and not word.endswith("s")}
+    inflected |= {
+        word
+        for word in scowl(scowl_folder, [35, 40]) - census("dist.all.last", 90000)
+        if english_stems(word) & basic
+    }
     common = basic | (wider - frequent_given - frequent_surnames - places)
-    common |= inflected - given - surnames - places
+    common |= inflected - given - surnames - places - census("dist.all.last", 30000)
     common = (common - set(NAMES_IN_DICTIONARIES.split()) | forms) - numbers
 
     # A word counts as a name too only if many people bear it: the rarer the word, the fewer.

@@ -1,5 +1,7 @@
 //! Dates, and which of them are birth dates.
 
+use std::collections::BTreeSet;
+
 use super::{
     finding::{Confidence, Kind},
     scan::Scan,
@@ -21,10 +23,12 @@ const MONTHS: [&[&str]; 12] = [
     &["november", "nov", "noviembre"],
     &["december", "dec", "diciembre", "dic"],
 ];
+/// The most tokens between a name and a date in one row of a table.
+const ROW_TOKENS: usize = 16;
 const ORDINAL_ENDINGS: &[&str] = &["st", "nd", "rd", "th", "º"];
 
 /// A date as written. A part that was left out is 0, and a year may have only two digits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Date {
     year: u16,
     month: u16,
@@ -60,10 +64,35 @@ pub(super) fn find(scan: &mut Scan, birth_dates: &[Date]) {
                 birth_dates.iter().any(|known| date.can_be(*known)) || has_birth_label(scan, start);
             let kind = if is_birth { Kind::BirthDate } else { Kind::Date };
             scan.claim(start..end, kind, Confidence::High);
-        } else if scan.at(start).is_digits() && has_birth_label(scan, start) {
-            if let Some(end) = bare_date_end(scan, start) {
-                scan.claim(start..end, Kind::BirthDate, Confidence::Medium);
-            }
+        } else if scan.at(start).is_digits()
+            && let Some(end) = bare_date_end(scan, start)
+            && has_birth_label(scan, start)
+        {
+            scan.claim(start..end, Kind::BirthDate, Confidence::Medium);
+        }
+    }
+}
+
+/// Finds birth dates that have no label of their own: those labelled elsewhere on the page, and
+/// those on a person's line that are years older than the page's latest date.
+pub(super) fn find_unlabelled_birth_dates(scan: &mut Scan) {
+    let starts = (0..scan.len()).filter(|at| scan.starts_claim(*at));
+    let dates: Vec<(usize, Date, usize)> = starts
+        .filter_map(|start| date_at(scan, start).map(|(date, end)| (start, date, end)))
+        .filter(|(_, date, _)| date.year > 0 && date.day > 0)
+        .collect();
+    let labelled = dates.iter().filter(|(start, ..)| scan.kind_at(*start) == Some(Kind::BirthDate));
+    let labelled: BTreeSet<Date> = labelled.map(|(_, date, _)| *date).collect();
+    let latest = dates.iter().map(|(_, date, _)| date.year).max().unwrap_or(0);
+    for (start, date, end) in dates {
+        let mut line =
+            (0..start).rev().take(ROW_TOKENS).take_while(|at| scan.at(at + 1).gap < Gap::Line);
+        let is_old = date.year >= 1900 && date.year + 2 <= latest;
+        let is_birth = labelled.contains(&date)
+            || is_old && line.any(|at| scan.kind_at(at) == Some(Kind::Person));
+        if is_birth && scan.kind_at(start) == Some(Kind::Date) {
+            scan.release(start..end);
+            scan.claim(start..end, Kind::BirthDate, Confidence::Low);
         }
     }
 }
@@ -149,7 +178,7 @@ fn with_month_name(scan: &Scan, start: usize) -> Option<(Date, usize)> {
 }
 
 fn month(token: &Token) -> Option<u16> {
-    if !token.is(Tag::Common) || token.is(Tag::Form) {
+    if !token.is(Tag::NumberWord) {
         return None;
     }
     (1..).zip(MONTHS).find(|(_, names)| token.is_one_of(names)).map(|(month, _)| month)

@@ -47,6 +47,8 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
 pub(super) struct Known {
     /// The folded words of everyone's names, the longest first.
     names: Vec<String>,
+    /// Those of `names` that only link others, as in "Ana de la Cruz".
+    particles: Vec<String>,
     /// The words and numbers of each address, folded and abbreviated.
     addresses: Vec<Vec<String>>,
     birth_dates: Vec<Date>,
@@ -61,13 +63,19 @@ impl Known {
         let whole: String = parts().map(|token| token.text.as_str()).collect();
         match kind {
             Kind::Person => {
-                let names = parts().filter(|token| token.is_word() && token.text.len() > 1);
-                self.names.extend(names.map(|token| token.text.clone()));
+                let names: Vec<&Token> =
+                    parts().filter(|token| token.is_word() && token.text.len() > 1).collect();
+                self.names.extend(names.iter().map(|token| token.text.clone()));
+                if names.len() > 2 {
+                    let links =
+                        names[..names.len() - 1].iter().filter(|token| token.is(Tag::Particle));
+                    self.particles.extend(links.map(|token| token.text.clone()));
+                }
                 self.names.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
                 self.names.dedup();
             }
             Kind::Address => {
-                self.addresses.push(parts().map(|token| abbreviated(token).to_owned()).collect())
+                self.addresses.push(parts().map(|token| abbreviated(token).to_owned()).collect());
             }
             _ => {
                 if let (Kind::BirthDate, Some((date, _))) = (kind, date_at(&scan, 0)) {
@@ -114,8 +122,9 @@ impl Known {
             });
             let second = between.find_map(|at| Some(at..self.name_end(scan, at)?));
             let Some(second) = second else { continue };
-            let is_particles =
-                scan.at(start).is(Tag::Particle) && scan.at(second.start).is(Tag::Particle);
+            let is_particles = scan.at(start).is(Tag::Particle)
+                && scan.at(second.start).is(Tag::Particle)
+                && self.name_end(scan, second.end).is_none();
             if is_particles || scan.at(second.start).gap == Gap::Paragraph {
                 continue;
             }
@@ -131,7 +140,9 @@ impl Known {
             let token = scan.at(start);
             let end = match self.name_end(scan, start) {
                 Some(end) if end > start + 1 => end,
-                Some(_) if token.is(Tag::Particle) && token.is(Tag::Form) => continue,
+                Some(_) if token.is(Tag::Common) && self.particles.contains(&token.text) => {
+                    continue;
+                }
                 Some(end) if token.is_capitalised() || !token.is(Tag::Common) => end,
                 None if self.is_glued_name(token) => start + 1,
                 _ => continue,

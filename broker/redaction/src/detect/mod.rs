@@ -67,6 +67,7 @@ impl Detector {
         numbers::find_unlabelled(scan);
         self.known.find_lone_names(scan);
         people::find(scan);
+        dates::find_unlabelled_birth_dates(scan);
         scan.findings()
     }
 }

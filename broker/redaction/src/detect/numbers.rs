@@ -112,6 +112,10 @@ pub(super) fn find_unlabelled(scan: &mut Scan) {
             (_, [9]) if is_routing_number(&number.digits) => (end, Kind::BankAccount),
             (_, [9]) if is_ssn(&number.digits) => (end, Kind::Ssn),
             (_, [2, 7]) if number.gap == Gap::None => (end, Kind::IdNumber),
+            // An IP address.
+            (_, [1..=3, 1..=3, 1..=3, 1..=3]) if scan.at(start + 1).text == "." => {
+                (number.end, Kind::IdNumber)
+            }
             (_, [10]) => (end, Kind::Phone),
             (7..=13, [_, _, ..]) if !is_row => (number.end, Kind::Phone),
             _ if digits >= 7 => (end, Kind::IdNumber),
@@ -140,15 +144,16 @@ fn classify(
         || scan.before(start, 1).text == "(" && scan.before(start, 2).text == "+";
     let is_card_shape =
         matches!(groups[..], [_] | [4, 4, 4, ..] | [4, 6, 4 | 5]) && *gap <= Gap::Line;
-    let is_us_phone = matches!(groups[..], [3, 3, 4] | [1 | 3, 3, 3, 4] | [3, 7])
-        && (digits.len() == 10
-            || digits.trim_start_matches('0').len() == 11
-                && digits.trim_start_matches('0').starts_with('1'));
+    let national = digits.strip_prefix("001").or(digits.strip_prefix('1')).unwrap_or(digits);
+    let is_us_phone = matches!(groups[..], [3, 3, 4] | [3, 7])
+        || matches!(groups[..], [_, 3, 3, 4]) && national.len() == 10;
     let phone_label = labels.has(Tag::PhoneLabel);
 
     Some(match digits.len() {
         8..=15 if has_plus && is_tight => (Kind::Phone, High),
-        9 if labels.has(Tag::SsnLabel) => (Kind::Ssn, High),
+        9 if labels.has(Tag::SsnLabel) && (is_tight || is_boxed || groups[..] == [3, 2, 4]) => {
+            (Kind::Ssn, High)
+        }
         9 if groups[..] == [3, 2, 4] && !phone_label && is_ssn(digits) => {
             (Kind::Ssn, if *gap == Gap::None { High } else { Medium })
         }
@@ -178,6 +183,8 @@ fn starts_number(scan: &Scan, at: usize) -> bool {
         && scan.is_free(at)
         && !scan.continues_number(at)
         && scan.before(at, 1).text != "$"
+// The digits of "U12345678" belong to that code.
+&& !(scan.at(at).is_attached() && scan.before(at, 1).is_letter() && scan.before(at, 1).is_capitalised() && scan.before(at, 1).text != "x")
 }
 
 /// Each number that could start at a token, the shortest first. "12 345-678" gives 12 and 12345678.
@@ -185,7 +192,11 @@ fn readings(scan: &Scan, start: usize) -> Vec<Number> {
     let mut readings = Vec::new();
     let mut number = Number::default();
     let mut at = start;
-    while scan.at(at).is_digits() && scan.is_free(at) && number.digits.len() < 20 {
+    while scan.at(at).is_digits()
+        && scan.is_free(at)
+        && !has_cents(scan, at)
+        && number.digits.len() < 20
+    {
         number.digits.push_str(&scan.at(at).text);
         number.groups.push(scan.at(at).digits());
         number.end = at + 1;
@@ -209,6 +220,14 @@ fn readings(scan: &Scan, start: usize) -> Vec<Number> {
         readings.retain(|number| number.groups.len() != 2 || number.groups == [3, 4]);
     }
     readings
+}
+
+/// Whether digits are the dollars of such an amount as 83.70, and no group of 01.23.45.67.
+fn has_cents(scan: &Scan, at: usize) -> bool {
+    scan.joins_digits(at + 1, &["."])
+        && scan.at(at + 2).digits() == 2
+        && !scan.joins_digits(at + 3, &["."])
+        && !scan.continues_number(at)
 }
 
 /// Claims a phone number with its plus sign, opening bracket and extension.
@@ -272,7 +291,7 @@ fn iban_end(scan: &Scan, start: usize) -> Option<usize> {
 /// to its value is no part of the code.
 fn code_at(scan: &Scan, start: usize) -> Option<usize> {
     let token = scan.at(start);
-    let is_label = token.is(Tag::Form) && token.text.len() > 2;
+    let is_label = token.is(Tag::Form) && token.text.len() > 2 && scan.at(start + 1).text != "-";
     if token.is_mark() || is_label || !scan.is_free(start) || scan.continues_number(start) {
         return None;
     }

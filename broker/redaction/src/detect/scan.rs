@@ -122,7 +122,8 @@ impl Scan {
         self.leading_tokens(value).fold(self.heading(value), |tags, at| tags | self.at(at).tags)
     }
 
-    /// The tags of the heading over a value that starts its cell, past the values of earlier rows.
+    /// The tags of the heading over a value that starts its cell, past the values of earlier rows
+    /// and a hint such as "(mm/dd/yyyy)".
     pub(super) fn heading(&self, value: usize) -> Tags {
         let mut tags = Tags::default();
         if !self.starts_cell(value) {
@@ -131,7 +132,8 @@ impl Scan {
         let rows = std::iter::successors(self.cell_above(value), |row| self.cell_above(row.start));
         for row in rows.take(TABLE_ROWS).take_while(|row| row.len() <= LABEL_REACH) {
             let tokens = self.tokens(row.clone());
-            if !self.is_free(row.start) {
+            let is_hint = tokens[0].text == "(" && tokens.iter().any(|token| token.text == "dd");
+            if is_hint || !self.is_free(row.start) {
                 continue;
             }
             if tokens.iter().all(|token| token.digits() < 3) && self.is_free(row.end - 1) {
@@ -177,6 +179,10 @@ impl Scan {
         self.claim_at(index).is_none()
     }
 
+    pub(super) fn starts_claim(&self, index: usize) -> bool {
+        self.claim_at(index).is_some_and(|claim| claim.start == index)
+    }
+
     fn claim_at(&self, index: usize) -> Option<Claim> {
         self.claims.get(index).copied().flatten()
     }
@@ -187,6 +193,11 @@ impl Scan {
         for slot in self.claims.iter_mut().take(tokens.end).skip(start) {
             slot.get_or_insert(Claim { kind, confidence, start });
         }
+    }
+
+    /// Frees tokens, so that they can be claimed as another kind.
+    pub(super) fn release(&mut self, tokens: Range<usize>) {
+        self.claims.iter_mut().take(tokens.end).skip(tokens.start).for_each(|slot| *slot = None);
     }
 
     /// The claims, with the parts of one name or address joined.

@@ -11,6 +11,7 @@ pub(super) enum Tag {
     Common,
     /// A grammatical word, or the vocabulary of forms.
     Form,
+    NumberWord,
     GivenName,
     Surname,
     /// A word of a country's, a state's or a language's name.
@@ -114,13 +115,16 @@ const CUES: &[(Tag, &str)] = &[
     (Tag::NameSuffix, "jr sr ii iii iv"),
     (
         Tag::Organisation,
-        "inc llc llp ltd plc corp corporation company co gmbh bank county university college \
+        "inc llc llp ltd plc corp corporation incorporated investments company co gmbh bank county university college \
          school hospital clinic association department agency authority group services solutions \
          systems technologies industries enterprises partners properties apartments realty \
          management insurance foundation institute center employer business institution program \
          plan empresa empleador compania banco condado universidad escuela",
     ),
-    (Tag::BeforeThing, "the an in at into near our your their its this el la los las un una en su"),
+    (
+        Tag::BeforeThing,
+        "the an in at into near our your their its this her his my el la los las un una en su",
+    ),
     (
         Tag::StreetType,
         "street st avenue ave av road rd boulevard blvd drive dr lane ln ct cir pl parkway pkwy \
@@ -137,7 +141,7 @@ const CUES: &[(Tag, &str)] = &[
         Tag::LeadingStreetType,
         "calle avenida avda av ave avenue carrera cra carretera carr camino paseo pasaje plaza \
          calzada callejon bulevar boulevard urbanizacion urb colonia barrio rua travessa praca \
-         quadra rue chemin via viale piazza corso strada ul ulica highway hwy route rr hc",
+         quadra trg rue chemin via viale piazza corso strada ul ulica highway hwy route rr hc",
     ),
     (Tag::MiddleStreetType, "u utca ut utja ter krt rkp str strasse weg platz gasse vei"),
     (
@@ -174,14 +178,16 @@ impl Tags {
     /// Looks a word up. A common word in lower case is not looked for among the names.
     pub(super) fn of(folded: &str, capitalised: bool) -> Self {
         let mut tags = TAGS_OF_CUES.get(folded).copied().unwrap_or_default();
-        if COMMON.contains(folded) {
+        let is_common = COMMON.contains(folded);
+        if !is_common && NUMBERS.contains(folded) {
+            tags.add(Tag::NumberWord);
+        }
+        if is_common || tags.has(Tag::NumberWord) {
             tags.add(Tag::Common);
             let singular = folded.strip_suffix('s').filter(|stem| stem.len() > 2);
             if FORMS.contains(folded) || singular.is_some_and(|stem| FORMS.contains(stem)) {
                 tags.add(Tag::Form);
             }
-        } else if NUMBERS.contains(folded) {
-            tags.add(Tag::Common);
         }
         if capitalised || !tags.has(Tag::Common) {
             let lists =

@@ -156,13 +156,16 @@ fn token(characters: &[char], bytes: Range<usize>, gap: Gap) -> Token {
 }
 
 /// How many characters the first word has. Words that OCR glued, as in `PayTo`, come apart at the
-/// capital, but `McKay`, `MacLeod`, `O'Neil` and "don't" stay whole.
+/// capital, but `McKay`, `MacLeod`, `DeShawn`, `O'Neil` and "don't" stay whole.
 fn word_length(characters: &[char]) -> usize {
     let continues = |at: usize| match characters[at..] {
         ['\'', 't' | 'T', ..] => true,
         ['\'', a, b, c, ..] => [a, b, c].into_iter().all(is_letter),
         [next, ..] if next.is_uppercase() && characters[at - 1].is_lowercase() => {
-            at < 3 || characters[..at] == ['M', 'a', 'c']
+            matches!(
+                characters[..at],
+                [_] | ['M', 'c'] | ['M', 'a', 'c'] | [_, 'a' | 'e' | 'i' | 'u']
+            )
         }
         [next, ..] => is_letter(next) || ('\u{300}'..='\u{36f}').contains(&next),
         [] => false,
