@@ -1,7 +1,7 @@
 //! Scores the detector on presidio-research's `synth_dataset_v2.json`. See docs/personal-data.md.
 //!
 //! `score FILE even` takes the sentences of the even-numbered templates, on which the rules were
-//! developed, and lists each mistake. `score FILE odd` takes the others, and gives only the figures.
+//! developed, and lists each mistake. `score FILE odd` takes the others, and gives only figures.
 
 use std::{env, fs, ops::Range};
 

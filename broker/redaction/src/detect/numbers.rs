@@ -23,6 +23,14 @@ struct Number {
     gap: Gap,
 }
 
+/// The tags of the words that may label a number.
+#[derive(Clone, Copy)]
+struct Labels {
+    all: Tags,
+    /// Only those right before it or above it.
+    close: Tags,
+}
+
 /// Numbers whose form or check digit says what they are, helped by a label where there is one.
 pub(super) fn find_by_form(scan: &mut Scan) {
     for start in 0..scan.len() {
@@ -36,8 +44,11 @@ pub(super) fn find_by_form(scan: &mut Scan) {
             scan.claim(mask..start + 1, kind, Medium);
             continue;
         }
-        let labels = scan.labels(start);
         let readings = readings(scan, start);
+        if readings.is_empty() {
+            continue;
+        }
+        let labels = Labels { all: scan.labels(start), close: scan.close_labels(start) };
         let found = readings.iter().rev().find_map(|number| {
             let (kind, confidence) = classify(scan, start, number, labels)?;
             Some((number.end, kind, confidence))
@@ -133,13 +144,13 @@ fn classify(
     scan: &Scan,
     start: usize,
     number: &Number,
-    labels: Tags,
+    Labels { all: labels, close }: Labels,
 ) -> Option<(Kind, Confidence)> {
     let Number { digits, groups, gap, .. } = number;
     let is_tight = *gap <= Gap::Space;
     let is_boxed = groups.iter().all(|digits| *digits == 1);
     let is_whole = !scan.at(number.end).is_digits() || !scan.at(number.end).is_near();
-    let is_other = scan.close_labels(start).has_any(&[Tag::BankLabel, Tag::IdLabel]);
+    let is_other = close.has_any(&[Tag::BankLabel, Tag::IdLabel]);
     let has_plus = scan.before(start, 1).text == "+"
         || scan.before(start, 1).text == "(" && scan.before(start, 2).text == "+";
     let is_card_shape =
@@ -179,15 +190,19 @@ fn classify(
 }
 
 fn starts_number(scan: &Scan, at: usize) -> bool {
-    scan.at(at).is_digits()
+    let (token, previous) = (scan.at(at), scan.before(at, 1));
+    // The digits of "U12345678" belong to that code, but an X may be a mask.
+    let has_prefix = previous.is_letter() && previous.is_capitalised() && previous.text != "x";
+    let is_in_code = token.is_attached() && has_prefix;
+    token.is_digits()
         && scan.is_free(at)
         && !scan.continues_number(at)
-        && scan.before(at, 1).text != "$"
-// The digits of "U12345678" belong to that code.
-&& !(scan.at(at).is_attached() && scan.before(at, 1).is_letter() && scan.before(at, 1).is_capitalised() && scan.before(at, 1).text != "x")
+        && previous.text != "$"
+        && !is_in_code
 }
 
-/// Each number that could start at a token, the shortest first. "12 345-678" gives 12 and 12345678.
+/// Each number of six digits or more that could start at a token, the shortest first.
+/// "123456 78-90" gives 123456 and 1234567890.
 fn readings(scan: &Scan, start: usize) -> Vec<Number> {
     let mut readings = Vec::new();
     let mut number = Number::default();
@@ -200,7 +215,8 @@ fn readings(scan: &Scan, start: usize) -> Vec<Number> {
         number.digits.push_str(&scan.at(at).text);
         number.groups.push(scan.at(at).digits());
         number.end = at + 1;
-        if !scan.joins_digits(number.end, &["-", ".", ",", "/", ":"]) {
+        let is_complete = !scan.joins_digits(number.end, &["-", ".", ",", "/", ":"]);
+        if is_complete && number.digits.len() >= 6 {
             readings.push(number.clone());
         }
         let is_separator = |at: &usize| scan.at(*at).is_one_of(&["-", ".", "(", ")", "|"]);

@@ -115,11 +115,11 @@ const CUES: &[(Tag, &str)] = &[
     (Tag::NameSuffix, "jr sr ii iii iv"),
     (
         Tag::Organisation,
-        "inc llc llp ltd plc corp corporation incorporated investments company co gmbh bank county university college \
-         school hospital clinic association department agency authority group services solutions \
-         systems technologies industries enterprises partners properties apartments realty \
-         management insurance foundation institute center employer business institution program \
-         plan empresa empleador compania banco condado universidad escuela",
+        "inc llc llp ltd plc corp corporation incorporated investments company co gmbh bank \
+         county university college school hospital clinic association department agency authority \
+         group services solutions systems technologies industries enterprises partners properties \
+         apartments realty management insurance foundation institute center employer business \
+         institution program plan empresa empleador compania banco condado universidad escuela",
     ),
     (
         Tag::BeforeThing,

@@ -103,7 +103,9 @@ fn a_birth_date_is_told_from_other_dates() {
             "DOB: «03/09/1984» Hired: 04/01/2019",
             "D.O.B. «9-MAR-84»",
             "Fecha de nacimiento: «9 de marzo de 1984»",
-            "Name\t\tDate of Birth\tStart\nAna Ruiz\t«3/9/84»\t\t1/5/26\nLuis Ruiz\t«7/2/15»\t\t1/5/26",
+            "Name\t\tDate of Birth\tStart\n\
+             Ana Ruiz\t«3/9/84»\t\t1/5/26\n\
+             Luis Ruiz\t«7/2/15»\t\t1/5/26",
             "Date of Birth\n(mm/dd/yyyy)\n«03 / 09 / 1984»",
             "Birth date\t«03\t09\t1984»",
             "Notice of 04/02/2026\nLuis Ruiz\tChild\t«07/02/2015»",

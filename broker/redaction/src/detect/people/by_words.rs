@@ -69,7 +69,7 @@ fn alone(scan: &Scan, tokens: Range<usize>) -> Option<(usize, Confidence)> {
     let is_name = if word.is_any(&[Tag::Form, Tag::Place, Tag::NumberWord]) {
         false
     } else if word.is(Tag::Common) {
-        // A capital says nothing at the start of a sentence, but "Grace pays" is no order to the reader.
+        // A sentence's first capital says nothing, so what follows must: "Grace pays".
         let is_verb =
             next.shape == Shape::Lower && (next.text.ends_with('s') || next.text.ends_with("ed"));
         let is_subject = next.is_near() && (is_verb || next.is_one_of(&["'", "and"]));
