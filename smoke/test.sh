@@ -18,7 +18,7 @@ step() {
 # The pages, with every crate of ours that they are made from.
 clippy_for_wasm() {
     cargo tree --target wasm32-unknown-unknown --edges normal --prefix none \
-        -p frame -p desk -p workbook -p scanner -p broker |
+        -p frame -p desk -p workbook -p scanner -p broker -p reader |
         awk -v ours="($PWD/" 'index($0, ours) { print "--package=" $1 }' | sort -u |
         xargs sh -c 'cargo clippy --locked --target wasm32-unknown-unknown "$@" -- -D warnings' -
 }

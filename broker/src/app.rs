@@ -7,7 +7,7 @@ use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    agencies, assistant, background_checks, pages,
+    agencies, assistant, background_checks, documents, pages,
     route::{Route, Tab},
     selftest,
     setup::setup,
@@ -120,6 +120,7 @@ fn main(route: Route) -> Html {
     html! {
         <>
             <assistant::Approval />
+            <documents::PageApproval />
             if testing { {selftest::in_workbench()} }
             if !testing || selftest::is_about_a_case(&route) { {page(route)} }
         </>

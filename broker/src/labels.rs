@@ -7,6 +7,7 @@ use attest::{
 use casework::{journal::state_name, phrase::long_date};
 use screening::{
     findings::{Obstacle, ReleaseState},
+    income::Frequency,
     logic::Outcome,
 };
 use ui::{Status, Tone};
@@ -91,6 +92,17 @@ pub(crate) fn outcome(outcome: Outcome) -> Html {
 
 pub(crate) fn yes_or_no(yes: bool) -> &'static str {
     if yes { "Yes" } else { "No" }
+}
+
+pub(crate) fn how_often(frequency: Frequency) -> &'static str {
+    match frequency {
+        Frequency::Weekly => "Every week",
+        Frequency::EveryTwoWeeks => "Every two weeks",
+        Frequency::TwiceAMonth => "Twice a month",
+        Frequency::Monthly => "Every month",
+        Frequency::Yearly => "Once a year",
+        other => other.label(),
+    }
 }
 
 pub(crate) fn date(day: Day) -> String {

@@ -3,9 +3,10 @@
 //! A feature names a part of its own with [`lazy_view`], or with `#[wasm_split(part, fallible)]` on
 //! a function that gives a [`ui::later::Job`]. Whatever only that part reaches is downloaded when
 //! it is first called. Code that two parts share becomes a file of its own, so a few large parts
-//! load faster than many small ones. There are four: `case` (opening, screening and withdrawing),
+//! load faster than many small ones. There are five: `case` (opening, screening and withdrawing),
 //! `paperwork` (a new case, the interview, the details and the papers), `records` (the ledger, the
-//! history, receipts, backups and the checks) and `assistant` (with the self-test).
+//! history, receipts, backups and the checks), `documents` (with the brief) and `assistant` (with
+//! the self-test).
 
 use std::rc::Rc;
 

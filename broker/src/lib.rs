@@ -1,8 +1,8 @@
 //! The caseworker's workbench.
 //!
 //! While it is unlocked there is one [`state::Workbench`], with at most one open case. The `pages`
-//! draw it, and `papers` are what gets printed. `assistant`, `agencies`, `background_checks` and
-//! `selftest` are features: they use the state, which does not know of them.
+//! draw it, and `papers` are what gets printed. `assistant`, `agencies`, `background_checks`,
+//! `documents` and `selftest` are features: they use the state, which does not know of them.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -10,6 +10,7 @@ mod agencies;
 mod app;
 mod assistant;
 mod background_checks;
+mod documents;
 mod frames;
 mod labels;
 mod lazy;

@@ -19,7 +19,9 @@ pub(crate) enum Tab {
     Results,
     Releases,
     Interview,
+    Documents,
     Handout,
+    Brief,
     Ledger,
     History,
     Assistant,
@@ -40,6 +42,8 @@ impl Route {
             ["sample", id] => id.parse().ok().map(Self::Sample),
             ["case", id] => case(id, Tab::Results.slug()),
             ["case", id, tab] => case(id, tab),
+            // The page reads the rest, which is a place in a document.
+            ["case", id, tab @ "documents", ..] => case(id, tab),
             _ => None,
         }
         .unwrap_or(Self::Unknown)
@@ -52,11 +56,13 @@ impl Route {
 }
 
 impl Tab {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Results,
         Self::Releases,
         Self::Interview,
+        Self::Documents,
         Self::Handout,
+        Self::Brief,
         Self::Ledger,
         Self::History,
         Self::Assistant,
@@ -69,7 +75,9 @@ impl Tab {
             Self::Results => "results",
             Self::Releases => "releases",
             Self::Interview => "interview",
+            Self::Documents => "documents",
             Self::Handout => "handout",
+            Self::Brief => "brief",
             Self::Ledger => "ledger",
             Self::History => "history",
             Self::Assistant => "assistant",

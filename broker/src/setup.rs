@@ -17,6 +17,15 @@ struct Additions {
     /// That of each of the site's packs, in the same order.
     guidance: Vec<Guidance>,
     wording: SiteWording,
+    reader: ReaderFiles,
+}
+
+/// The paths of what reading a document needs.
+#[derive(Deserialize)]
+pub(crate) struct ReaderFiles {
+    pub worker: String,
+    /// Empty if the site was built without OCR.
+    pub models: Vec<String>,
 }
 
 pub(crate) struct Setup {
@@ -24,6 +33,7 @@ pub(crate) struct Setup {
     /// The current version of the pack first.
     pub books: Vec<Rc<Rulebook>>,
     pub wording: SiteWording,
+    pub reader: ReaderFiles,
     pub english: Rc<Catalog>,
 }
 
@@ -37,10 +47,10 @@ impl Setup {
     fn read() -> Self {
         let site: BrokerSite = web::site();
         let schemas = || site.agencies.iter().map(|agency| agency.schema.clone()).collect();
-        let Additions { guidance, wording } = web::site();
+        let Additions { guidance, wording, reader } = web::site();
         let book = |(pack, guidance)| Rulebook::with_guidance(pack, guidance, schemas());
         let books = site.packs.iter().cloned().zip(guidance).map(book).collect();
-        Self { site, books, english: Rc::new(wording.english.clone()), wording }
+        Self { site, books, english: Rc::new(wording.english.clone()), wording, reader }
     }
 
     /// The newest rules.

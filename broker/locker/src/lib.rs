@@ -16,6 +16,7 @@ mod reading;
 mod released;
 mod screened;
 mod search;
+pub mod selection;
 mod view;
 
 pub use crate::{

@@ -36,7 +36,7 @@ fn AssistantPage(CaseProps { case }: &CaseProps) -> Html {
         <>
             <section class="card" aria-labelledby="access">
                 <h2 id="access">{"Assistant access"}</h2>
-                <p>{"An assistant in this browser can screen this case and read the outcomes and the yes or no answers. It gets no name, birth date or record, and it cannot grant a release or apply for anything. Whoever provides the assistant sees what it sees."}</p>
+                <p>{"An assistant in this browser can screen this case and read the outcomes and the yes or no answers. It gets no name, birth date or record, and it cannot grant a release or apply for anything. It can search the documents, but reads a page only if you release it. Whoever provides the assistant sees what it sees."}</p>
                 <Checkbox label="The household has agreed to let an assistant help with this case" checked={access.is_some()} disabled={closed} onchange={switch} />
                 <p class="hint">{"Access ends when you untick this, open another case or lock the workbench. Meanwhile names are hidden, because assistants also read the screen."}</p>
                 if ModelContext::get().is_none() {

@@ -10,6 +10,7 @@ use yew::prelude::*;
 
 use crate::{
     assistant::give_access,
+    documents,
     lazy::lazy_view,
     route::{Route, Tab},
     setup::setup,
@@ -60,7 +61,7 @@ fn Sample(SampleProps { id }: &SampleProps) -> Html {
                 if !store_sample(&workbench, &id).await? {
                     outdated.set(true);
                 } else if Route::parse(&route::current()) == Route::Sample(id.clone()) {
-                    workbench.current.open_with(&id, begin_access_unless_closed);
+                    workbench.current.open_with(&id, begin);
                     route::replace(&Tab::Results.route(&id));
                 }
                 Ok(String::new())
@@ -85,7 +86,9 @@ fn Sample(SampleProps { id }: &SampleProps) -> Html {
     }
 }
 
-fn begin_access_unless_closed(case: &Rc<OpenCase>) {
+/// Gives a sample its invented documents, and an assistant access to it unless it is closed.
+fn begin(case: &Rc<OpenCase>) {
+    web::spawn(documents::add_samples(case.clone()));
     let is_closed = case.findings().case().closed.is_some();
     if !is_closed {
         give_access(case);

@@ -8,7 +8,7 @@ use std::{
 };
 
 use attest::request::CaseId;
-use casework::{applicant::Applicant, folder::Folder, summary::Screening};
+use casework::{applicant::Applicant, documents::Locker, folder::Folder, summary::Screening};
 use screening::{
     case::CaseError, findings::Findings, ledger::Ledger, rules::Rulebook, screener::Screener,
 };
@@ -44,6 +44,8 @@ pub(crate) struct OpenCase {
     listing: Throttle,
     following: Cell<Option<Following>>,
     features: Features,
+    /// What the history came to when it had this many entries. It only grows.
+    locker: RefCell<(usize, Rc<Locker>)>,
     /// Why the last write failed.
     fault: RefCell<Option<String>>,
 }
@@ -81,6 +83,7 @@ impl OpenCase {
             listing: Throttle::default(),
             following: Cell::new(None),
             features: Features::default(),
+            locker: RefCell::default(),
             fault: RefCell::default(),
         });
         let weak = Rc::downgrade(&open);
@@ -117,6 +120,15 @@ impl OpenCase {
     /// Do not hold this across an `await`.
     pub(crate) fn folder(&self) -> Ref<'_, Folder> {
         self.writer().folder()
+    }
+
+    /// The case's documents as they stand.
+    pub(crate) fn locker(&self) -> Rc<Locker> {
+        let (history, mut cached) = (self.writer().history(), self.locker.borrow_mut());
+        if cached.0 != history.entries().len() {
+            *cached = (history.entries().len(), Rc::new(Locker::of(&history)));
+        }
+        cached.1.clone()
     }
 
     pub(crate) fn fault(&self) -> Option<String> {

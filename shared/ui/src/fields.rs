@@ -237,3 +237,43 @@ pub fn FilePicker(props: &FilePickerProps) -> Html {
     };
     text.around(&props.label, control)
 }
+
+#[derive(Properties, PartialEq)]
+pub struct FilesPickerProps {
+    pub label: AttrValue,
+    pub hint: AttrValue,
+    pub onpick: Callback<Vec<File>>,
+}
+
+/// Like [`FilePicker`], for several files at once. It shows no file's name.
+#[component]
+pub fn FilesPicker(props: &FilesPickerProps) -> Html {
+    let id = use_id();
+    let text = Labelling { id: &id, hint: Some(&props.hint), error: None };
+    let ondrop = props.onpick.reform(|event: DragEvent| {
+        event.prevent_default();
+        listed(event.data_transfer().and_then(|dropped| dropped.files()))
+    });
+    let control = html! {
+        <div class="drop" {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
+            <input id={&id} type="file" multiple=true onchange={props.onpick.reform(|event| chosen_files(&event))}
+                aria-describedby={text.described_by()} />
+            <span class="button" aria-hidden="true">{"Choose files"}</span>
+            <span>{"or drop them here"}</span>
+        </div>
+    };
+    text.around(&props.label, control)
+}
+
+/// Takes the files from the input that changed, so that the same ones can be chosen again.
+pub fn chosen_files(event: &Event) -> Vec<File> {
+    let input = event.target_unchecked_into::<HtmlInputElement>();
+    let files = listed(input.files());
+    input.set_value("");
+    files
+}
+
+fn listed(files: Option<FileList>) -> Vec<File> {
+    let each = |files: FileList| (0..files.length()).filter_map(move |index| files.get(index));
+    files.into_iter().flat_map(each).collect()
+}

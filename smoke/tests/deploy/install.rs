@@ -22,8 +22,15 @@ static INSTALLED: LazyLock<Result<PathBuf>> = LazyLock::new(|| match env::var_os
     None => install_from_git(),
 });
 
-/// The folders of a target folder in which the install compiles: the command, then the pages.
-const PROFILES: [&str; 3] = ["debug", "pages/debug", "pages/wasm32-unknown-unknown/debug"];
+/// The folders of a target folder in which the install compiles: the command, the pages, then the
+/// document reader.
+const PROFILES: [&str; 5] = [
+    "debug",
+    "pages/debug",
+    "pages/wasm32-unknown-unknown/debug",
+    "pages/reader",
+    "pages/wasm32-unknown-unknown/reader",
+];
 
 /// A folder, and a command that has no Rust toolchain on its `PATH`.
 pub(crate) struct Office {

@@ -11,6 +11,8 @@ use anyhow::{Context, Result, ensure};
 use crate::watch;
 
 const TARGET: &str = "wasm32-unknown-unknown";
+/// The worker that reads documents. It has a profile of the same name.
+pub(crate) const READER: &str = "reader";
 
 pub(crate) struct Compiler<'a> {
     workspace: &'a Path,
@@ -31,32 +33,42 @@ impl<'a> Compiler<'a> {
         add_target_if_missing()?;
         // Pages built together get each other's features, and the workbook's would swell a desk.
         let (apart, together): (Vec<_>, Vec<_>) =
-            pages.iter().partition(|page| **page == "workbook" && !self.quick);
-        [together, apart]
-            .iter()
-            .filter(|run| !run.is_empty())
-            .try_for_each(|run| self.cargo(run))?;
+            pages.iter().partition(|page| **page == READER || (**page == "workbook" && !self.quick));
+        self.cargo(&together)?;
+        apart.chunks(1).try_for_each(|page| self.cargo(page))?;
         watch(&self.workspace.join("Cargo.toml"));
         watch(&self.workspace.join("Cargo.lock"));
         pages.iter().try_for_each(|page| self.watch_sources(page))
     }
 
     pub(crate) fn module(&self, page: &str) -> PathBuf {
-        let folder = if self.quick { "debug" } else { "pages" };
+        let folder = match self.profile(page) {
+            "dev" => "debug",
+            profile => profile,
+        };
         self.target_dir.join(TARGET).join(folder).join(page).with_extension("wasm")
     }
 
+    fn profile(&self, page: &str) -> &'static str {
+        match page {
+            READER => READER,
+            _ if self.quick => "dev",
+            _ => "pages",
+        }
+    }
+
+    /// `pages` share a profile.
     fn cargo(&self, pages: &[&str]) -> Result<()> {
+        let profile = self.profile(pages[0]);
         let status = Command::new(env::var("CARGO")?)
             .current_dir(self.workspace)
-            .args(["build", "--target", TARGET, "--profile"])
-            .arg(if self.quick { "dev" } else { "pages" })
+            .args(["build", "--target", TARGET, "--profile", profile])
             .args(pages.iter().flat_map(|page| ["--package", page]))
             .arg("--target-dir")
             .arg(&self.target_dir)
             .env("CARGO_BUILD_BUILD_DIR", &self.target_dir)
             // In place of the outer build's flags, which are for this computer's processor.
-            .env("CARGO_ENCODED_RUSTFLAGS", flags())
+            .env("CARGO_ENCODED_RUSTFLAGS", flags(profile))
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
             .status()
             .context("cargo did not start")?;
@@ -80,7 +92,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn flags() -> String {
+fn flags(profile: &str) -> String {
     // Panic messages name source files, and a page must not name its builder's folders.
     let sources = env::var("CARGO_HOME").map(|home| Path::new(&home).join("registry/src"));
     let registries = sources.into_iter().flat_map(fs::read_dir).flatten().flatten();
@@ -88,8 +100,12 @@ fn flags() -> String {
         .map(|registry| format!("--remap-path-prefix={}=", registry.path().display()))
         .collect();
     flags.sort();
-    // Unrolled, SHA-2 is 20 kB of every page.
-    flags.push(r#"--cfg=sha2_backend_soft="compact""#.to_owned());
+    if profile == READER {
+        flags.push("-Ctarget-feature=+simd128".to_owned());
+    } else {
+        // Unrolled, SHA-2 is 20 kB of every page.
+        flags.push(r#"--cfg=sha2_backend_soft="compact""#.to_owned());
+    }
     flags.join("\x1f")
 }
 

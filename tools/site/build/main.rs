@@ -13,15 +13,16 @@ use std::{
 use anyhow::{Context, Result};
 use bundler::{Asset, Bundler, Page};
 
-use crate::compile::Compiler;
+use crate::compile::{Compiler, READER};
 
 const UI: &str = "shared/ui/style.css";
-const PAGES: [Page; 5] = [
+const PAGES: [Page; 6] = [
     Page { name: "frame", styles: &["agencies/frame/style.css"], is_split: false },
     Page { name: "desk", styles: &[UI, "agencies/desk/style.css"], is_split: true },
     Page { name: "workbook", styles: &[], is_split: false },
     Page { name: "scanner", styles: &[], is_split: false },
     Page { name: "broker", styles: &[UI, "broker/style.css"], is_split: true },
+    Page { name: READER, styles: &[], is_split: false },
 ];
 
 fn main() -> Result<()> {
@@ -57,9 +58,14 @@ fn build(out: &Path) -> Result<Vec<Vec<Asset>>> {
     };
     let bundle = |page: &Page| {
         let style: String = page.styles.iter().map(style).collect::<Result<_>>()?;
-        Bundler { page, folder: out.join(page.name), quality: if quick { 1 } else { 11 } }
-            .bundle(&fs::read(compiler.module(page.name))?, &style)
-            .with_context(|| format!("cannot bundle the {}", page.name))
+        let module = fs::read(compiler.module(page.name))?;
+        let quality = if quick { 1 } else { 11 };
+        let bundler = Bundler { page, folder: out.join(page.name), quality };
+        let assets = match page.name {
+            READER => bundler.bundle_worker(&module),
+            _ => bundler.bundle(&module, &style),
+        };
+        assets.with_context(|| format!("cannot bundle the {}", page.name))
     };
     thread::scope(|scope| {
         let threads = PAGES.each_ref().map(|page| scope.spawn(|| bundle(page)));

@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use anyhow::{Context, Result};
 use attest::{
-    encoding::to_json,
+    encoding::{Hash, to_json},
     protocol::{FRAME_PATH, FrameSite},
     request::PackId,
 };
@@ -19,7 +19,7 @@ use wording::office::SiteWording;
 use crate::{
     Papers, Rules,
     config::{Config, Party},
-    headers::{PACKS, file_of},
+    headers::{ASSETS, MODEL, PACKS, file_of},
     languages::Languages,
     manifest::{self, BROKER, Manifest},
     pages::{self, Bundle, Role},
@@ -51,6 +51,25 @@ struct WorkbenchSettings<'a> {
     /// That of each of the site's packs, in the same order.
     guidance: &'a [Guidance],
     wording: &'a SiteWording,
+    reader: ReaderSettings,
+}
+
+/// The paths of what reading a document needs.
+#[derive(Serialize)]
+struct ReaderSettings {
+    worker: String,
+    /// Empty if the site has no OCR.
+    models: Vec<String>,
+}
+
+/// What an office adds to its workbench. An agency's site has no use for it.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Extras {
+    /// Its changes to its households' papers.
+    pub papers: Papers,
+    /// The files of the OCR models, in the reader's order, or none.
+    pub models: Vec<Vec<u8>>,
 }
 
 /// Where a site publishes a version of a pack.
@@ -66,7 +85,7 @@ impl Site {
         name: &str,
         demo: Option<&Demo>,
     ) -> Result<Self> {
-        Self::assemble_with(config, rules, &Papers::default(), name, demo)
+        Self::assemble_with(config, rules, &Extras::default(), name, demo)
     }
 
     /// What the site of the party called `name` says about itself.
@@ -85,11 +104,11 @@ impl Site {
         })
     }
 
-    /// Like [`Self::assemble`], with the office's changes to its households' papers.
+    /// Like [`Self::assemble`], with the office's additions.
     pub fn assemble_with(
         config: &Config,
         rules: &Rules,
-        papers: &Papers,
+        extras: &Extras,
         name: &str,
         demo: Option<&Demo>,
     ) -> Result<Self> {
@@ -100,8 +119,9 @@ impl Site {
         }
         let mut catalogs = Vec::new();
         let offline: &[&Bundle] = if name == BROKER {
-            let languages = Languages::compile(rules, papers)?;
-            site.add_workbench(config, rules, &languages, demo)?;
+            let languages = Languages::compile(rules, &extras.papers)?;
+            let reader = site.add_reader(&extras.models)?;
+            site.add_workbench(config, rules, &languages, reader, demo)?;
             for (path, json) in languages.catalogs {
                 site.add(&path, json);
                 catalogs.push(path);
@@ -128,11 +148,24 @@ impl Site {
         self.files.extend(bundle.0.iter().map(|it| (file_of(&it.path()), it.bytes.into())));
     }
 
+    /// These files are large and many cases have no document, so the service worker leaves them out.
+    fn add_reader(&mut self, models: &[Vec<u8>]) -> Result<ReaderSettings> {
+        self.add_assets(&pages::READER);
+        let add = |model: &Vec<u8>| {
+            let path = format!("{ASSETS}ocr-{}.{MODEL}", &Hash::of(model).to_string()[..16]);
+            self.files.insert(file_of(&path), model.clone().into());
+            path
+        };
+        let models = models.iter().map(add).collect();
+        Ok(ReaderSettings { worker: module(&pages::READER)?.script, models })
+    }
+
     fn add_workbench(
         &mut self,
         config: &Config,
         rules: &Rules,
         languages: &Languages,
+        reader: ReaderSettings,
         demo: Option<&Demo>,
     ) -> Result<()> {
         let site = BrokerSite {
@@ -143,7 +176,7 @@ impl Site {
             demo: demo.cloned(),
         };
         let Languages { guidance, wording, .. } = languages;
-        let settings = WorkbenchSettings { site, guidance, wording };
+        let settings = WorkbenchSettings { site, guidance, wording, reader };
         self.add("/", pages::BROKER.html("Attestry workbench", &settings));
         self.add_assets(&pages::BROKER);
         Ok(())

@@ -13,7 +13,7 @@ use screening::site::Publishing;
 use serde_json::Value;
 
 use crate::{
-    Papers, Project, Site, durable,
+    Extras, Papers, Project, Site, durable,
     headers::{ASSETS, SERVICE_WORKER, file_of},
     manifest::{self, Manifest},
     nginx, pack_path,
@@ -23,7 +23,17 @@ use crate::{
 
 /// Builds the site called `name` into `folder`, with its configuration for nginx and Vercel.
 pub fn build(project: &Project, name: &str, folder: &Path) -> Result<Manifest> {
-    let manifest = write_served(project, name, folder)?;
+    build_with_models(project, name, folder, &[])
+}
+
+/// Like [`build`]. The broker's site also serves `models`, the files that OCR needs.
+pub fn build_with_models(
+    project: &Project,
+    name: &str,
+    folder: &Path,
+    models: &[Vec<u8>],
+) -> Result<Manifest> {
+    let manifest = write_served(project, name, folder, models)?;
     let write = |name: &str, text: String| durable::replace(&folder.join(name), text.as_bytes());
     let uploads = project.config.party(name)?.publishing.unwrap_or_default() == Publishing::Put;
     write("nginx.conf", nginx::configuration(&manifest, uploads))?;
@@ -45,19 +55,29 @@ pub fn build(project: &Project, name: &str, folder: &Path) -> Result<Manifest> {
 
 /// Builds the site into `output`, laid out as a build that runs on Vercel must leave it.
 pub fn build_on_vercel(project: &Project, name: &str, output: &Path) -> Result<Manifest> {
+    build_on_vercel_with_models(project, name, output, &[])
+}
+
+/// Like [`build_on_vercel`]. The broker's site also serves `models`, the files that OCR needs.
+pub fn build_on_vercel_with_models(
+    project: &Project,
+    name: &str,
+    output: &Path,
+    models: &[Vec<u8>],
+) -> Result<Manifest> {
     let party = project.config.party(name)?;
     ensure!(
         name == manifest::BROKER || party.releases_origin.is_some(),
         "A build from Git has no releases, so deploying it would remove those of {name}. In \
          attestry.toml, give {name} publishing = \"files\" and a releases_origin that holds them."
     );
-    let manifest = write_served(project, name, &output.join("static"))?;
+    let manifest = write_served(project, name, &output.join("static"), models)?;
     let config = format!("{:#}\n", vercel::build_output(&manifest));
     durable::replace(&output.join("config.json"), config.as_bytes())?;
     Ok(manifest)
 }
 
-fn write_served(project: &Project, name: &str, folder: &Path) -> Result<Manifest> {
+fn write_served(project: &Project, name: &str, folder: &Path, models: &[Vec<u8>]) -> Result<Manifest> {
     let mut rules = project.rules()?;
     if folder.join(file_of(manifest::PATH)).exists() {
         let earlier = Manifest::read(folder)?;
@@ -74,7 +94,8 @@ fn write_served(project: &Project, name: &str, folder: &Path) -> Result<Manifest
     }
     // An agency that builds only its own site need not have the broker's translation files.
     let papers = if name == manifest::BROKER { project.papers()? } else { Papers::default() };
-    let site = Site::assemble_with(&project.config, &rules, &papers, name, None)?;
+    let extras = Extras { papers, models: models.to_vec() };
+    let site = Site::assemble_with(&project.config, &rules, &extras, name, None)?;
     if let Some(keys) = &project.config.party(name)?.keys {
         add_keys(folder, &project.folder.join(keys))?;
     }

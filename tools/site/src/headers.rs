@@ -13,6 +13,8 @@ pub const PACKS: &str = "/packs/";
 /// How a service worker's path starts. It is at the top, since a worker controls only the pages in
 /// and below its own folder.
 pub(crate) const SERVICE_WORKER: &str = "/service-worker-";
+/// The extension of an OCR model's files.
+pub(crate) const MODEL: &str = "model";
 const RELEASES: &str = "/releases/";
 
 pub type Header = (&'static str, String);
@@ -122,7 +124,10 @@ impl Manifest {
         let worker = (FileKind::Script, Paths::Named(SERVICE_WORKER, "js"));
         // A language's catalog is served as a pack is: it is JSON whose name holds its hash.
         let catalogs = self.is_broker().then_some((FileKind::Pack, Paths::Named(ASSETS, "json")));
-        self.routes().iter().map(|&route| (route, route.paths())).chain([worker]).chain(catalogs)
+        // An OCR model is served as a module is: it is binary, and its name holds its hash.
+        let models = self.is_broker().then_some((FileKind::Wasm, Paths::Named(ASSETS, MODEL)));
+        let routes = self.routes().iter().map(|&route| (route, route.paths()));
+        routes.chain([worker]).chain(catalogs).chain(models)
     }
 
     pub fn route(&self, path: &str) -> Option<FileKind> {

@@ -35,7 +35,7 @@ pub enum Role {
 
 /// The embedded file with these contents.
 pub fn find(contents: &[u8]) -> Option<&'static Asset> {
-    let bundles = [&FRAME, &DESK, &WORKBOOK, &SCANNER, &BROKER];
+    let bundles = [&FRAME, &DESK, &WORKBOOK, &SCANNER, &BROKER, &READER];
     bundles.into_iter().flat_map(|bundle| bundle.0).find(|asset| asset.bytes == contents)
 }
 

@@ -20,6 +20,8 @@ use crate::{
 pub struct Locker {
     /// In the order of adding.
     pub documents: Vec<Document>,
+    /// How many the case has had, with those that were deleted.
+    pub ever_added: usize,
     /// Each counts while the case holds the statement that it [shows](CitedAnswer::shows).
     pub evidence: Vec<CitedAnswer>,
     /// Each counts while today's income holds the pay that it [shows](CitedPay::shows).
@@ -58,6 +60,7 @@ impl Locker {
             proposals: answers(PROPOSED_ANSWER),
             pay_evidence: pays.collect(),
             challenges: values(&latest, CHALLENGE).collect(),
+            ever_added: ever_added.len(),
             documents,
         }
     }

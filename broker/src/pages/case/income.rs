@@ -9,6 +9,8 @@ use yew::prelude::*;
 
 use super::CaseProps;
 use crate::{
+    documents,
+    labels::how_often,
     lazy::lazy_view,
     private::Private,
     state::{OpenCase, use_case, use_masked},
@@ -45,7 +47,11 @@ pub(super) fn Income(CaseProps { case }: &CaseProps) -> Html {
             } else if *is_editing {
                 {form(case.clone(), edit(false))}
             } else if let Some(total) = CurrentIncome::of(&pays) {
-                <ul class="plain">for pay in &pays { <li><Private>{income::describe(pay)}</Private></li> }</ul>
+                <ul class="plain">
+                    for (pay, source) in pays.iter().zip(documents::sources_of_pays(case, &pays)) {
+                        <li><Private>{income::describe(pay)}</Private>{" "}<span class="hint">{source}</span></li>
+                    }
+                </ul>
                 <p>
                     <Private><b>{income::money(total.yearly_cents())}{" a year"}</b></Private>
                     {" in all. The provisional results use this in place of the income on record."}
@@ -172,7 +178,7 @@ fn fields(
     });
     let remove = change
         .reform(move |_: MouseEvent| -> LineEdit { Box::new(move |all| _ = all.remove(index)) });
-    let labels = Frequency::ALL.iter().map(|it| option_label(*it));
+    let labels = Frequency::ALL.iter().map(|it| how_often(*it));
     let options: Vec<_> = ["Choose"].into_iter().chain(labels).map(AttrValue::Static).collect();
     let chosen = Frequency::ALL.iter().position(|it| Some(*it) == line.frequency);
     let amount_error =
@@ -192,16 +198,5 @@ fn fields(
                 <button type="button" class="small" onclick={remove}>{"Remove "}{name.to_lowercase()}</button>
             }
         </fieldset>
-    }
-}
-
-fn option_label(frequency: Frequency) -> &'static str {
-    match frequency {
-        Frequency::Weekly => "Every week",
-        Frequency::EveryTwoWeeks => "Every two weeks",
-        Frequency::TwiceAMonth => "Twice a month",
-        Frequency::Monthly => "Every month",
-        Frequency::Yearly => "Once a year",
-        other => other.label(),
     }
 }

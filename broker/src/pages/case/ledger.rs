@@ -7,7 +7,10 @@ use attest::{
     schema::Schema,
     text::{Language::En, counted},
 };
-use casework::journal::{self, Line};
+use casework::{
+    documents::{Disclosure, DisclosureCounts},
+    journal::{self, Line},
+};
 use screening::{
     findings::Findings,
     ledger::{Crossing, Ledger, Replied},
@@ -18,7 +21,7 @@ use yew::prelude::*;
 
 use super::{CaseProps, inferable::inferable};
 use crate::{
-    labels::{self, date_of, status, table},
+    labels::{self, date_of, status, table, time_of},
     lazy::lazy_view,
     route::Tab,
     state::{Masking, OpenCase, use_case},
@@ -41,7 +44,7 @@ fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
     };
     let hidden: Vec<_> =
         crossings.iter().filter(is_hidden).map(|crossing| crossing.number).collect();
-    let open = case.clone();
+    let (open, disclosures) = (case.clone(), Disclosure::all(&case.writer().history()));
     let current_ledger = Rc::new(move || open.findings().ledger().clone());
     html! {
         <>
@@ -55,9 +58,10 @@ fn LedgerPage(CaseProps { case }: &CaseProps) -> Html {
                 <h2 class="headline">{ledger.headline().to_string()}</h2>
                 <p>{"Released is what this workbench could have asked. Each question was written here before it left, and every record stayed at its agency."}</p>
                 <p class="hint">{"Every entry was checked against its hash on opening. The latest hash is "}<code>{ledger.head().to_string()}</code></p>
-                {export_buttons(&case.id, &case.book, current_ledger, &task)}
+                {export_buttons(&case.id, &case.book, current_ledger, &disclosures, &task)}
             </section>
             for schema in case.book.schemas.iter().filter(involved) { {agency(&findings, schema, &crossings, &hidden)} }
+            if !disclosures.is_empty() { {documents(&disclosures)} }
             <details class="card no-print" ontoggle={{ let listed = listed.setter(); move |_| listed.set(true) }}>
                 <summary>{"Every entry, in order"}</summary>
                 if *listed {
@@ -74,15 +78,17 @@ pub(super) fn export_buttons(
     id: &CaseId,
     book: &Rc<Rulebook>,
     ledger: Rc<dyn Fn() -> Ledger>,
+    documents: &[Disclosure],
     task: &Task,
 ) -> Html {
     let export = |as_csv: bool| {
         let (id, book, ledger, task) = (id.clone(), book.clone(), ledger.clone(), task.clone());
+        let documents = documents.to_vec();
         Callback::from(move |_: MouseEvent| {
             let (extension, media_type, text) = if as_csv {
-                ("csv", "text/csv", journal::export_csv(&id, &ledger(), &book))
+                ("csv", "text/csv", journal::export_csv_with(&id, &ledger(), &book, &documents))
             } else {
-                ("json", "application/json", journal::export_json(&id, &ledger()))
+                ("json", "application/json", journal::export_json_with(&id, &ledger(), &documents))
             };
             let name = format!("ledger-{id}.{extension}");
             let saved = files::download(&name, media_type, text.as_bytes());
@@ -103,6 +109,25 @@ pub(super) fn export_buttons(
 pub(super) fn entries(lines: Vec<Line>) -> Html {
     let headings = ["Entry", "Agency", "What happened", "Caused by"];
     table("Entries", &headings, lines.into_iter().map(entry).collect())
+}
+
+/// What an assistant was told of the documents, counted apart from the agencies' answers.
+pub(super) fn documents(disclosures: &[Disclosure]) -> Html {
+    let row = |disclosure: &Disclosure| {
+        vec![
+            html!(<>{disclosure.to_string()}<div class="hint">{time_of(disclosure.at)}</div></>),
+            html!(if !disclosure.words.is_empty() { <q><bdi>{&disclosure.words}</bdi></q> }),
+            html!({ journal::actor(disclosure.actor) }),
+        ]
+    };
+    let headings = ["What happened", "The assistant wrote", "Caused by"];
+    html! {
+        <section class="card" aria-labelledby="ledger-documents">
+            <h2 id="ledger-documents">{"Documents and the assistant"}</h2>
+            <p><b>{DisclosureCounts::of(disclosures).to_string()}</b></p>
+            {table("Disclosures from documents", &headings, disclosures.iter().map(row).collect())}
+        </section>
+    }
 }
 
 /// `hidden` has the numbers of the questions whose replies must not show.

@@ -32,7 +32,7 @@ use yew::prelude::*;
 use self::language_switch::languages;
 pub(crate) use self::results::Reasoning;
 use crate::{
-    assistant,
+    assistant, documents,
     labels::date,
     lazy::lazy_view,
     papers,
@@ -121,7 +121,7 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
     use_effect_with(case.clone(), OpenCase::mark_news_read);
     let page = tabs::page(*tab, case.clone());
     // On these pages only the papers are printed.
-    let paper = matches!(tab, Tab::Releases | Tab::Handout);
+    let paper = matches!(tab, Tab::Releases | Tab::Handout | Tab::Brief);
     html! {
         <div class={classes!(paper.then_some("papers-only"))}>
             <Page title={format!("{}, case {}", tabs::title(*tab), case.id)} heading={html!(<><Private>{&case.applicant.name}</Private>{" "}<span class="case-id">{case.id.as_str()}</span></>)}>
@@ -133,6 +133,7 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
                 </nav>
                 <assistant::Notices case={case.clone()} />
                 <notices::Notices case={case.clone()} />
+                if *tab != Tab::Documents { {documents::awaiting_decision(case)} }
                 {page}
             </Page>
         </div>

@@ -20,6 +20,7 @@ use ui::Tone;
 use yew::prelude::*;
 
 use crate::{
+    documents,
     labels::{self, date, date_of, fact, status, yes_or_no},
     route::Tab,
     state::OpenCase,
@@ -37,7 +38,7 @@ pub(super) fn overview(case: &OpenCase, result: &ProgramResult) -> Vec<Html> {
     let title = journal::programs(&case.book, std::slice::from_ref(&result.program));
     vec![
         html!({ title }),
-        outcomes(result),
+        outcomes(case, result),
         if note.is_empty() { Html::default() } else { html!({ note }) },
     ]
 }
@@ -69,7 +70,7 @@ fn contradicts_enrolment(result: &ProgramResult) -> bool {
             || result.provisional == Some(Outcome::Ineligible))
 }
 
-fn outcomes(result: &ProgramResult) -> Html {
+fn outcomes(case: &OpenCase, result: &ProgramResult) -> Html {
     let attested = match result.outcome {
         _ if contradicts_enrolment(result) => return status(Tone::Info, "Already receives"),
         Outcome::Indeterminate if result.obstacles.is_empty() => {
@@ -79,7 +80,9 @@ fn outcomes(result: &ProgramResult) -> Html {
     };
     let provisional =
         result.provisional.map(|outcome| status(Tone::Info, format!("Provisional: {outcome}")));
-    html!(<div class="badges">{attested}{provisional}</div>)
+    let documented =
+        documents::is_documented(case, result).then(|| status(Tone::Good, "Documented"));
+    html!(<div class="badges">{attested}{provisional}{documented}</div>)
 }
 
 pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult, is_masked: bool) -> Html {
@@ -97,11 +100,12 @@ pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult, is_masked: bool)
     let follows = result.requirements.iter().all(|requirement| !requirement.follows.is_empty());
     html! {
         <section class="card program" aria-labelledby={id.clone()}>
-            <div class="spread"><h2 {id}>{&program.title.en}</h2>{outcomes(result)}</div>
+            <div class="spread"><h2 {id}>{&program.title.en}</h2>{outcomes(case, result)}</div>
             if result.enrolled {
                 <p>{sentences::RECEIVES.fill(case.book.guidance(), En, &[])}</p>
             } else if let Some(obstacle) = result.obstacles.first() {
                 {next_action(case, obstacle)}
+                {documents::what_would_help(case, program, result)}
             }
             if let Some(warning) = &explanation.warning {
                 <p>{status(Tone::Warning, "Out of date")}{format!(" Its figures were due for review on {}.", date(warning.through))}</p>
@@ -114,7 +118,7 @@ pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult, is_masked: bool)
                     </p>
                 }
                 <ul class="plain requirements" aria-label="Requirements">
-                    for each in &result.requirements { {requirement(&case.findings(), each)} }
+                    for each in &result.requirements { {requirement(case, program, each)} }
                 </ul>
                 if !evidence.is_empty() && !follows {
                     <details>
@@ -154,16 +158,16 @@ fn status_name(status: RequirementStatus) -> (Tone, &'static str) {
     }
 }
 
-fn requirement(findings: &Findings, requirement: &RequirementResult) -> Html {
+fn requirement(case: &OpenCase, program: &Program, requirement: &RequirementResult) -> Html {
     let (tone, name) = status_name(requirement.status);
     html! {
         <li>
             <div>{status(tone, name)}</div>
             <div>
                 {&requirement.text.en}
-                <div class="hint">{basis(findings, requirement)}</div>
+                <div class="hint">{basis(&case.findings(), requirement)}</div>
                 if let Some(stated) = requirement.provisional {
-                    <div class="hint">{format!("Stated by the {}: {}.", findings.rules().book().guidance().nouns.household, status_name(stated).1.to_lowercase())}</div>
+                    <div class="hint">{documents::provisional_status(case, program, requirement, status_name(stated).1)}</div>
                 }
                 if let Some(review) = &requirement.review { <div class="hint">{&review.en}</div> }
             </div>

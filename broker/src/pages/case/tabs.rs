@@ -5,14 +5,16 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{details, handout, history, interview, ledger, releases, results};
-use crate::{assistant, lazy::lazy_view, route::Tab, state::OpenCase};
+use crate::{assistant, documents, lazy::lazy_view, route::Tab, state::OpenCase};
 
 pub(super) fn title(tab: Tab) -> &'static str {
     match tab {
         Tab::Results => "Results",
         Tab::Releases => "Releases",
         Tab::Interview => "Interview",
+        Tab::Documents => "Documents",
         Tab::Handout => "Handout",
+        Tab::Brief => "Brief",
         Tab::Ledger => "Ledger",
         Tab::History => "History",
         Tab::Assistant => "Assistant",
@@ -25,7 +27,9 @@ pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
         Tab::Results => html!(<results::Results {case} />),
         Tab::Releases => html!(<releases::Releases {case} />),
         Tab::Interview => interview_page(case),
+        Tab::Documents => documents::page(case),
         Tab::Handout => handout::page(case),
+        Tab::Brief => documents::brief(case),
         Tab::Ledger => ledger::page(case),
         Tab::History => history::page(case),
         Tab::Assistant => assistant::page(case),

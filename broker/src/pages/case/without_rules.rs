@@ -44,6 +44,7 @@ fn WithoutRules(WithoutRulesProps { id }: &WithoutRulesProps) -> Html {
     };
     let (applicant, ledger) = (&folder.applicant, Rc::new(copy.ledger()));
     let current = ledger.clone();
+    let disclosures = casework::documents::Disclosure::all(copy.history());
     html! {
         <>
             <p class="lead">
@@ -52,9 +53,10 @@ fn WithoutRules(WithoutRulesProps { id }: &WithoutRulesProps) -> Html {
             </p>
             <section class="card">
                 <h2 class="headline">{ledger.headline().to_string()}</h2>
-                {ledger::export_buttons(id, &book, Rc::new(move || (*current).clone()), &task)}
+                {ledger::export_buttons(id, &book, Rc::new(move || (*current).clone()), &disclosures, &task)}
                 {ledger::entries(journal::lines(&ledger, &book))}
             </section>
+            if !disclosures.is_empty() { {ledger::documents(&disclosures)} }
             {history::happenings(narrative::happenings(copy.history(), &ledger, &book))}
             <Export id={id.clone()} />
         </>

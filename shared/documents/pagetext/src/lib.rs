@@ -8,9 +8,11 @@
 mod area;
 mod format;
 mod page;
+mod worker;
 
 pub use crate::{
     area::Area,
     format::{Format, MOST_BYTES, MOST_PAGES, MOST_PIXELS, Unreadable},
     page::{Page, PageBuilder, Pictures, Word},
+    worker::ReaderRequest,
 };

@@ -61,7 +61,20 @@ struct Generated {
 }
 
 impl Bundler<'_> {
+    /// The files of a page, or of a module that a page imports and starts.
     pub fn bundle(&self, module: &[u8], style: &str) -> Result<Vec<Asset>> {
+        // The content security policy allows no inline script to start a page.
+        self.bundle_with(module, style, if style.is_empty() { "" } else { "\n__wbg_init();\n" })
+    }
+
+    /// The files of a module worker. Its script awaits the start, so that a failure reaches the page
+    /// as the worker's `error` event.
+    pub fn bundle_worker(&self, module: &[u8]) -> Result<Vec<Asset>> {
+        self.bundle_with(module, "", "\nawait __wbg_init();\n")
+    }
+
+    /// `start` ends the entry script.
+    fn bundle_with(&self, module: &[u8], style: &str, start: &str) -> Result<Vec<Asset>> {
         fs::create_dir_all(&self.folder)?;
         self.generate(module)?;
         let files = self.generated_files()?;
@@ -72,7 +85,7 @@ impl Bundler<'_> {
         let mut assets = Vec::new();
         for file in &files {
             let bytes = match file.role {
-                "Entry" => self.entry_script(&file.bytes, &stem, !style.is_empty())?.into(),
+                "Entry" => (self.entry_script(&file.bytes, &stem)? + start).into(),
                 "Import" => link_script(&file.bytes, &stem, &files)?.into(),
                 _ => file.bytes.clone(),
             };
@@ -162,16 +175,12 @@ impl Bundler<'_> {
     }
 
     /// wasm-bindgen's script, with the names that its files are served under.
-    fn entry_script(&self, generated: &[u8], stem: &str, starts_itself: bool) -> Result<String> {
+    fn entry_script(&self, generated: &[u8], stem: &str) -> Result<String> {
         let mut script = String::from_utf8(generated.to_vec())?;
         rename(&mut script, &format!("'{WASM}'"), &format!("'{stem}.wasm'"))?;
         if self.page.is_split {
             let served = format!("from \"./{stem}-link.js\"");
             rename(&mut script, &format!("from \"./{LINK}\""), &served)?;
-        }
-        if starts_itself {
-            // The content security policy allows no inline script to do this.
-            script.push_str("\n__wbg_init();\n");
         }
         Ok(script)
     }

@@ -1,0 +1,134 @@
+//! The dialog in which the caseworker releases one page to an assistant, or refuses.
+
+use std::{cell::Cell, rc::Rc};
+
+use casework::{
+    documents::{Disclosed, Disclosure},
+    history::Ending,
+};
+use locker::{PageGate, PageRequest};
+use ui::{Dialog, Notice, Tone, use_task};
+use yew::prelude::*;
+
+use super::sharing::use_gate;
+use crate::{
+    lazy::lazy_view,
+    private::{Confidential, Reveal},
+    state::{OpenCase, use_open_case},
+};
+
+const PATIENCE_MS: u32 = 120_000;
+/// A click that was meant for the page beneath must not release anything.
+const ARMING_MS: u32 = 750;
+
+/// Shows an assistant's request on whichever page is open.
+#[component]
+pub(crate) fn PageApproval() -> Html {
+    let case = use_open_case();
+    html!(if let Some(case) = case { <Waiting {case} /> })
+}
+
+#[derive(Properties, PartialEq)]
+struct WaitingProps {
+    case: Rc<OpenCase>,
+}
+
+#[component]
+fn Waiting(WaitingProps { case }: &WaitingProps) -> Html {
+    let request = use_gate(case).and_then(|gate| gate.waiting());
+    request.map(|request| dialog(case.clone(), request)).unwrap_or_default()
+}
+
+lazy_view!(fn dialog(case: Rc<OpenCase>, request: PageRequest) in documents {
+    let key = format!("{} {} {}", request.place.document, request.place.page, request.reason);
+    html!(<ReleaseDialog {key} {case} {request} onclose={Callback::noop()} />)
+});
+
+#[derive(Properties, PartialEq)]
+pub(super) struct ReleaseProps {
+    pub case: Rc<OpenCase>,
+    /// It need not be one that the assistant is waiting for.
+    pub request: PageRequest,
+    pub onclose: Callback<()>,
+}
+
+#[component]
+pub(super) fn ReleaseDialog(ReleaseProps { case, request, onclose }: &ReleaseProps) -> Html {
+    let (gate, task) = (use_gate(case), use_task());
+    let (is_armed, preview) = (use_state(|| false), use_state(|| None));
+    let decline = Callback::from({
+        let (gate, request, onclose) = (gate.clone(), request.clone(), onclose.clone());
+        move |ending| {
+            gate.iter().for_each(|gate| gate.decline(&request, ending));
+            onclose.emit(());
+        }
+    });
+    use_effect_with((), {
+        let (gate, place) = (gate.clone(), request.place);
+        let (is_armed, preview, decline) = (is_armed.setter(), preview.setter(), decline.clone());
+        move |()| {
+            let is_shown = Rc::new(Cell::new(true));
+            let still_shown = is_shown.clone();
+            web::spawn(async move {
+                web::Sleep::new(ARMING_MS).await;
+                is_armed.set(true);
+                web::Sleep::new(PATIENCE_MS).await;
+                if still_shown.get() {
+                    decline.emit(Ending::TimedOut);
+                }
+            });
+            web::spawn(async move {
+                if let Some(gate) = gate {
+                    preview.set(gate.preview(place).await.ok());
+                }
+            });
+            move || is_shown.set(false)
+        }
+    });
+    let Some(gate) = gate else { return Html::default() };
+    let release = {
+        let (task, request, onclose) = (task.clone(), request.clone(), onclose.clone());
+        move |_| task.run(release(gate.clone(), request.clone(), onclose.clone()))
+    };
+    html! {
+        <Dialog title="Release a page to the assistant?" onclose={decline.reform(|()| Ending::Cancelled)}>
+            <p><b>{case.locker().cite(request.place)}</b></p>
+            <p>{"The assistant's reason, as it wrote it:"}</p>
+            <blockquote class="reason" dir="auto">{&request.reason}</blockquote>
+            if was_refused(case, request) {
+                <Notice tone={Tone::Warning}>{"This page has been refused before."}</Notice>
+            }
+            <p>{"It would get this page's words, with amounts and dates. The names, addresses and numbers that were detected are blocked out, but some can be missed. Whoever provides the assistant sees what it sees, and that cannot be taken back."}</p>
+            if let Some(text) = &*preview {
+                <details>
+                    <summary>{"What it would get"}</summary>
+                    <Confidential><pre dir="auto">{text}</pre></Confidential>
+                    <Reveal />
+                </details>
+            }
+            {task.notice()}
+            <div class="actions">
+                <button onclick={release} disabled={!*is_armed}>{"Release this page"}</button>
+                <button class="primary" autofocus=true onclick={decline.reform(|_| Ending::Refused)}>{"Refuse"}</button>
+            </div>
+        </Dialog>
+    }
+}
+
+async fn release(
+    gate: Rc<PageGate>,
+    request: PageRequest,
+    onclose: Callback<()>,
+) -> Result<String, Box<dyn std::error::Error>> {
+    gate.release(&request).await?;
+    onclose.emit(());
+    Ok(String::new())
+}
+
+fn was_refused(case: &OpenCase, request: &PageRequest) -> bool {
+    let number = case.locker().document(request.place.document).map(|document| document.number);
+    Disclosure::all(&case.writer().history()).iter().any(|earlier| {
+        matches!(earlier.what, Disclosed::Page { document, page, ending: Ending::Refused }
+            if Some(document) == number && page == request.place.page)
+    })
+}
