@@ -51,6 +51,23 @@ pub(crate) fn labelled(layout: &Layout, term: Term) -> Vec<Figure<'_>> {
     figures
 }
 
+/// The amounts in rows that have no words, under `table`'s heading: some stubs print totals so.
+pub(crate) fn unlabelled<'a>(layout: &'a Layout, table: &'a Token) -> Vec<Figure<'a>> {
+    let figure = |token: &'a Token| {
+        let Kind::Amount(amount) = token.kind else { return None };
+        let is_total = (0.0..16.0 * table.height).contains(&(token.middle - table.middle))
+            && !layout.leftwards(token).any(Token::is_text)
+            && !is_hours_or_rate(layout, table, token);
+        is_total.then(|| Figure {
+            label: table,
+            token,
+            amount,
+            span: column_span(layout, table, token),
+        })
+    };
+    layout.tokens().filter_map(figure).collect()
+}
+
 fn span_of(token: &Token) -> Option<Term> {
     SPANS.iter().copied().find(|span| token.is(&[*span]))
 }
@@ -136,11 +153,15 @@ fn heading<'a>(
     amount: &Token,
     terms: &[Term],
 ) -> Option<&'a Token> {
+    // A row that has one of this table's amounts holds the headings of a table beside it.
+    let is_in_table =
+        |token: &Token| matches!(token.kind, Kind::Amount(_)) && token.right > label.left;
     layout.above(amount, &|token| {
         token.is(terms)
             && token.right > label.left
             && token.left < amount.right + 20.0 * amount.height
             && is_last(layout, token)
+            && !layout.leftwards(token).any(is_in_table)
     })
 }
 

@@ -34,14 +34,21 @@ pub(crate) fn find(layout: &Layout, by_ocr: bool, doubts: &mut Vec<Doubt>) -> Op
     let cents = chosen.amount.cents;
     let balanced = adds_up(cents);
     let years = || figures.iter().filter(|figure| figure.is_year_to_date());
-    // On a picture, a number beside the amount may be what is left of the other column.
+    // On a picture, a number beside the amount or a heading may be all that is left of a column.
     let neighbours =
         [layout.leftwards(chosen.token).next(), layout.rightwards(chosen.token).next()];
-    let has_second_column = by_ocr && neighbours.iter().flatten().any(|token| !token.is_text());
-    let may_be_year = chosen.span.is_none()
-        && years().next().is_none()
+    let has_second_column = by_ocr
+        && (neighbours.iter().flatten().any(|token| !token.is_text())
+            || layout.labels(&[Term::Current]).next().is_some());
+    let is_set_apart = match (chosen.span, by_ocr) {
+        (Some(_), false) => true,
+        (Some(_), true) => has_larger(layout, cents),
+        (None, false) => balanced && has_larger(layout, cents),
+        (None, true) => false,
+    };
+    let may_be_year = years().next().is_none()
         && (has_second_column || layout.labels(&[Term::YearToDate]).next().is_some())
-        && !(balanced && has_larger(layout, cents));
+        && !is_set_apart;
     let rough = offered().all(|figure| figure.amount.rough || figure.amount.cents != cents);
     let is_odd = |net: u64| {
         let leaves_little = net * 2 < cents && (by_ocr || !balanced);
@@ -52,8 +59,12 @@ pub(crate) fn find(layout: &Layout, by_ocr: bool, doubts: &mut Vec<Doubt>) -> Op
     let is_confirmed = balanced
         || !rough
             && (!by_ocr || net.is_some() && column_adds_up(layout, cents, Some(chosen.token)));
+    // OCR can lose the thousands of both the gross and the net, and the rest still adds up.
+    let is_under_a_part = by_ocr
+        && this_period(&figures::labelled(layout, Term::Earnings))
+            .any(|part| part.amount.cents > cents && layout.before(part.label).is_none());
     let checks = [
-        (offered().any(|other| other.amount.cents != cents), Doubt::TwoAmounts),
+        (is_under_a_part || offered().any(|other| other.amount.cents != cents), Doubt::TwoAmounts),
         (!chosen.label.is(&[Term::Gross]) && !balanced, Doubt::NotCalledGross),
         (may_be_year || years().any(|year| year.amount.cents < cents), Doubt::MayBeYearToDate),
         (net.is_some_and(is_odd), Doubt::OddBesideNet),
@@ -73,7 +84,19 @@ fn candidates(layout: &Layout) -> Vec<Figure<'_>> {
     let mut found = Vec::new();
     for term in [Term::Gross, Term::TotalPay, Term::Total, Term::Earnings] {
         let mut figures = figures::labelled(layout, term);
-        figures.retain(|figure| term != Term::Total || ends_earnings(layout, figure));
+        if term == Term::Total {
+            if let Some(table) =
+                layout.labels(&[Term::Earnings]).find(|label| layout.before(label).is_none())
+            {
+                let is_sum =
+                    |row: &Figure| column_adds_up(layout, row.amount.cents, Some(row.token));
+                figures
+                    .extend(figures::unlabelled(layout, table).into_iter().take(12).filter(is_sum));
+            }
+            figures.retain(|figure| ends_earnings(layout, figure));
+        }
+        // "Pay" and "income" also end such labels as "Holiday pay" and "Federal income".
+        figures.retain(|figure| term != Term::Earnings || layout.before(figure.label).is_none());
         found.append(&mut figures);
         if this_period(&found).next().is_some() {
             break;
@@ -82,10 +105,10 @@ fn candidates(layout: &Layout) -> Vec<Figure<'_>> {
     found
 }
 
-/// Whether a "Total" is in the table of earnings, and not of deductions or leave.
+/// Whether a total is in the table of earnings, and not of deductions or leave.
 fn ends_earnings(layout: &Layout, total: &Figure) -> bool {
     let tables = [Term::Earnings, Term::Gross, Term::Deductions, Term::Withholding, Term::Net];
-    let table = layout.above(total.label, &|token| {
+    let table = layout.above(total.token, &|token| {
         token.is(&tables)
             && token.left < total.token.right
             && token.right > total.label.left - 10.0 * total.label.height

@@ -52,6 +52,7 @@ impl Layout {
         // A heading and its value may be set to opposite sides of their box.
         let shares_box = move |token: &Token| {
             token.gap_to(label) < 5.0 * label.height
+                && !token.is_text()
                 && self.over(label, token).is_some_and(|word| {
                     word.cell == label.cell
                         && (word.bytes == label.bytes

@@ -46,11 +46,13 @@ const PHRASES: &[(Term, &str)] = &[
         statementofearnings wagestatement payadvice depositadvice leaveandearnings payrollstatement \
         recibodenomina recibodepago recibodesueldo talondepago talondecheque comprobantedepago"),
     (Term::OtherDocument, "wageandtaxstatement invoice factura lease tenant landlord borrower \
-        applicant application solicitud verification profit snap taxreturn beginningbalance"),
+        applicant application solicitud verificationofemployment employmentverification profit snap \
+        taxreturn beginningbalance"),
     (Term::Gross, "gross grosspay grossearnings grossearns grosswages grosswage grosssalary \
         grossincome grossamount totalgross totalgrosspay totalgrossearnings totalgrosswages \
         totalearnings earningstotal totalwages bruto brutos pagobruto salariobruto sueldobruto \
-        ingresobruto ingresosbrutos totalbruto totaldevengado totalpercepciones totaldepercepciones"),
+        ingresobruto ingresosbrutos totalbruto totaldevengado totalpercepciones totaldepercepciones \
+        totalbeforetaxes totalbeforedeductions paybeforetaxes paybeforedeductions"),
     (Term::TotalPay, "totalpay totalincome totalingresos totaldeingresos pagototal"),
     (Term::Total, "total totals totales subtotal"),
     (Term::Earnings, "earnings earning earned wages salary income pay regular percepciones \

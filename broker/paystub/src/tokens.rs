@@ -108,7 +108,11 @@ fn next(before: &[u8], rest: &[u8]) -> (Kind, usize) {
     }
     let in_date = matches!(before, [.., b'0'..=b'9', b'/' | b'-' | b'.']);
     let after_dollar = before.trim_ascii_end().ends_with(b"$");
-    if !in_date && let Some((mut amount, length)) = amount::at_start(rest, after_dollar) {
+    let lost_its_start = matches!(before, [.., b' ' | b'\t' | b'$', b'.' | b',']);
+    if !in_date
+        && !lost_its_start
+        && let Some((mut amount, length)) = amount::at_start(rest, after_dollar)
+    {
         // It may be the end of a longer amount: "1 200.00", or "?,200.00".
         amount.rough |= matches!(before, [.., b','] | [.., b' ' | b'\t' | b'$', b'0'..=b'9', b' ']);
         return (Kind::Amount(amount), length);

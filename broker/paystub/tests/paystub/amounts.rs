@@ -143,3 +143,36 @@ fn photographed_amount_needs_another_figure_to_confirm_it() {
     assert_eq!(doubts("Pay stub\nGross pay  800.00\nNet pay  700.00"), [Doubt::Unconfirmed]);
     assert_eq!(doubts("Pay stub\nGross pay  800.00\nTaxes  100.00\nNet pay  700.00"), []);
 }
+
+#[test]
+fn total_row_without_a_label_is_read() {
+    let lines = "\
+Earnings     Current        YTD
+Hourly        640.00   9,440.00
+Holiday       160.00     160.00
+              800.00   9,600.00
+Taxes        Current        YTD
+Medicare      -11.60    -139.20
+              -11.60    -139.20
+Net pay       788.40   9,460.80";
+    assert_eq!(gross_in(lines), (Some(80_000), vec![]));
+}
+
+#[test]
+fn headings_of_a_table_alongside_are_passed_over() {
+    let lines = "\
+Earnings   this period   year to date
+Regular         800.00       9,600.00    Leave   this period   total to date
+Gross pay       800.00       9,600.00    Sick           2.00           24.00
+Net pay         700.00";
+    assert_eq!(gross_in(lines), (Some(80_000), vec![]));
+}
+
+#[test]
+fn summary_has_its_labels_above_and_its_spans_at_the_left() {
+    let lines = "
+          TOTAL GROSS   FED TAXABLE GROSS   TOTAL TAXES    NET PAY
+Current        800.00              760.00        100.00     700.00
+YTD          9,600.00            9,120.00      1,200.00   8,400.00";
+    assert_eq!(gross_in(lines), (Some(80_000), vec![]));
+}

@@ -141,7 +141,7 @@ fn legible_stubs_are_read_rightly_and_surely_at_any_tilt() {
 }
 
 #[test]
-fn misread_stubs_are_never_wrong_without_a_doubt() {
+fn wrong_values_from_misread_stubs_come_with_a_doubt() {
     let mut wrong = 0;
     for seed in 0..400 {
         let mut dice = Dice(ChaCha8Rng::seed_from_u64(seed));
