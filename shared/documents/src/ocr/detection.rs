@@ -1,8 +1,8 @@
 //! Finds the lines of text in a picture. The constants are those that the model is published with.
 
-use hayro::kurbo::{Point, Vec2};
+use hayro::kurbo::{Affine, Point, Rect, Size, Vec2};
 use rten::Model;
-use rten_imageproc::{PointF, RetrievalMode, find_contours, min_area_rect};
+use rten_imageproc::{RetrievalMode, find_contours};
 use rten_tensor::{NdTensor, prelude::*};
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
     sampling::Strip,
 };
 use crate::{
-    cast::{real, single, whole},
+    cast::{real, whole},
     picture::{Picture, scale_for},
 };
 
@@ -65,34 +65,55 @@ impl Detector {
             let row = (whole(point.y / pixel.y - 0.5) as usize).min(rows - 1);
             f64::from(marks[row * columns + column])
         };
+        let in_picture = |point: &rten_imageproc::Point| {
+            Point::new((f64::from(point.x) + 0.5) * pixel.x, (f64::from(point.y) + 0.5) * pixel.y)
+        };
         let outlines = find_contours(is_core.view(), RetrievalMode::List);
-        let lines = outlines
+        let cores = outlines
             .iter()
-            .filter_map(|outline| core(outline, pixel))
-            .filter(|&core| score(core, probability) >= LEAST_SCORE)
-            .map(grown);
-        Ok(by_direction(lines.take(MOST_LINES).collect()))
+            .map(|outline| Core::new(outline.iter().map(in_picture).collect()))
+            .filter(|core| core.strip.height >= 1.5 * pixel.y)
+            .filter(|core| score(core.strip, probability) >= LEAST_SCORE);
+        Ok(by_direction(&cores.take(MOST_LINES).collect::<Vec<_>>()))
     }
 }
 
-/// The least rectangle around an outline, unless it is a speck. `pixel` is the size in the picture
-/// of one of the outline's pixels.
-fn core(outline: &[rten_imageproc::Point], pixel: Vec2) -> Option<Strip> {
-    let in_picture = |at: i32, pixel: f64| single((f64::from(at) + 0.5) * pixel);
-    let points: Vec<PointF> = outline
-        .iter()
-        .map(|point| PointF::from_yx(in_picture(point.y, pixel.y), in_picture(point.x, pixel.x)))
-        .collect();
-    let rectangle = min_area_rect(&points)?;
-    let (centre, up) = (rectangle.center(), rectangle.up_axis());
-    let strip = Strip {
-        centre: Point::new(centre.x.into(), centre.y.into()),
-        direction: Vec2::new(up.x.into(), up.y.into()).turn_90(),
-        length: rectangle.width().into(),
-        height: rectangle.height().into(),
-    };
-    let strip = if strip.length < strip.height { strip.turned() } else { strip };
-    (strip.height >= 2.0 * pixel.y && strip.direction.is_finite()).then_some(strip)
+/// The middle of a line, as the model marks it.
+struct Core {
+    outline: Vec<Point>,
+    /// The rectangle around it, along its longest axis.
+    strip: Strip,
+}
+
+impl Core {
+    /// Takes the outline's principal axis. `rten_imageproc::min_area_rect` would lose long tilted
+    /// lines, since its convex hull cannot tell their nearly equal angles apart.
+    fn new(outline: Vec<Point>) -> Self {
+        let mean = outline.iter().map(|point| point.to_vec2()).sum::<Vec2>() / real(outline.len());
+        let strip = around(&outline, axis(outline.iter().map(|point| point.to_vec2() - mean)));
+        Self { outline, strip }
+    }
+
+    fn shows_its_direction(&self) -> bool {
+        let line = grown(self.strip);
+        line.length >= ELONGATED * line.height
+    }
+}
+
+/// The unit vector that `vectors` most lie along, forwards or backwards. It does not point left.
+fn axis(vectors: impl Iterator<Item = Vec2>) -> Vec2 {
+    // Squaring them as complex numbers doubles their angles, so that opposites add up.
+    let squares = vectors.map(|Vec2 { x, y }| Vec2::new(x * x - y * y, 2.0 * x * y));
+    Vec2::from_angle(squares.sum::<Vec2>().atan2() / 2.0)
+}
+
+/// The least rectangle around `outline` that lies in `direction`.
+fn around(outline: &[Point], direction: Vec2) -> Strip {
+    let level = Affine::rotate(-direction.atan2());
+    let points = outline.iter().map(|&point| Rect::from_origin_size(level * point, Size::ZERO));
+    let bounds = points.reduce(|all, point| all.union(point)).unwrap_or_default();
+    let centre = level.inverse() * bounds.center();
+    Strip { centre, direction, length: bounds.width(), height: bounds.height() }
 }
 
 fn score(core: Strip, probability: impl Fn(Point) -> f64) -> f64 {
@@ -107,27 +128,21 @@ fn grown(core: Strip) -> Strip {
     Strip { length: core.length + both_margins, height: core.height + both_margins, ..core }
 }
 
-fn by_direction(lines: Vec<Strip>) -> [Vec<Strip>; 2] {
-    // Doubling the angles makes opposite directions add up.
-    let doubled = |line: &Strip| Vec2::from_angle(2.0 * line.direction.atan2());
-    let sum: Vec2 = lines
-        .iter()
-        .filter(|line| line.length >= ELONGATED * line.height)
-        .map(|line| doubled(line) * line.length.powi(2))
-        .sum();
-    let main = Vec2::from_angle(sum.atan2() / 2.0);
+fn by_direction(cores: &[Core]) -> [Vec<Strip>; 2] {
+    let long = cores.iter().filter(|core| core.shows_its_direction());
+    let main = axis(long.map(|core| core.strip.direction * core.strip.length));
     let facing = |line: Strip, direction: Vec2| {
         if line.direction.dot(direction) < 0.0 { line.reversed() } else { line }
     };
-
     let (mut along, mut across) = (Vec::new(), Vec::new());
-    for line in lines {
-        let is_across = line.direction.dot(main).abs() < line.direction.cross(main).abs();
-        match (line.length >= ELONGATED * line.height, is_across) {
-            (true, false) => along.push(facing(line, main)),
-            (true, true) => across.push(facing(line, -main.turn_90())),
-            (false, false) => along.push(Strip { direction: main, ..line }),
-            (false, true) => along.push(Strip { direction: main, ..line.turned() }),
+    for core in cores {
+        let line = grown(core.strip);
+        if !core.shows_its_direction() {
+            along.push(grown(around(&core.outline, main)));
+        } else if line.direction.dot(main).abs() >= line.direction.cross(main).abs() {
+            along.push(facing(line, main));
+        } else {
+            across.push(facing(line, -main.turn_90()));
         }
     }
     [along, across]

@@ -24,12 +24,6 @@ impl Strip {
         Self { direction: -self.direction, ..self }
     }
 
-    /// The same rectangle, on its side.
-    pub(super) fn turned(self) -> Self {
-        let direction = self.direction.turn_90();
-        Self { direction, length: self.height, height: self.length, ..self }
-    }
-
     pub(super) fn bounds(self) -> Rect {
         let (cosine, sine) = (self.direction.x.abs(), self.direction.y.abs());
         let width = self.length * cosine + self.height * sine;
