@@ -41,9 +41,8 @@ impl Route {
             ["settings"] => Some(Self::Settings),
             ["sample", id] => id.parse().ok().map(Self::Sample),
             ["case", id] => case(id, Tab::Results.slug()),
-            ["case", id, tab] => case(id, tab),
-            // The page reads the rest, which is a place in a document.
-            ["case", id, tab @ "documents", ..] => case(id, tab),
+            // The Documents page reads the rest itself, which is a place in a document.
+            ["case", id, tab] | ["case", id, tab @ "documents", ..] => case(id, tab),
             _ => None,
         }
         .unwrap_or(Self::Unknown)

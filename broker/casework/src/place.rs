@@ -58,7 +58,8 @@ impl Passage {
     pub fn quote(&self, page: &Page) -> String {
         let is_inside = |word: Area| {
             let (x, y) = (word.left.midpoint(word.right), word.top.midpoint(word.bottom));
-            let holds = |it: &Area| (it.left..=it.right).contains(&x) && (it.top..=it.bottom).contains(&y);
+            let holds =
+                |it: &Area| (it.left..=it.right).contains(&x) && (it.top..=it.bottom).contains(&y);
             self.areas.iter().any(holds)
         };
         let words = page.words.iter().filter(|word| is_inside(word.area));

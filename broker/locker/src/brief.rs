@@ -3,11 +3,7 @@
 
 use std::fmt::Write;
 
-use attest::{
-    calendar::Day,
-    question::Question,
-    text::Language::En,
-};
+use attest::{calendar::Day, question::Question, text::Language::En};
 use casework::{
     documents::{Disclosure, DisclosureCounts, Locker},
     history::History,
@@ -72,7 +68,8 @@ impl Brief {
         today: Day,
         quote: &dyn Fn(&Passage) -> String,
     ) -> Self {
-        let writer = Writer { findings, locker: Locker::of(history), pays: income::pays(history), quote };
+        let writer =
+            Writer { findings, locker: Locker::of(history), pays: income::pays(history), quote };
         let (case, pack) = (findings.case(), findings.rules().pack());
         Self {
             title: format!("Case brief: {applicant}"),
@@ -95,7 +92,7 @@ impl Brief {
         }
     }
 
-    /// As CommonMark. Whatever a person, a document or an assistant wrote stays text.
+    /// As Markdown. Whatever a person, a document or an assistant wrote stays text.
     pub fn to_markdown(&self) -> String {
         let mut text = format!("# {}\n\n{}\n", escape(&self.title), escape(&self.introduction));
         for Section { title, summary, items } in &self.sections {
@@ -130,7 +127,8 @@ impl Writer<'_> {
             return Item { text: format!("{title}: already received"), details: Vec::new() };
         }
         let mut details = Vec::new();
-        let explanation = self.findings.explain(&result.program, self.findings.case().terms.screening_date);
+        let explanation =
+            self.findings.explain(&result.program, self.findings.case().terms.screening_date);
         details.extend(explanation.and_then(|it| it.attested).map(|it| it.rests_on(book).en));
         details.extend(result.obstacles.first().map(|obstacle| obstacle.explanation(book).en));
         if let Some(provisional) = result.provisional {
@@ -139,7 +137,8 @@ impl Writer<'_> {
             details.push(format!("Provisional: {provisional} ({basis})."));
         }
         let is_screened = result.outcome != Outcome::Indeterminate || !result.obstacles.is_empty();
-        let outcome = if is_screened { result.outcome.to_string() } else { "not screened yet".into() };
+        let outcome =
+            if is_screened { result.outcome.to_string() } else { "not screened yet".into() };
         Item { text: format!("{title}: {outcome}"), details }
     }
 
@@ -187,7 +186,10 @@ impl Writer<'_> {
             Item { text: self.wording(&challenge.agency, &challenge.question), details }
         });
         let flags = self.findings.case().flags.iter().map(|flag| Item {
-            text: journal::programs(self.findings.rules().book(), std::slice::from_ref(&flag.program)),
+            text: journal::programs(
+                self.findings.rules().book(),
+                std::slice::from_ref(&flag.program),
+            ),
             details: vec![format!("The assistant wrote: “{}”", flag.note)],
         });
         section("Open challenges", "There are none.", items.chain(flags).collect())
@@ -229,7 +231,10 @@ fn document_disclosures(disclosures: &[Disclosure]) -> Section {
     let item = |disclosure: &Disclosure| {
         let words = (!disclosure.words.is_empty())
             .then(|| format!("The assistant wrote: “{}”", disclosure.words));
-        Item { text: format!("{disclosure}. ({})", disclosure.at), details: words.into_iter().collect() }
+        Item {
+            text: format!("{disclosure}. ({})", disclosure.at),
+            details: words.into_iter().collect(),
+        }
     };
     Section {
         title: "Documents and the assistant",
@@ -239,7 +244,11 @@ fn document_disclosures(disclosures: &[Disclosure]) -> Section {
 }
 
 fn section(title: &'static str, if_empty: &str, items: Vec<Item>) -> Section {
-    Section { title, summary: if items.is_empty() { if_empty.into() } else { String::new() }, items }
+    Section {
+        title,
+        summary: if items.is_empty() { if_empty.into() } else { String::new() },
+        items,
+    }
 }
 
 /// `text` on one line, with nothing that Markdown would take for markup, a link or a formula.

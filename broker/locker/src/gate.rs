@@ -23,10 +23,17 @@ pub trait CaseAccess {
     fn locker(&self) -> Rc<Locker>;
 
     /// One of them, screened. It fails with [`Denied::Unreadable`].
-    fn screened(&self, document: Document) -> LocalBoxFuture<'_, Result<Rc<ScreenedDocument>, Denied>>;
+    fn screened(
+        &self,
+        document: Document,
+    ) -> LocalBoxFuture<'_, Result<Rc<ScreenedDocument>, Denied>>;
 
     /// Adds to its history. It fails with [`Denied::NotSaved`].
-    fn record(&self, actor: Actor, occurrence: Occurrence) -> LocalBoxFuture<'_, Result<(), Denied>>;
+    fn record(
+        &self,
+        actor: Actor,
+        occurrence: Occurrence,
+    ) -> LocalBoxFuture<'_, Result<(), Denied>>;
 
     /// Sets fields in the assistant's name. It fails with [`Denied::NotSaved`].
     fn propose(&self, fields: Fields) -> LocalBoxFuture<'_, Result<(), Denied>>;
@@ -204,7 +211,8 @@ impl PageGate {
     }
 
     async fn prepare(&self, place: Place) -> Result<ReleasedPage, Denied> {
-        let document = *self.case.locker().document(place.document).ok_or(Denied::NoSuchDocument)?;
+        let document =
+            *self.case.locker().document(place.document).ok_or(Denied::NoSuchDocument)?;
         let screened = self.case.screened(document).await?;
         let page = place.page.checked_sub(1).and_then(|index| screened.pages.get(index));
         let page = page.ok_or(Denied::NoSuchPage(document.pages))?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use bm25::{Embedder, EmbedderBuilder, Scorer, Tokenizer};
 use casework::documents::Document;
-use redaction::fold;
+use redaction::detect::fold;
 
 use crate::screened::ScreenedDocument;
 

@@ -24,7 +24,7 @@ pub use crate::{
     index::Hit,
     reading::Reading,
     released::ReleasedPage,
-    screened::{ScreenedDocument, Screen},
+    screened::{Screen, ScreenedDocument},
     search::{Match, Searchable},
     view::AssistantView,
 };

@@ -31,7 +31,12 @@ struct Stored<T> {
 
 impl Reading {
     /// See the fields.
-    pub fn new(name: String, file_format: Format, password: Option<String>, pages: Vec<Page>) -> Self {
+    pub fn new(
+        name: String,
+        file_format: Format,
+        password: Option<String>,
+        pages: Vec<Page>,
+    ) -> Self {
         Self { name, file_format, password, pages }
     }
 

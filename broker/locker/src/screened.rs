@@ -2,7 +2,7 @@
 
 use casework::applicant::Applicant;
 use pagetext::{Page, PageBuilder, Word};
-use redaction::{Detector, Finding, Kind, fold, is_common_word, is_number_word};
+use redaction::detect::{Detector, Finding, Kind, fold, is_common_word, is_number_word};
 
 /// Screens the documents of one case.
 pub struct Screen(Detector);
@@ -37,7 +37,10 @@ impl Screen {
             known.push((Kind::BirthDate, adult.birth_date.to_string()));
         }
         let given = known.iter().filter(|(_, value)| !value.is_empty());
-        Self(given.fold(Detector::new(), |detector, (kind, value)| detector.with_known(*kind, value)))
+        Self(
+            given
+                .fold(Detector::new(), |detector, (kind, value)| detector.with_known(*kind, value)),
+        )
     }
 
     /// Adds the next page to `document`. It takes one at a time, so that a caller can pause.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pagetext::Page;
-use redaction::fold;
+use redaction::detect::fold;
 
 /// A document prepared for the caseworker's own search, which has every word.
 #[derive(Debug)]
@@ -90,5 +90,9 @@ fn plain(word: &str) -> String {
     if plain.contains(|letter: char| letter.is_ascii_digit()) {
         plain.retain(|letter| letter != ',');
     }
-    if plain.is_ascii() { plain } else { plain.replace(['‘', '’'], "'").replace(['“', '”'], "\"") }
+    if plain.is_ascii() {
+        plain
+    } else {
+        plain.replace(['‘', '’'], "'").replace(['“', '”'], "\"")
+    }
 }

@@ -11,7 +11,8 @@ const CLICK: u16 = 50;
 /// What a drag over `area` selects: the words that it touches, or where there are none the area
 /// itself. A click selects the run of words around it, up to a wide gap, and elsewhere nothing.
 pub fn pointed_at(place: Place, page: &Page, area: Area) -> Option<Passage> {
-    let touched: Vec<_> = (0..page.words.len()).filter(|&it| page.words[it].area.overlaps(area)).collect();
+    let touched: Vec<_> =
+        (0..page.words.len()).filter(|&it| page.words[it].area.overlaps(area)).collect();
     let is_click = area.width() < CLICK && area.height() < CLICK;
     match touched.first() {
         None if is_click => None,

@@ -94,7 +94,8 @@ impl AssistantView {
         let cited = CitedAnswer::new(question, answer, page.find(quote).ok_or(Denied::NotQuoted)?);
         let _proposing = self.proposing.lock().await;
         let locker = self.gate.case.locker();
-        let is_rival = |it: &&CitedAnswer| it.agency == cited.agency && it.question == cited.question;
+        let is_rival =
+            |it: &&CitedAnswer| it.agency == cited.agency && it.question == cited.question;
         match locker.proposals.iter().find(is_rival) {
             Some(waiting) if *waiting == cited => Ok(()),
             Some(_) => Err(Denied::AlreadyProposed),

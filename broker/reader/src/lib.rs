@@ -50,7 +50,9 @@ impl Reader {
                 self.ocr = loaded.ok();
                 reply
             }
-            ReaderRequest::Read { index } => reply(&self.document()?.read(index, self.ocr.as_ref())),
+            ReaderRequest::Read { index } => {
+                reply(&self.document()?.read(index, self.ocr.as_ref()))
+            }
             ReaderRequest::Draw { index, longest_side } => {
                 let drawn = self.document()?.draw(index, longest_side);
                 let reply = reply(&drawn.as_ref().map(drop))?;

@@ -59,7 +59,9 @@ pub(super) fn ReleaseDialog(ReleaseProps { case, request, onclose }: &ReleasePro
     let decline = Callback::from({
         let (gate, request, onclose) = (gate.clone(), request.clone(), onclose.clone());
         move |ending| {
-            gate.iter().for_each(|gate| gate.decline(&request, ending));
+            if let Some(gate) = &gate {
+                gate.decline(&request, ending);
+            }
             onclose.emit(());
         }
     });

@@ -42,7 +42,11 @@ fn BriefPage(BriefProps { case }: &BriefProps) -> Html {
                 // A brief must not hold an answer that was withdrawn a moment ago.
                 case.screener.check_releases().await?;
                 let markdown = write(&case).to_markdown();
-                files::download(&format!("brief-{}.md", case.id), "text/markdown", markdown.as_bytes())?;
+                files::download(
+                    &format!("brief-{}.md", case.id),
+                    "text/markdown",
+                    markdown.as_bytes(),
+                )?;
                 Ok("The brief is saved. It names the applicant and is not encrypted.".into())
             });
         }

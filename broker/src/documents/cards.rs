@@ -73,7 +73,9 @@ fn setting(case: &Rc<OpenCase>, fields: Fields) -> Callback<MouseEvent> {
         // The second click of a double click would land on the next card.
         if click.detail() < 2 {
             let (case, fields) = (case.clone(), fields.clone());
-            web::spawn(async move { case.report(case.writer().set_fields(Actor::Caseworker, fields).await) });
+            web::spawn(async move {
+                case.report(case.writer().set_fields(Actor::Caseworker, fields).await);
+            });
         }
     })
 }
@@ -81,7 +83,8 @@ fn setting(case: &Rc<OpenCase>, fields: Fields) -> Callback<MouseEvent> {
 fn proposal(case: &Rc<OpenCase>, cited: &CitedAnswer, accept: &Callback<CitedAnswer>) -> Html {
     let wording = case.book.wording(&cited.agency, &cited.question, En);
     let questions = case.findings().single_questions();
-    let still_fits = questions.iter().any(|it| it.agency == cited.agency && it.question == cited.question);
+    let still_fits =
+        questions.iter().any(|it| it.agency == cited.agency && it.question == cited.question);
     let onaccept = {
         let (accept, cited) = (accept.clone(), cited.clone());
         move |click: MouseEvent| {
@@ -115,7 +118,8 @@ fn challenge(
 ) -> Html {
     let wording = case.book.wording(&challenge.agency, &challenge.question, En);
     let unread = |place: Place| {
-        let is_released = gate.is_some_and(|gate| gate.released().iter().any(|it| it.place() == place));
+        let is_released =
+            gate.is_some_and(|gate| gate.released().iter().any(|it| it.place() == place));
         let exists = case.locker().document(place.document).is_some();
         let request = PageRequest::new(place, challenge.note.clone());
         html! {

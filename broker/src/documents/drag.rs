@@ -19,44 +19,41 @@ pub(super) struct Drag {
 #[hook]
 pub(super) fn use_drag(frame: &NodeRef, onpoint: &Callback<Area>) -> Drag {
     let (origin, area) = (use_memo((), |()| Cell::new(None)), use_state_eq(|| None));
-    let handler = |handle: fn(&Cell<Option<[f32; 2]>>, [f32; 2]) -> Option<Area>| {
+    let start = {
         let (frame, origin) = (frame.clone(), origin.clone());
-        move |event: PointerEvent| handle(&origin, position(&frame.cast()?, &event))
-    };
-    let (begin, extend, end) = (
-        handler(|origin, here| {
-            origin.set(Some(here));
-            None
-        }),
-        handler(|origin, here| Some(between(origin.get()?, here))),
-        handler(|origin, here| Some(between(origin.take()?, here))),
-    );
-    let (frame, onpoint, shown) = (frame.clone(), onpoint.clone(), area.setter());
-    Drag {
-        area: *area,
-        start: Callback::from(move |event: PointerEvent| {
+        move |event: PointerEvent| {
             if let Some(frame) = frame.cast::<Element>().filter(|_| event.button() == 0) {
-                // The drag then goes on beyond the page's edge. Without it, it only ends there.
+                // This lets the drag go on beyond the page's edge.
                 _ = frame.set_pointer_capture(event.pointer_id());
-                begin(event);
+                origin.set(Some(position(&frame, &event)));
             }
-        }),
-        extend: Callback::from({
-            let shown = shown.clone();
-            move |event| shown.set(extend(event))
-        }),
-        finish: Callback::from({
-            let shown = shown.clone();
-            move |event| {
-                shown.set(None);
-                end(event).into_iter().for_each(|area| onpoint.emit(area));
-            }
-        }),
-        cancel: Callback::from(move |_| {
+        }
+    };
+    let dragged = {
+        let (frame, origin) = (frame.clone(), origin.clone());
+        move |event: &PointerEvent| Some(between(origin.get()?, position(&frame.cast()?, event)))
+    };
+    let extend = {
+        let (dragged, area) = (dragged.clone(), area.setter());
+        move |event| area.set(dragged(&event))
+    };
+    let cancel = Callback::from({
+        let area = area.setter();
+        move |_: PointerEvent| {
             origin.set(None);
-            shown.set(None);
-        }),
-    }
+            area.set(None);
+        }
+    });
+    let finish = {
+        let (onpoint, cancel) = (onpoint.clone(), cancel.clone());
+        move |event| {
+            if let Some(area) = dragged(&event) {
+                onpoint.emit(area);
+            }
+            cancel.emit(event);
+        }
+    };
+    Drag { area: *area, start: start.into(), extend: extend.into(), finish: finish.into(), cancel }
 }
 
 /// Where the pointer is, as fractions of `frame`.

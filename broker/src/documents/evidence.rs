@@ -89,7 +89,9 @@ pub(super) fn EvidenceForm(props: &EvidenceProps) -> Html {
     let chosen = subjects.iter().position(|it| Some(it) == subject.as_ref()).map_or(0, |it| it + 1);
     let onchange = {
         let subject = subject.setter();
-        move |option: usize| subject.set(option.checked_sub(1).and_then(|it| subjects.get(it)).cloned())
+        move |option: usize| {
+            subject.set(option.checked_sub(1).and_then(|it| subjects.get(it)).cloned());
+        }
     };
     let passage = selected.clone().unwrap_or_else(|| Passage::new(*place, Vec::new()));
     let quote = passage.quote(page);
@@ -116,7 +118,9 @@ fn line_choice(EvidenceProps { loaded, place, selected, onselect, .. }: &Evidenc
     let mut options = vec![AttrValue::Static("The whole page")];
     let mut passages = vec![None];
     for words in lines(page) {
-        options.push(text_of(page, words.clone()).chars().take(LONGEST_OPTION).collect::<String>().into());
+        options.push(
+            text_of(page, words.clone()).chars().take(LONGEST_OPTION).collect::<String>().into(),
+        );
         passages.push(Some(Passage::of_words(*place, page, words)));
     }
     if !passages.contains(selected) {
@@ -165,8 +169,10 @@ fn AnswerForm(AnswerProps { case, question, passage }: &AnswerProps) -> Html {
 /// The answers that this page documents.
 pub(super) fn cited_on(case: &Rc<OpenCase>, place: Place) -> Html {
     let locker = case.locker();
-    let is_stated = |cited: &CitedAnswer| case.findings().case().statements.iter().any(|it| cited.shows(it));
-    let here = locker.evidence.iter().filter(|cited| cited.passage.place == place && is_stated(cited));
+    let is_stated =
+        |cited: &CitedAnswer| case.findings().case().statements.iter().any(|it| cited.shows(it));
+    let here =
+        locker.evidence.iter().filter(|cited| cited.passage.place == place && is_stated(cited));
     let items: Vec<_> = here.map(|cited| cited_answer(case, cited)).collect();
     html! {
         if !items.is_empty() {
@@ -184,7 +190,9 @@ fn cited_answer(case: &Rc<OpenCase>, cited: &CitedAnswer) -> Html {
     let onclick = move |_| {
         let (case, cited) = (case.clone(), cited.clone());
         web::spawn(async move {
-            case.report(case.writer().set_fields(Actor::Caseworker, cited.evidence_removed()).await);
+            case.report(
+                case.writer().set_fields(Actor::Caseworker, cited.evidence_removed()).await,
+            );
             case.edit(move |case| case.retract(&cited.agency, &cited.question));
         });
     };

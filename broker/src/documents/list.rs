@@ -17,7 +17,8 @@ use crate::{
 
 pub(super) fn documents(case: &Rc<OpenCase>, locker: &Locker) -> Html {
     let rows = locker.documents.iter().map(|document| row(case, document)).collect();
-    let unread: Vec<_> = locker.documents.iter().filter(|it| it.unread_pages > 0).copied().collect();
+    let unread: Vec<_> =
+        locker.documents.iter().filter(|it| it.unread_pages > 0).copied().collect();
     html! {
         <>
             <p role="status">{format!("This case has {}.", counted(locker.documents.len(), "document"))}</p>
@@ -82,14 +83,19 @@ fn Unread(UnreadProps { case, documents }: &UnreadProps) -> Html {
     let onclick = {
         let (task, case, documents) = (task.clone(), case.clone(), documents.clone());
         move |_| {
-            let (case, documents, has_models) = (case.clone(), documents.clone(), has_models.setter());
+            let (case, documents, has_models) =
+                (case.clone(), documents.clone(), has_models.setter());
             task.run(async move {
                 if !is_installed {
                     models::install_in_demo().await?;
                     has_models.set(Some(true));
                 }
                 for document in documents {
-                    queue::read_again(&case, document, &readings::load(&case, &document).await?.reading);
+                    queue::read_again(
+                        &case,
+                        document,
+                        &readings::load(&case, &document).await?.reading,
+                    );
                 }
                 Ok(String::new())
             });

@@ -35,7 +35,8 @@ pub(super) async fn download() -> Option<Vec<JsValue>> {
 /// Has the demonstration's own server get the models from their publisher.
 pub(super) async fn install_in_demo() -> Result<(), Box<dyn Error>> {
     let response = web::fetch::put(DEMO_PATH, &[]).await;
-    let response = response.ok_or("The demonstration did not answer. Run `attestry models` instead.")?;
+    let response =
+        response.ok_or("The demonstration did not answer. Run `attestry models` instead.")?;
     match response.status {
         ..300 => Ok(()),
         _ => Err(String::from_utf8_lossy(&response.body).into()),

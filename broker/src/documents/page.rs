@@ -65,7 +65,8 @@ fn DocumentsPage(PageProps { case }: &PageProps) -> Html {
 
 fn viewer(case: &Rc<OpenCase>, spot: Spot, query: &str) -> Html {
     let locker = case.locker();
-    let Some(&document) = locker.numbered(spot.document).filter(|it| it.place(spot.page).is_some()) else {
+    let Some(&document) = locker.numbered(spot.document).filter(|it| it.place(spot.page).is_some())
+    else {
         return html!(<Notice>{"The case has no such page. The document may have been deleted."}</Notice>);
     };
     match readings::loaded(case, &document) {

@@ -81,22 +81,32 @@ pub(super) fn PayForm(PayFormProps { case, passage, cents, frequency }: &PayForm
     let place_in_list = if pays.is_empty() { Some(0) } else { *position };
     let cents = income::parse_cents(&amount);
     let onsubmit = {
-        let (task, case, passage, is_checked) = (task.clone(), case.clone(), passage.clone(), is_checked.setter());
+        let (task, case, passage, is_checked) =
+            (task.clone(), case.clone(), passage.clone(), is_checked.setter());
         let complete = cents.ok().zip(*frequency).zip(place_in_list);
         move |()| {
             is_checked.set(true);
             let Some(((cents, frequency), position)) = complete else { return };
-            task.run(confirm(case.clone(), Pay::new("", cents, frequency), position, passage.clone()));
+            task.run(confirm(
+                case.clone(),
+                Pay::new("", cents, frequency),
+                position,
+                passage.clone(),
+            ));
         }
     };
-    let error = |is_missing: bool, text| (*is_checked && is_missing).then_some(AttrValue::Static(text));
-    let amount_error = cents.err().filter(|_| *is_checked).map(|it| AttrValue::from(it.to_string()));
+    let error =
+        |is_missing: bool, text| (*is_checked && is_missing).then_some(AttrValue::Static(text));
+    let amount_error =
+        cents.err().filter(|_| *is_checked).map(|it| AttrValue::from(it.to_string()));
     let periods = Frequency::ALL.iter().map(|it| how_often(*it));
     let periods: Vec<_> = ["Choose"].into_iter().chain(periods).map(AttrValue::Static).collect();
-    let period = Frequency::ALL.iter().position(|it| Some(*it) == *frequency).map_or(0, |it| it + 1);
+    let period =
+        Frequency::ALL.iter().position(|it| Some(*it) == *frequency).map_or(0, |it| it + 1);
     let places = pays.iter().map(|pay| format!("In place of {}", income::describe(pay)).into());
     let places: Vec<AttrValue> = places.chain(["As well as the income entered".into()]).collect();
-    let (set_amount, set_frequency, set_position) = (amount.setter(), frequency.setter(), position.setter());
+    let (set_amount, set_frequency, set_position) =
+        (amount.setter(), frequency.setter(), position.setter());
     html! {
         <Form {onsubmit}>
             <TextField label="Gross pay in dollars" inputmode="decimal" class="short" value={(*amount).clone()} oninput={move |text| set_amount.set(text)} error={amount_error} />

@@ -5,7 +5,10 @@ use std::{
     rc::Rc,
 };
 
-use casework::{StorageError, documents::Document};
+use casework::{
+    StorageError,
+    documents::{Document, Kind},
+};
 use futures_util::future::{AbortHandle, abortable};
 use locker::Reading;
 use pagetext::{Pictures, Unreadable};
@@ -52,9 +55,14 @@ enum Source {
 pub(super) enum Stage {
     Waiting,
     Opening,
-    Reading { done: usize, pages: usize },
+    Reading {
+        done: usize,
+        pages: usize,
+    },
     Saving,
-    NeedsPassword { was_wrong: bool },
+    NeedsPassword {
+        was_wrong: bool,
+    },
     /// It follows the file's name and a colon.
     Refused(String),
 }
@@ -87,7 +95,9 @@ pub(super) fn add(case: &Rc<OpenCase>, files: Vec<File>) {
 
 pub(super) fn read_again(case: &Rc<OpenCase>, document: Document, earlier: &Reading) {
     let (queue, source) = (case.feature::<Queue>(), Source::Stored(document));
-    queue.change(|jobs| jobs.retain(|job| job.source != source || !matches!(job.stage, Stage::Refused(_))));
+    queue.change(|jobs| {
+        jobs.retain(|job| job.source != source || !matches!(job.stage, Stage::Refused(_)));
+    });
     if queue.jobs.borrow().iter().all(|job| job.source != source) {
         queue.push(earlier.name.clone(), source, earlier.password.clone());
     }
@@ -159,7 +169,7 @@ impl Queue {
                 before.document(file)
             }
             Source::Stored(document) => {
-                if document.kind != casework::documents::Kind::Other {
+                if document.kind != Kind::Other {
                     contents.kind = document.kind;
                 }
                 case.writer().replace_contents(document.file, &contents).await?;
@@ -184,7 +194,9 @@ impl Queue {
             if page.pictures == Pictures::Unread && !has_tried_ocr {
                 has_tried_ocr = true;
                 match models::download().await {
-                    Some(models) if reader.load_models(&models).await? => page = reader.read(index).await?,
+                    Some(models) if reader.load_models(&models).await? => {
+                        page = reader.read(index).await?;
+                    }
                     _ if matches!(job.source, Source::Stored(_)) => return Err(Failure::NoModels),
                     // The picture can still be viewed and cited, and read later.
                     _ => {}

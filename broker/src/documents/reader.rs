@@ -23,13 +23,17 @@ const OCR_PATIENCE_MS: u32 = 300_000;
 pub(super) enum ReadError {
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
-    #[error("the part of this site that reads documents did not load. Check the connection. If the site has been updated, reload the page.")]
+    #[error(
+        "the part of this site that reads documents did not load. Check the connection. If the site has been updated, reload the page."
+    )]
     NotLoaded,
     #[error("the browser could not read it. If it was moved or changed, choose it again.")]
     Moved,
     #[error("the reader failed on it. The file may be damaged, so ask for another copy.")]
     Crashed,
-    #[error("one page took too long, so reading was stopped. Ask for another copy, or print it to a new PDF.")]
+    #[error(
+        "one page took too long, so reading was stopped. Ask for another copy, or print it to a new PDF."
+    )]
     Hung,
 }
 
@@ -99,10 +103,16 @@ impl Reader {
         Ok(reply.get(1).dyn_into().ok())
     }
 
-    async fn send(&mut self, request: &ReaderRequest, buffers: &[JsValue]) -> Result<Array, ReadError> {
+    async fn send(
+        &mut self,
+        request: &ReaderRequest,
+        buffers: &[JsValue],
+    ) -> Result<Array, ReadError> {
         let buffers: Array = buffers.iter().collect();
         let message = Array::of1(&attest::encoding::to_json(request).into()).concat(&buffers);
-        self.worker.post_message_with_transfer(&message, &buffers).map_err(|_| ReadError::Crashed)?;
+        self.worker
+            .post_message_with_transfer(&message, &buffers)
+            .map_err(|_| ReadError::Crashed)?;
         let patience = if self.has_ocr { OCR_PATIENCE_MS } else { PATIENCE_MS };
         Ok(self.receive(patience).await?.unchecked_into())
     }

@@ -49,9 +49,9 @@ impl Loaded {
             return screened.clone();
         }
         let (screen, mut screened) = (Screen::new(&case.applicant), ScreenedDocument::default());
-        for (pages, is_first) in self.reading.pages.chunks(PAGES_BETWEEN_PAUSES).zip((0..).map(|it| it == 0)) {
+        for (index, pages) in self.reading.pages.chunks(PAGES_BETWEEN_PAUSES).enumerate() {
             // A hidden tab's timers are slowed to one a second, and nobody sees it draw.
-            if !is_first && !web::document().hidden() {
+            if index > 0 && !web::document().hidden() {
                 web::Sleep::new(0).await;
             }
             for page in pages {
@@ -76,7 +76,10 @@ pub(super) async fn load(case: &OpenCase, document: &Document) -> Result<Rc<Load
 }
 
 /// `None` until [`load`] has ended.
-pub(super) fn loaded(case: &OpenCase, document: &Document) -> Option<Result<Rc<Loaded>, StorageError>> {
+pub(super) fn loaded(
+    case: &OpenCase,
+    document: &Document,
+) -> Option<Result<Rc<Loaded>, StorageError>> {
     case.feature::<Readings>().0.borrow().get(&document.reading).cloned()
 }
 

@@ -48,7 +48,11 @@ pub(crate) async fn add_samples(case: Rc<OpenCase>) {
     }
 }
 
-#[allow(clippy::unnecessary_wraps, clippy::needless_pass_by_value, reason = "`wasm_split` needs both")]
+#[allow(
+    clippy::unnecessary_wraps,
+    clippy::needless_pass_by_value,
+    reason = "`wasm_split` needs both"
+)]
 #[wasm_split(documents, fallible)]
 fn add(case: Rc<OpenCase>, files: Vec<File>) -> Result<(), NotLoaded> {
     queue::add(&case, files);

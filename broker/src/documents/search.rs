@@ -17,7 +17,12 @@ const MOST_LISTED: usize = 30;
 /// On each side of a match.
 const WORDS_OF_CONTEXT: usize = 5;
 
-pub(super) fn search(case: &OpenCase, locker: &Locker, query: &str, oninput: Callback<String>) -> Html {
+pub(super) fn search(
+    case: &OpenCase,
+    locker: &Locker,
+    query: &str,
+    oninput: Callback<String>,
+) -> Html {
     let mut total = 0;
     let mut listed = Vec::new();
     for document in locker.documents.iter().filter(|_| !query.trim().is_empty()) {
@@ -31,7 +36,7 @@ pub(super) fn search(case: &OpenCase, locker: &Locker, query: &str, oninput: Cal
         _ if query.trim().is_empty() => String::new(),
         0 => "No matches.".to_owned(),
         1 => "1 match.".to_owned(),
-        ..=MOST_LISTED => format!("{total} matches."),
+        2..=MOST_LISTED => format!("{total} matches."),
         _ => format!("{total} matches. The first {MOST_LISTED} are listed."),
     };
     html! {

@@ -20,7 +20,7 @@ use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use super::readings;
-use crate::state::{CaseFeature, OpenCase};
+use crate::state::{CaseFeature, Masking, OpenCase};
 
 /// The gate lives as long as the tools do. This also signals each change to it.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub(crate) fn tools(case: &Rc<OpenCase>) -> Rc<DocumentTools> {
 /// The gate, while an assistant has access. The component is drawn again when it changes.
 #[hook]
 pub(super) fn use_gate(case: &OpenCase) -> Option<Rc<PageGate>> {
-    let has_access = use_watched(&case.masking) != crate::state::Masking::NotNeeded;
+    let has_access = use_watched(&case.masking) != Masking::NotNeeded;
     use_watched(&case.feature::<Sharing>().0).upgrade().filter(|_| has_access)
 }
 
@@ -49,15 +49,23 @@ impl CaseAccess for Shared {
         self.0.upgrade().map(|case| case.locker()).unwrap_or_default()
     }
 
-    fn screened(&self, document: Document) -> LocalBoxFuture<'_, Result<Rc<ScreenedDocument>, Denied>> {
+    fn screened(
+        &self,
+        document: Document,
+    ) -> LocalBoxFuture<'_, Result<Rc<ScreenedDocument>, Denied>> {
         Box::pin(async move {
             let case = self.0.upgrade().ok_or(Denied::Unreadable)?;
-            let screening = start_screening(case, document).await.map_err(|_| Denied::Unreadable)?;
+            let screening =
+                start_screening(case, document).await.map_err(|_| Denied::Unreadable)?;
             screening.await.map_err(|_| Denied::Unreadable)
         })
     }
 
-    fn record(&self, actor: Actor, occurrence: Occurrence) -> LocalBoxFuture<'_, Result<(), Denied>> {
+    fn record(
+        &self,
+        actor: Actor,
+        occurrence: Occurrence,
+    ) -> LocalBoxFuture<'_, Result<(), Denied>> {
         Box::pin(async move {
             let case = self.0.upgrade().ok_or(Denied::NotSaved)?;
             reported(&case, case.writer().record(actor, occurrence).await)
@@ -89,6 +97,9 @@ fn reported(case: &OpenCase, result: Result<(), StorageError>) -> Result<(), Den
 /// The detector and its word lists load only once an assistant searches.
 #[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
 #[wasm_split(documents, fallible)]
-fn start_screening(case: Rc<OpenCase>, document: Document) -> Result<Job<Rc<ScreenedDocument>>, NotLoaded> {
+fn start_screening(
+    case: Rc<OpenCase>,
+    document: Document,
+) -> Result<Job<Rc<ScreenedDocument>>, NotLoaded> {
     Ok(Box::pin(async move { Ok(readings::load(&case, &document).await?.screened(&case).await) }))
 }

@@ -90,7 +90,8 @@ pub(super) fn Sheet(props: &SheetProps) -> Html {
             web::spawn(async move {
                 let picture = painter.draw(source, number, &still_wanted).await;
                 if still_wanted.get() {
-                    let shown = picture.map(|picture| _ = picture.and_then(|it| show(&canvas, &it)));
+                    let shown =
+                        picture.map(|picture| _ = picture.and_then(|it| show(&canvas, &it)));
                     drawn.set((number, shown.map_err(|error| error.to_string())));
                 }
             });
@@ -100,7 +101,9 @@ pub(super) fn Sheet(props: &SheetProps) -> Html {
     use_effect_with((*number, *top, anchor.clone()), |(.., anchor)| {
         let centred = ScrollIntoViewOptions::new();
         centred.set_block(ScrollLogicalPosition::Center);
-        anchor.cast::<Element>().inspect(|it| it.scroll_into_view_with_scroll_into_view_options(&centred));
+        anchor
+            .cast::<Element>()
+            .inspect(|it| it.scroll_into_view_with_scroll_into_view_options(&centred));
     });
     let drag = use_drag(&frame, onpoint);
 

@@ -74,7 +74,8 @@ pub(crate) fn what_would_help(case: &OpenCase, program: &Program, result: &Progr
 /// Says that an assistant's proposals or challenges are waiting on the Documents page.
 pub(crate) fn awaiting_decision(case: &OpenCase) -> Html {
     let locker = case.locker();
-    let counts = [(locker.proposals.len(), "proposed answer"), (locker.challenges.len(), "challenge")];
+    let counts =
+        [(locker.proposals.len(), "proposed answer"), (locker.challenges.len(), "challenge")];
     let waiting = counts.into_iter().filter(|&(count, _)| count > 0);
     let waiting: Vec<_> = waiting.map(|(count, noun)| counted(count, noun)).collect();
     html! {

@@ -42,7 +42,8 @@ pub(super) fn link(case: &OpenCase, passage: &Passage) -> Html {
     let (locker, Place { document, page, .. }) = (case.locker(), passage.place);
     let text = locker.cite(passage.place);
     let Some(document) = locker.document(document) else { return html!({ text }) };
-    let spot = Spot { document: document.number, page, top: passage.areas.first().map(|it| it.top) };
+    let spot =
+        Spot { document: document.number, page, top: passage.areas.first().map(|it| it.top) };
     html!(<a href={spot.href(case)}>{text}</a>)
 }
 

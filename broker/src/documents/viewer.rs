@@ -45,7 +45,10 @@ pub(super) fn Viewer(ViewerProps { case, document, loaded, spot, query }: &Viewe
         let is_lost = web::document().active_element().is_none_or(|it| it.tag_name() == "BODY");
         let options = web_sys::FocusOptions::new();
         options.set_prevent_scroll(true);
-        heading.cast::<web_sys::HtmlElement>().filter(|_| is_lost).map(|it| it.focus_with_options(&options));
+        heading
+            .cast::<web_sys::HtmlElement>()
+            .filter(|_| is_lost)
+            .map(|it| it.focus_with_options(&options));
     });
     let Some(page) = loaded.reading.page(spot.page) else { return Html::default() };
     let selected = (*chosen).clone().filter(|passage| passage.place == place);
@@ -94,7 +97,8 @@ pub(super) fn Viewer(ViewerProps { case, document, loaded, spot, query }: &Viewe
 fn marks(case: &OpenCase, loaded: &Loaded, place: Place, query: &str) -> Vec<(Mark, Area)> {
     let mut marks = Vec::new();
     if let Some(page) = loaded.reading.page(place.page).filter(|_| !query.trim().is_empty()) {
-        let matches = loaded.searchable().find(query).into_iter().filter(|it| it.page == place.page);
+        let matches =
+            loaded.searchable().find(query).into_iter().filter(|it| it.page == place.page);
         let areas = matches.flat_map(|found| Passage::of_words(place, page, found.words).areas);
         marks.extend(areas.map(|area| (Mark::Match, area)));
     }
@@ -149,7 +153,9 @@ fn kind(case: &Rc<OpenCase>, document: Document) -> Html {
     let case = case.clone();
     let onchange = move |index: usize| {
         let (case, fields) = (case.clone(), document.with_kind(Kind::ALL[index]));
-        web::spawn(async move { case.report(case.writer().set_fields(Actor::Caseworker, fields).await) });
+        web::spawn(async move {
+            case.report(case.writer().set_fields(Actor::Caseworker, fields).await);
+        });
     };
     html!(<Select label="Kind of document" hint="An assistant is told this." {options} {chosen} {onchange} />)
 }

@@ -21,7 +21,9 @@ mod watched;
 
 pub use change_passphrase::ChangePassphrase;
 pub use dialog::{Confirm, ConfirmedButton, Dialog, UnpromptedDialog};
-pub use fields::{Checkbox, FilePicker, FilesPicker, Form, Radios, Select, TextField, chosen_files};
+pub use fields::{
+    Checkbox, FilePicker, FilesPicker, Form, Radios, Select, TextField, chosen_files,
+};
 pub use gate::{Gate, Unlocked, use_unlocked};
 pub use passphrase::{AskPassphrase, NewPassphrase};
 pub use shell::{NavLink, Page, Shell};

@@ -32,8 +32,9 @@ impl<'a> Compiler<'a> {
     pub(crate) fn build(&self, pages: &[&str]) -> Result<()> {
         add_target_if_missing()?;
         // Pages built together get each other's features, and the workbook's would swell a desk.
-        let (apart, together): (Vec<_>, Vec<_>) =
-            pages.iter().partition(|page| **page == READER || (**page == "workbook" && !self.quick));
+        let (apart, together): (Vec<_>, Vec<_>) = pages
+            .iter()
+            .partition(|page| **page == READER || (**page == "workbook" && !self.quick));
         self.cargo(&together)?;
         apart.chunks(1).try_for_each(|page| self.cargo(page))?;
         watch(&self.workspace.join("Cargo.toml"));

@@ -77,7 +77,12 @@ pub fn build_on_vercel_with_models(
     Ok(manifest)
 }
 
-fn write_served(project: &Project, name: &str, folder: &Path, models: &[Vec<u8>]) -> Result<Manifest> {
+fn write_served(
+    project: &Project,
+    name: &str,
+    folder: &Path,
+    models: &[Vec<u8>],
+) -> Result<Manifest> {
     let mut rules = project.rules()?;
     if folder.join(file_of(manifest::PATH)).exists() {
         let earlier = Manifest::read(folder)?;

@@ -27,7 +27,7 @@ mod vercel;
 
 pub use crate::{
     agency_main::build_agency,
-    assemble::{Files, Site, pack_path},
+    assemble::{Extras, Files, Site, pack_path},
     papers::Papers,
     project::Project,
     rules::Rules,

@@ -4,10 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use attest::keys;
-use site::{folder, headers::file_of, manifest::Manifest};
+use site::{
+    folder,
+    headers::file_of,
+    manifest::{BROKER, Manifest},
+};
 
 use super::SitesOption;
-use crate::now;
+use crate::{models, now};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -19,6 +23,10 @@ pub(super) struct Options {
     /// Write one site to .vercel/output, as a build that runs on Vercel must
     #[arg(long, requires = "site", conflicts_with = "out")]
     vercel_output: bool,
+    /// The folder of OCR models for the broker's site to serve [default: where `attestry models`
+    /// puts them, if they are there]
+    #[arg(long, value_name = "DIR", env = models::VARIABLE)]
+    models: Option<PathBuf>,
 }
 
 impl Options {
@@ -27,17 +35,30 @@ impl Options {
         for warning in project.rules()?.warnings(now().day()) {
             eprintln!("warning: {warning}");
         }
+        let models =
+            if names.iter().any(|name| name == BROKER) { self.models()? } else { Vec::new() };
         if self.vercel_output {
             let [name] = &names[..] else { bail!("A Vercel project serves one site. Name one.") };
             let output = Path::new(".vercel/output");
-            report(&folder::build_on_vercel(&project, name, output)?, &output.join("static"));
+            let manifest = folder::build_on_vercel_with_models(&project, name, output, &models)?;
+            report(&manifest, &output.join("static"));
             return Ok(());
         }
         for name in &names {
             let path = self.out.join(name);
-            report(&folder::build(&project, name, &path)?, &path);
+            report(&folder::build_with_models(&project, name, &path, &models)?, &path);
         }
         Ok(())
+    }
+
+    fn models(&self) -> Result<Vec<Vec<u8>>> {
+        let Some(folder) = models::find(self.models.as_deref())? else {
+            eprintln!(
+                "The broker's site will not read scans or photos. For that, run `attestry models` and build again."
+            );
+            return Ok(Vec::new());
+        };
+        models::checked_files(&folder)
     }
 }
 

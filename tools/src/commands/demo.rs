@@ -10,6 +10,7 @@ use crate::{
     chromium,
     demo::Demo,
     host::server::{CLIENT_TIMEOUT, Server, start_log},
+    models,
 };
 
 /// A browser keeps its data by origin, so the demo comes back to the same port when it can.
@@ -27,9 +28,13 @@ pub(super) struct Options {
     /// Where the demo keeps its keys and releases [default: ~/.local/state/attestry]
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
-    /// A built-in scenario (massachusetts, rental) or an attestry.toml
+    /// A built-in scenario (massachusetts, north-carolina, rental) or an attestry.toml
     #[arg(long, value_name = "NAME|FILE", default_value = SCENARIOS[0].name)]
     scenario: String,
+    /// The folder of OCR models. If they are not there, the workbench offers to get them [default:
+    /// where `attestry models` puts them]
+    #[arg(long, value_name = "DIR", env = models::VARIABLE)]
+    models: Option<PathBuf>,
 }
 
 impl Options {
@@ -44,7 +49,10 @@ impl Options {
             other => other?,
         };
         let port = listener.local_addr()?.port();
-        let demo = Demo::new(project, self.households.as_deref(), &state, port)?;
+        let mut demo = Demo::new(project, self.households.as_deref(), &state, port)?;
+        if let Some(folder) = self.models.or_else(models::default_folder) {
+            demo = demo.with_models(folder);
+        }
 
         for agency in &demo.config().agencies {
             eprintln!("{} desk: {}/", agency.name, agency.origin()?);

@@ -61,7 +61,7 @@ enum Command {
 /// For the commands that work with no configuration too.
 #[derive(Args)]
 struct ScenarioOption {
-    /// A built-in scenario (massachusetts, rental) or an attestry.toml [default: the attestry.toml
+    /// A built-in scenario (massachusetts, north-carolina, rental) or an attestry.toml [default: the attestry.toml
     /// here, or else massachusetts]
     #[arg(long, visible_alias = "config", value_name = "NAME|FILE")]
     scenario: Option<String>,

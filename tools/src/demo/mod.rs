@@ -1,10 +1,16 @@
 //! Every site of a scenario on one loopback port, with invented households.
 
+mod documents;
+mod ocr;
 mod rehearsal;
 mod samples;
 mod state;
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Context, Result};
 use attest::{encoding::to_json, keys};
@@ -17,7 +23,7 @@ use axum::{
 };
 use issuer::demo::{DESK_PATH, DemoDesk, EXTRACT_PATH};
 use screening::site::{self as settings, Featured};
-use site::{Papers, Project, Site, config::Config, manifest::BROKER};
+use site::{Extras, Project, Site, config::Config, manifest::BROKER};
 use tower::ServiceExt;
 
 pub use self::samples::Samples;
@@ -32,7 +38,11 @@ const OFFERED: usize = 6;
 
 pub struct Demo {
     config: Config,
-    papers: Papers,
+    extras: Extras,
+    /// Where the OCR models are, or would be put.
+    models: Option<PathBuf>,
+    /// The invented documents of its featured households.
+    documents: Router,
     folder: Folder,
     settings: settings::Demo,
     samples: Arc<Samples>,
@@ -51,7 +61,8 @@ impl Demo {
             (agency.publishing, agency.releases_origin) = (None, None);
         }
         let rules = project.rules()?;
-        let papers = project.papers()?;
+        let mut extras = Extras::default();
+        extras.papers = project.papers()?;
         let (folder, featured) = match households {
             Some(path) => (Folder::Disk(path.to_owned()), None),
             None => (Folder::of(&project)?, project.config.demo.take().map(|demo| demo.featured)),
@@ -64,6 +75,7 @@ impl Demo {
                 .find(case_id.as_str())
                 .with_context(|| format!("The featured case {case_id} is not in cases.csv."))?;
         }
+        let documents = documents::routes(&featured);
         if featured.is_empty() {
             featured.extend((0..OFFERED).map_while(|index| households.get(index)).map(
                 |household| Featured {
@@ -77,11 +89,19 @@ impl Demo {
         let samples = Arc::new(Samples::new(rules, households, StateFolder::open(state)?)?);
         Ok(Self {
             config: project.config,
-            papers,
+            extras,
+            models: None,
+            documents,
             folder,
             settings: settings::Demo { featured },
             samples,
         })
+    }
+
+    /// Serves the OCR models that are in `folder`, and offers to put them there if they are not.
+    #[must_use]
+    pub fn with_models(self, folder: PathBuf) -> Self {
+        Self { models: Some(folder), ..self }
     }
 
     pub fn config(&self) -> &Config {
@@ -127,7 +147,9 @@ impl Demo {
             }
         };
         let mut routes = Router::new().route("/demo/samples/{file}", get(sample));
-        if name != BROKER {
+        if name == BROKER {
+            routes = routes.merge(self.documents.clone()).merge(ocr::routes(self.models.clone()));
+        } else {
             let desk = to_json(&DemoDesk {
                 key: self.samples.key(name)?.clone(),
                 data_as_of: self.samples.data_as_of(),
@@ -155,7 +177,7 @@ impl Demo {
 
     fn host(&self, name: &str, demo: Option<&settings::Demo>) -> Result<Host> {
         let mut site =
-            Site::assemble_with(&self.config, self.samples.rules(), &self.papers, name, demo)?;
+            Site::assemble_with(&self.config, self.samples.rules(), &self.extras, name, demo)?;
         if name != BROKER {
             let set = keys::KeySet::of(self.samples.key(name)?);
             site.add(keys::PATH, to_json(&set));

@@ -12,7 +12,9 @@ mod writing;
 
 pub use disclosure::{Disclosed, Disclosure, DisclosureCounts};
 pub use locker::Locker;
-pub(crate) use records::{CHALLENGE, DOCUMENT, EVIDENCE, PAY_EVIDENCE, PROPOSED_ANSWER, StoredDocument};
+pub(crate) use records::{
+    CHALLENGE, DOCUMENT, EVIDENCE, PAY_EVIDENCE, PROPOSED_ANSWER, StoredDocument,
+};
 pub use records::{Challenge, CitedAnswer, CitedPay, Document, Kind};
 pub use support::Support;
 pub use writing::Contents;

@@ -239,7 +239,12 @@ pub struct Challenge {
 
 impl Challenge {
     /// A doubt about `question`.
-    pub fn new(question: NamedQuestion, note: String, cites: Vec<Place>, unread: Vec<Place>) -> Self {
+    pub fn new(
+        question: NamedQuestion,
+        note: String,
+        cites: Vec<Place>,
+        unread: Vec<Place>,
+    ) -> Self {
         Self { agency: question.agency, question: question.question, note, cites, unread }
     }
 

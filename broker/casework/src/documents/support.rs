@@ -48,11 +48,18 @@ impl Locker {
     }
 
     /// Whether a program has a provisional outcome that rests on documents and agencies alone.
-    pub fn documents_outcome(&self, findings: &Findings, pays: &[Pay], result: &ProgramResult) -> bool {
-        let mut changed = result.requirements.iter().filter(|it| it.provisional.is_some()).peekable();
+    pub fn documents_outcome(
+        &self,
+        findings: &Findings,
+        pays: &[Pay],
+        result: &ProgramResult,
+    ) -> bool {
+        let mut changed =
+            result.requirements.iter().filter(|it| it.provisional.is_some()).peekable();
         result.provisional.is_some()
             && changed.peek().is_some()
-            && changed.all(|it| self.support(findings, pays, &result.program, &it.name).is_documented())
+            && changed
+                .all(|it| self.support(findings, pays, &result.program, &it.name).is_documented())
     }
 
     /// The passage that shows each of `pays`. One passage shows one pay, so two earners with the

@@ -89,7 +89,8 @@ impl<R: Records + Clone> CaseWriter<R> {
         let values = history.entries().iter().filter_map(|entry| entry.act().fields.get(&name));
         let ever: Vec<_> = values.filter_map(read).map(|it: StoredDocument| it.reading).collect();
         let others = Locker::of(&history).documents;
-        let is_shared = |blob: &Hash| others.iter().any(|it| it.file != file && it.reading == *blob);
+        let is_shared =
+            |blob: &Hash| others.iter().any(|it| it.file != file && it.reading == *blob);
         self.blobs().into_iter().filter(|blob| ever.contains(blob) && !is_shared(blob)).collect()
     }
 }

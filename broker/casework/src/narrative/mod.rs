@@ -120,7 +120,11 @@ fn occurred(occurrence: &Occurrence, book: &Rulebook) -> String {
         }
         Occurrence::AccessEnded => "Ended the assistant's access".into(),
         Occurrence::ReleaseProposed { agency, ending } => {
-            format!("Asked for a release from {}: {}", book.agency_title(agency, En), ended(*ending))
+            format!(
+                "Asked for a release from {}: {}",
+                book.agency_title(agency, En),
+                ended(*ending)
+            )
         }
         Occurrence::DocumentsListed => "Listed the documents".into(),
         Occurrence::DocumentsSearched { query } => format!("Searched the documents for “{query}”"),

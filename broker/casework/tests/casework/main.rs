@@ -5,6 +5,7 @@
 mod archive;
 mod checks;
 mod device;
+mod documents;
 mod files;
 mod folder;
 mod forms;

@@ -80,3 +80,25 @@ fn the_rental_tools_speak_of_neither_benefits_nor_households() {
     assert_eq!(reply["rests_on"], "The income on record was under $3 a month.");
     assert_eq!(reply["could_change"], "This could change if income is higher now.");
 }
+
+#[test]
+fn an_indeterminate_result_names_the_papers_that_could_settle_it() {
+    let mut office = Office::new(&massachusetts());
+    office.grant_with("housing", |predicate| predicate.contains("resident"));
+    office.grant_with("health", |predicate| {
+        predicate == "household_size"
+            || predicate.contains("snap")
+            || predicate.contains("lifeline")
+    });
+    let papers = |office: &Office, program: &str| {
+        office.call("screen_household", &json!({}));
+        office.screener.findings().helpful_documents(program).join("; ")
+    };
+    let stubs = "recent pay stubs, or an award letter for other income";
+    // First Revenue has not answered, and then its answer needs a full review.
+    assert_eq!(papers(&office, "heating"), stubs);
+    office.grant("revenue", false);
+    assert_eq!(papers(&office, "heating"), stubs);
+    assert_eq!(office.call("check_heating", &json!({}))["reason"], "needs_full_review");
+    assert_eq!(papers(&office, "snap"), "");
+}

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod documents;
 mod explaining;
 mod history;
 mod office;

@@ -36,7 +36,7 @@ pub(crate) fn fits(value: &Value, schema: &Value) -> bool {
             items.iter().all(|item| fits(item, &schema["items"]))
         }
         (Some("string"), Value::String(_)) => list("enum").is_none_or(|all| all.contains(value)),
-        (Some("integer"), Value::Number(_)) | (Some("boolean"), Value::Bool(_)) => true,
+        (Some("integer" | "number"), Value::Number(_)) | (Some("boolean"), Value::Bool(_)) => true,
         _ => false,
     }
 }

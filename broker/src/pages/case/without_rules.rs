@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use attest::request::CaseId;
-use casework::{journal, narrative};
+use casework::{documents::Disclosure, journal, narrative};
 use ui::{Notice, Tone, use_task};
 use yew::prelude::*;
 
@@ -44,7 +44,7 @@ fn WithoutRules(WithoutRulesProps { id }: &WithoutRulesProps) -> Html {
     };
     let (applicant, ledger) = (&folder.applicant, Rc::new(copy.ledger()));
     let current = ledger.clone();
-    let disclosures = casework::documents::Disclosure::all(copy.history());
+    let disclosures = Disclosure::all(copy.history());
     html! {
         <>
             <p class="lead">

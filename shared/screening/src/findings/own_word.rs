@@ -60,7 +60,12 @@ impl Findings {
 
     /// Today's income and disputes first, then the agencies' answers, then the household's
     /// statements on `gaps`.
-    pub(super) fn provisional_by(&self, word: &OwnWord, given: Answers, gaps: Questions) -> Answers {
+    pub(super) fn provisional_by(
+        &self,
+        word: &OwnWord,
+        given: Answers,
+        gaps: Questions,
+    ) -> Answers {
         let household_only = self.rules.household_answers(|question| {
             let reply = question.stated(&self.case).filter(|it| word.statements.contains(it));
             reply.is_some_and(|reply| reply.answer == Some(true))

@@ -156,7 +156,11 @@ impl Tool for LocateEvidence {
             document: DocumentId::new(hit.document),
             page: hit.page,
             score: (f64::from(hit.score) * 1000.0).round() / 1000.0,
-            released: self.0.place(hit.document, hit.page).and_then(|it| self.0.released(it)).is_ok(),
+            released: self
+                .0
+                .place(hit.document, hit.page)
+                .and_then(|it| self.0.released(it))
+                .is_ok(),
         };
         Ok(Hits { hits: hits.iter().take(MOST_HITS).map(located).collect() })
     }

@@ -111,8 +111,9 @@ pub(super) struct Flagged {
     note: String,
     cites: Vec<PageReference>,
     unread: Vec<PageReference>,
+    #[serde(rename = "flagged_by")]
     #[schemars(extend("const" = "assistant"))]
-    flagged_by: &'static str,
+    author: &'static str,
 }
 
 impl Tool for FlagInconsistency {
@@ -142,7 +143,7 @@ impl Tool for FlagInconsistency {
         let (named, _) = look_up(&call.findings(), &question);
         let challenge = Challenge::new(named, note.clone(), places(&cites)?, places(&unread)?);
         self.0.challenge(&challenge).await?;
-        Ok(Flagged { status: "open", question, note, cites, unread, flagged_by: "assistant" })
+        Ok(Flagged { status: "open", question, note, cites, unread, author: "assistant" })
     }
 }
 

@@ -49,7 +49,9 @@ impl From<Denied> for Failure {
             Denied::TooManyChallenges => {
                 Self::new(ErrorCode::TOO_MANY_FLAGS, format!("{denied} Use request_review."))
             }
-            Denied::NotSaved => Self::new(ErrorCode::NOT_SAVED, format!("{denied} Tell the caseworker.")),
+            Denied::NotSaved => {
+                Self::new(ErrorCode::NOT_SAVED, format!("{denied} Tell the caseworker."))
+            }
             _ => Self::new(ErrorCode::UNAVAILABLE, format!("{denied} Tell the caseworker.")),
         }
     }
