@@ -82,7 +82,7 @@ pub fn loopback() -> ClientBuilder {
 }
 
 #[expect(deprecated, reason = "ring has no post-quantum secrecy, but only public files are read")]
-fn builder() -> ClientBuilder {
+pub(crate) fn builder() -> ClientBuilder {
     // This fails only if it has been done already.
     let _ = rustls::crypto::ring::default_provider().install_default();
     // Keys and headers count only from the origin itself.

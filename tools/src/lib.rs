@@ -7,6 +7,7 @@ pub mod demo;
 mod doctor;
 pub mod host;
 pub mod households;
+pub mod models;
 mod publish;
 pub mod simulation;
 mod stated;

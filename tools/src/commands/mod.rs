@@ -7,7 +7,10 @@ mod demo;
 mod doctor;
 mod host;
 mod init;
+mod input;
+mod models;
 mod publish;
+mod read;
 mod simulate;
 mod verify;
 
@@ -56,6 +59,10 @@ enum Command {
     Publish(publish::Options),
     /// Check the deployed sites, and say how to fix each fault
     Doctor(doctor::Options),
+    /// Print the text of a PDF, a picture or a text file, as the workbench reads it
+    Read(read::Options),
+    /// Download the OCR models, with which scans and photos are read
+    Models(models::Options),
 }
 
 /// For the commands that work with no configuration too.
@@ -112,6 +119,8 @@ pub fn run() -> ExitCode {
         Command::Host(options) => block_on(options.run()),
         Command::Publish(options) => options.run(),
         Command::Doctor(options) => block_on(options.run()),
+        Command::Read(options) => options.run(),
+        Command::Models(options) => block_on(options.run()),
     };
     match done {
         Err(error) if !reader_has_gone(&error) => {

@@ -12,11 +12,13 @@ mod exports;
 mod handout;
 mod host;
 mod massachusetts;
+mod models;
 mod office;
 #[cfg(unix)]
 mod operating;
 mod papers;
 mod publish;
+mod read;
 mod releases;
 mod simulate;
 mod stated;
