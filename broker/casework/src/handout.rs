@@ -10,7 +10,10 @@ use screening::{
 };
 use wording::{Message, Wording};
 
-use crate::verdict::{Advice, Disagreements, Doubt, Verdict};
+use crate::{
+    plan::{Place, Plan},
+    verdict::{Advice, Disagreements, Doubt, Verdict},
+};
 
 /// The results and the agencies' answers.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,6 +63,8 @@ pub struct Entry {
     pub provisional: bool,
     /// What it is worth a year.
     pub worth: Option<String>,
+    /// Why the household's plan gives it this place.
+    pub why_here: Option<String>,
     /// What the result rests on, what could change it, and how to apply.
     pub sentences: Vec<String>,
     /// Where to apply.
@@ -104,17 +109,26 @@ struct Screened<'a> {
     explanation: Explanation,
     verdict: Verdict,
     doubt: Option<Doubt>,
+    /// Its place in the household's plan, with that place's index.
+    place: Option<(usize, &'a Place)>,
 }
 
 impl Handout {
-    /// The handout of a case as it stands `today`.
+    /// The handout of a case as it stands `today`, in the pack's order.
     pub fn new(findings: &Findings, words: Wording, today: Day) -> Self {
+        Self::with_plan(findings, None, words, today)
+    }
+
+    /// Like [`Self::new`], in the order of the household's plan if it has one.
+    pub fn with_plan(findings: &Findings, plan: Option<&Plan>, words: Wording, today: Day) -> Self {
+        let order = plan.map(|plan| plan.order(findings, today)).unwrap_or_default();
         let results = findings.results();
         let disagreements = Disagreements::of(findings);
-        let screened: Vec<_> = results
+        let mut screened: Vec<_> = results
             .iter()
-            .filter_map(|result| Screened::new(findings, result, &disagreements, today))
+            .filter_map(|result| Screened::new(findings, result, &disagreements, &order, today))
             .collect();
+        screened.sort_by_key(|it| it.place.map(|(index, _)| index));
         let sections: Vec<_> = HEADINGS
             .into_iter()
             .filter_map(|(advice, heading)| section(&screened, advice, heading, words))
@@ -124,6 +138,7 @@ impl Handout {
             (Message::OnlyAScreening, true),
             (Message::ProvisionalMeans, entries().any(|entry| entry.provisional)),
             (Message::EstimatesVary, entries().any(|entry| entry.worth.is_some())),
+            (Message::PlanOrder, !order.is_empty()),
         ];
         let cautions = cautions.into_iter().filter(|(_, applies)| *applies);
         let warnings: Vec<_> =
@@ -148,8 +163,14 @@ fn section(
     words: Wording,
 ) -> Option<Section> {
     let mut groups: Vec<Group> = Vec::new();
-    for program in screened.iter().filter(|it| it.verdict.advice == advice) {
-        let (reason, entry) = (program.reason(words), program.entry(words));
+    let programs: Vec<_> = screened.iter().filter(|it| it.verdict.advice == advice).collect();
+    let reasons_differ = programs.iter().any(|it| it.reason(words) != programs[0].reason(words));
+    for program in programs {
+        let (mut reason, mut entry) = (program.reason(words), program.entry(words));
+        // Grouping by reason would undo the plan's order, so each program then gives its own.
+        if let Some(own) = reason.take_if(|_| program.place.is_some() && reasons_differ) {
+            entry.sentences.insert(0, own);
+        }
         match groups.iter_mut().find(|group| group.reason == reason) {
             Some(group) => group.entries.push(entry),
             // Anywhere but first, a group with no reason would seem to share the one above it.
@@ -165,17 +186,14 @@ impl<'a> Screened<'a> {
         findings: &'a Findings,
         result: &'a ProgramResult,
         disagreements: &Disagreements,
+        order: &'a [Place],
         today: Day,
     ) -> Option<Self> {
         let explanation = findings.explain(&result.program, today)?;
-        let mut verdict = Verdict::of(result);
-        let refusal = explanation.provisional.as_ref().filter(|_| !result.enrolled);
-        let doubt = refusal.and_then(|refusal| disagreements.doubt(result, refusal));
-        if doubt.is_some() {
-            verdict = Verdict { advice: Advice::NotSure, provisional: false };
-        }
+        let (verdict, doubt) = disagreements.verdict(result, &explanation);
+        let place = order.iter().enumerate().find(|(_, place)| place.program == result.program);
         let program = findings.rules().pack().program(&result.program)?;
-        Some(Self { program, result, explanation, verdict, doubt })
+        Some(Self { program, result, explanation, verdict, doubt, place })
     }
 
     fn reason(&self, words: Wording) -> Option<String> {
@@ -213,6 +231,7 @@ impl<'a> Screened<'a> {
             title: words.text(&self.program.title).to_owned(),
             provisional,
             worth: estimate.map(|estimate| words.worth(estimate)),
+            why_here: self.place.map(|(_, place)| place.reason().line(words)),
             sentences,
             link: guide.and_then(|guide| guide.link.clone()).filter(|_| is_open),
         }

@@ -22,6 +22,7 @@ pub mod journal;
 pub mod language;
 pub mod narrative;
 pub mod phrase;
+pub mod plan;
 pub mod qr;
 pub mod settings;
 pub mod store;

@@ -2,7 +2,7 @@
 
 use attest::question::Question;
 use screening::{
-    findings::{Conflict, Findings, Ground, Ineligibility, ProgramResult},
+    findings::{Conflict, Explanation, Findings, Ground, Ineligibility, ProgramResult},
     logic::{Answers, Outcome},
 };
 
@@ -73,7 +73,20 @@ impl<'a> Disagreements<'a> {
             || self.conflicts.iter().any(is_it)
     }
 
-    pub(crate) fn doubt(&self, result: &ProgramResult, refusal: &Ineligibility) -> Option<Doubt> {
+    /// What to tell the household. A refusal that is in doubt becomes [`Advice::NotSure`].
+    pub(crate) fn verdict(
+        &self,
+        result: &ProgramResult,
+        explanation: &Explanation,
+    ) -> (Verdict, Option<Doubt>) {
+        let refusal = explanation.provisional.as_ref().filter(|_| !result.enrolled);
+        match refusal.and_then(|refusal| self.doubt(result, refusal)) {
+            None => (Verdict::of(result), None),
+            doubt => (Verdict { advice: Advice::NotSure, provisional: false }, doubt),
+        }
+    }
+
+    fn doubt(&self, result: &ProgramResult, refusal: &Ineligibility) -> Option<Doubt> {
         let is_received = |name: &String| self.findings.result(name).is_some_and(|it| it.enrolled);
         let follows_received = |name: &String| {
             let failed = result.requirements.iter().find(|it| it.name == *name);

@@ -53,6 +53,7 @@ impl Access {
         });
         let (listener, weak_case) = (changed.clone(), Rc::downgrade(case));
         let surface = Surface::new(case.screener.clone(), &mut web::rng(), move |it| listener(it))
+            .with_family(super::plan::tools(case))
             .with_calendar(web::today)
             .with_switch_guard(last_case().as_deref(), save_last_case)
             .with_verdict_listener(move |proposal, verdict| {

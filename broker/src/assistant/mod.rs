@@ -4,6 +4,7 @@ mod access;
 mod approval;
 mod notices;
 mod page;
+mod plan;
 mod scripts;
 mod state;
 

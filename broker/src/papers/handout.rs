@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use casework::handout::{self, AgencyAnswers, Answer, Entry, Section};
+use casework::{
+    handout::{self, AgencyAnswers, Answer, Entry, Section},
+    plan::Plan,
+};
 use ui::files;
 use wording::{Message, Wording};
 use yew::prelude::*;
@@ -42,7 +45,8 @@ pub(crate) fn Handout(HandoutProps { case, children }: &HandoutProps) -> Html {
 
 fn paper(case: &OpenCase, words: Wording, office: &str) -> Html {
     let findings = case.findings();
-    let handout = handout::Handout::new(&findings, words, web::today());
+    let plan = Plan::of(&case.writer().history());
+    let handout = handout::Handout::with_plan(&findings, plan.as_ref(), words, web::today());
     let title = words.labelled(words.get(Message::HandoutTitle), words.text(&case.book.pack.title));
     let date = words.date(findings.case().terms.screening_date);
     let as_of = words.fill(Message::AsOf, &[("date", &date)]);
@@ -92,6 +96,7 @@ fn entry(entry: &Entry, words: Wording) -> Html {
                 <b>{&entry.title}</b>
                 if entry.provisional { {" "}<i>{words.get(Message::Provisional)}</i> }
                 if let Some(worth) = &entry.worth { {" · "}<b>{worth}</b> }
+                if let Some(why) = &entry.why_here { <div><i>{why}</i></div> }
                 <div>{entry.sentences.join(" ")}</div>
                 if let Some(link) = &entry.link { <div class="link" dir="ltr">{link}</div> }
             </div>

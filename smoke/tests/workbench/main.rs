@@ -16,6 +16,7 @@ mod offline;
 mod pages;
 mod paper;
 mod pictures;
+mod plan;
 mod receipts;
 mod samples;
 mod soak;

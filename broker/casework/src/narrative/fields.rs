@@ -23,6 +23,7 @@ use crate::{
     journal::programs,
     language,
     phrase::{language_name, long_date},
+    plan::stored::PLAN,
 };
 
 /// "Address" and "12 Elm St".
@@ -65,6 +66,7 @@ pub(super) fn describe(name: &str, value: &Value, book: &Rulebook) -> Option<Des
         RECEIVES => (format!("Already receives {}", program()), yes_or_no(!value.is_null()).into()),
         FLAG if value.is_null() => (format!("Flag on {}", program()), "cleared".into()),
         FLAG => (format!("Flag on {}", program()), say(value, |it: StoredFlag| it.note)),
+        PLAN => super::plan::describe(rest, value, book),
         income::FIELD => ("Today's income".into(), say(value, |it: Vec<Pay>| pays(&it))),
         language::FIELD => ("Language".into(), say(value, |it: language::Choice| it.name)),
         BLOB => ("File".into(), say(value, |size| format!("added, {}", counted(size, "byte")))),

@@ -1,6 +1,7 @@
 //! A case's history in words: who did what and when, and where two people disagree.
 
 mod fields;
+mod plan;
 
 use attest::{
     calendar::Timestamp,

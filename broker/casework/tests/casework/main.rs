@@ -13,6 +13,7 @@ mod intake;
 mod language;
 mod list;
 mod merging;
+mod plan;
 mod storage;
 mod three_devices;
 mod wording;

@@ -1,6 +1,7 @@
-//! The families of tools that every case has.
+//! The families of tools that every case has, and that of a household's plan.
 
 mod case;
+pub(crate) mod plan;
 mod release_state;
 mod releases;
 mod review;

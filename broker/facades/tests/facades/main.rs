@@ -5,5 +5,6 @@
 mod explaining;
 mod history;
 mod office;
+mod plan;
 mod plugging_in;
 mod replies;

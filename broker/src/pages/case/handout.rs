@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{CaseProps, languages};
+use super::{CaseProps, languages, plan::PlanSection};
 use crate::{
     lazy::lazy_view,
     papers,
@@ -18,8 +18,11 @@ lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in paperwork { html!(<HandoutP
 fn HandoutPage(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     html! {
-        <Confidential>
-            <papers::Handout case={case.clone()}>{languages(case)}</papers::Handout>
-        </Confidential>
+        <>
+            <PlanSection case={case.clone()} />
+            <Confidential>
+                <papers::Handout case={case.clone()}>{languages(case)}</papers::Handout>
+            </Confidential>
+        </>
     }
 }

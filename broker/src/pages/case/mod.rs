@@ -13,6 +13,7 @@ mod interview;
 mod language_switch;
 mod ledger;
 mod notices;
+mod plan;
 mod program;
 mod releases;
 mod renew;
@@ -133,6 +134,7 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
                 </nav>
                 <assistant::Notices case={case.clone()} />
                 <notices::Notices case={case.clone()} />
+                if *tab != Tab::Handout { {plan::notice(case)} }
                 {page}
             </Page>
         </div>

@@ -88,3 +88,17 @@ asked_nothing = Nothing so far.
 permission_ended = Your permission has ended.
 withdraw_heading = If you change your mind
 withdraw_any_time = You can withdraw your permission at any time. Tell the agency, or tell us:
+
+## The order that the household's plan gives
+
+plan_order = Programs to apply for are in the order of what matters most to you.
+plan_why = Why it is here
+# Each of the rest follows plan_why and a colon.
+plan_high_value = high value ({ $score } of 5)
+plan_low_value = low value ({ $score } of 5)
+plan_short_wait = short wait ({ $score } of 5)
+plan_long_wait = long wait ({ $score } of 5)
+plan_easy = easy to apply for ({ $score } of 5)
+plan_hard = hard to apply for ({ $score } of 5)
+plan_middle = nothing that matters to you moves it up or down
+plan_unknown = we have no figures on what matters to you

@@ -85,3 +85,16 @@ asked_nothing = Nada hasta ahora.
 permission_ended = Su permiso ya terminó.
 withdraw_heading = Si cambia de opinión
 withdraw_any_time = Puede retirar su permiso en cualquier momento. Avise a la agencia o avísenos:
+
+## The order that the household's plan gives
+
+plan_order = Los programas que puede solicitar van en el orden de lo que más le importa.
+plan_why = Por qué va aquí
+plan_high_value = valor alto ({ $score } de 5)
+plan_low_value = valor bajo ({ $score } de 5)
+plan_short_wait = espera corta ({ $score } de 5)
+plan_long_wait = espera larga ({ $score } de 5)
+plan_easy = fácil de solicitar ({ $score } de 5)
+plan_hard = difícil de solicitar ({ $score } de 5)
+plan_middle = nada de lo que le importa lo sube ni lo baja
+plan_unknown = no tenemos cifras sobre lo que le importa

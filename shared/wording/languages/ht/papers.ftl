@@ -85,3 +85,16 @@ asked_nothing = Anyen pou kounye a.
 permission_ended = Pèmisyon ou an fini.
 withdraw_heading = Si ou chanje lide
 withdraw_any_time = Ou ka anile pèmisyon ou nenpòt lè. Di ajans lan, oswa di nou:
+
+## The order that the household's plan gives
+
+plan_order = Pwogram ou ka aplike pou yo ranje dapre sa ki pi enpòtan pou ou.
+plan_why = Poukisa li nan plas sa a
+plan_high_value = gwo valè ({ $score } sou 5)
+plan_low_value = ti valè ({ $score } sou 5)
+plan_short_wait = ou pa tann lontan ({ $score } sou 5)
+plan_long_wait = ou tann lontan ({ $score } sou 5)
+plan_easy = fasil pou aplike ({ $score } sou 5)
+plan_hard = difisil pou aplike ({ $score } sou 5)
+plan_middle = anyen ki enpòtan pou ou pa fè l monte ni desann
+plan_unknown = nou pa gen chif sou sa ki enpòtan pou ou

@@ -85,3 +85,16 @@ asked_nothing = Nada até agora.
 permission_ended = Sua permissão terminou.
 withdraw_heading = Se você mudar de ideia
 withdraw_any_time = Você pode retirar sua permissão a qualquer momento. Avise o órgão ou avise-nos:
+
+## The order that the household's plan gives
+
+plan_order = Os programas a solicitar estão na ordem do que mais importa para você.
+plan_why = Por que está aqui
+plan_high_value = valor alto ({ $score } de 5)
+plan_low_value = valor baixo ({ $score } de 5)
+plan_short_wait = espera curta ({ $score } de 5)
+plan_long_wait = espera longa ({ $score } de 5)
+plan_easy = fácil de solicitar ({ $score } de 5)
+plan_hard = difícil de solicitar ({ $score } de 5)
+plan_middle = nada do que importa para você o faz subir ou descer
+plan_unknown = não temos números sobre o que importa para você

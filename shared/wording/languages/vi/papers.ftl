@@ -85,3 +85,16 @@ asked_nothing = Đến nay chưa hỏi gì.
 permission_ended = Sự cho phép của quý vị đã chấm dứt.
 withdraw_heading = Nếu quý vị đổi ý
 withdraw_any_time = Quý vị có thể rút lại sự cho phép bất cứ lúc nào. Hãy báo cho cơ quan đó, hoặc báo cho chúng tôi:
+
+## The order that the household's plan gives
+
+plan_order = Các chương trình có thể nộp đơn được xếp theo điều quý vị coi trọng nhất.
+plan_why = Lý do xếp ở đây
+plan_high_value = giá trị cao ({ $score } trên 5)
+plan_low_value = giá trị thấp ({ $score } trên 5)
+plan_short_wait = thời gian chờ ngắn ({ $score } trên 5)
+plan_long_wait = thời gian chờ dài ({ $score } trên 5)
+plan_easy = dễ nộp đơn ({ $score } trên 5)
+plan_hard = khó nộp đơn ({ $score } trên 5)
+plan_middle = không điều nào quý vị coi trọng làm thay đổi thứ hạng
+plan_unknown = chúng tôi không có số liệu về điều quý vị coi trọng

@@ -85,3 +85,16 @@ asked_nothing = 目前尚未查询。
 permission_ended = 您的授权已终止。
 withdraw_heading = 如果您改变主意
 withdraw_any_time = 您可以随时撤回授权。请告知该机构，或告知我们：
+
+## The order that the household's plan gives
+
+plan_order = 可申请的项目按您最看重的方面排序。
+plan_why = 排在此处的原因
+plan_high_value = 金额高（{ $score }分，满分5分）
+plan_low_value = 金额低（{ $score }分，满分5分）
+plan_short_wait = 等待时间短（{ $score }分，满分5分）
+plan_long_wait = 等待时间长（{ $score }分，满分5分）
+plan_easy = 申请简便（{ $score }分，满分5分）
+plan_hard = 申请费事（{ $score }分，满分5分）
+plan_middle = 您看重的方面没有使它靠前或靠后
+plan_unknown = 我们没有您看重的方面的数据
