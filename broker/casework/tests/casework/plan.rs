@@ -30,7 +30,7 @@ use wording::{Wording, files::Library, office::FormAdditions};
 use crate::{
     after, book,
     device::{Agencies, Device},
-    folder, today,
+    folder, rng, today,
 };
 
 fn score(number: u8) -> Score {
@@ -199,7 +199,13 @@ fn no_score_lifts_an_undecided_program_over_an_eligible_one() {
 #[test]
 fn the_handout_keeps_the_plans_order_where_programs_are_undecided_for_different_reasons() {
     let dana = planning();
-    dana.withdraw("housing");
+    // Health's form covers one program, so the others wait for a form and that one for an answer.
+    dana.change(|folder| {
+        let asked = folder.clone();
+        let consent = asked.consent(asked.holder("health"), after(0));
+        let programs = ["childcare".to_owned()];
+        folder.case.request_for(&book(), "health", &programs, consent, &mut rng(4)).unwrap();
+    });
     let screener = dana.screener(&Agencies::default());
     block_on(screener.check_releases()).unwrap();
     let usual = handout(&screener.findings(), None, "en");

@@ -151,7 +151,13 @@ fn proposal(
         None => "This program is not in the order now.".to_owned(),
     };
     let button = |label: &str, decision: Decision| {
-        let onclick = decide.reform(move |_| decision.clone());
+        let decide = decide.clone();
+        let onclick = move |click: MouseEvent| {
+            // The second click of a double click would land on the next proposal, unread.
+            if click.detail() < 2 {
+                decide.emit(decision.clone());
+            }
+        };
         html!(<button class="small" {onclick}>{label}<span class="visually-hidden">{" "}{&subject}</span></button>)
     };
     html! {
