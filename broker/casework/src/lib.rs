@@ -24,6 +24,7 @@ pub mod language;
 pub mod narrative;
 pub mod phrase;
 pub mod place;
+pub mod plan;
 pub mod qr;
 pub mod settings;
 pub mod store;

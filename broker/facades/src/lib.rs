@@ -36,6 +36,7 @@ pub use deprecated::Change;
 pub use facade::Facade;
 pub use failure::{ErrorCode, Failure};
 pub use families::DocumentTools;
+pub use families::plan::{PlanSource, plan_tools};
 pub use family::{Family, Toolbox};
 pub use reply::{LONGEST_REPLY, access_off};
 pub use schema::{AgencyName, Keyed, ProgramName};

@@ -2,6 +2,7 @@
 
 mod documents;
 mod fields;
+mod plan;
 
 use attest::{
     calendar::Timestamp,

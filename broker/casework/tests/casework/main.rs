@@ -14,6 +14,7 @@ mod intake;
 mod language;
 mod list;
 mod merging;
+mod plan;
 mod storage;
 mod three_devices;
 mod wording;

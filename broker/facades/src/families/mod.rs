@@ -1,7 +1,8 @@
-//! The families of tools that every case has.
+//! The families of tools: those that every case has, and those of its documents and its plan.
 
 mod case;
 mod documents;
+pub(crate) mod plan;
 mod release_state;
 mod releases;
 mod review;

@@ -6,5 +6,6 @@ mod documents;
 mod explaining;
 mod history;
 mod office;
+mod plan;
 mod plugging_in;
 mod replies;

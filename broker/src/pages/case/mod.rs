@@ -13,6 +13,7 @@ mod interview;
 mod language_switch;
 mod ledger;
 mod notices;
+mod plan;
 mod program;
 mod releases;
 mod renew;
@@ -134,6 +135,7 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
                 <assistant::Notices case={case.clone()} />
                 <notices::Notices case={case.clone()} />
                 if *tab != Tab::Documents { {documents::awaiting_decision(case)} }
+                if *tab != Tab::Handout { {plan::notice(case)} }
                 {page}
             </Page>
         </div>
