@@ -94,3 +94,6 @@ fi
 if [[ ! target/models/recognition.yml -nt smoke/test-models.py ]]; then
     target/python/bin/python smoke/test-models.py target/models
 fi
+if [[ ! target/models/recognition.yml -nt smoke/ocr_models.py ]]; then
+    target/python/bin/python smoke/ocr_models.py target/models
+fi

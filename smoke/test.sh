@@ -29,8 +29,8 @@ step eslint eslint --config smoke/eslint.config.js --max-warnings 0 .
 step tsc tsc --project smoke/jsconfig.json
 step "tsc for the service worker" tsc --project tools/site/jsconfig.json
 step stylelint stylelint --config smoke/stylelint.config.js '{agencies,broker,shared}/**/*.css'
-step ruff target/python/bin/ruff check --no-cache shared
-step mypy target/python/bin/mypy --strict --ignore-missing-imports --cache-dir target/mypy shared/scenarios
+step ruff target/python/bin/ruff check --no-cache shared smoke/*.py
+step mypy target/python/bin/mypy --strict --ignore-missing-imports --cache-dir target/mypy shared/scenarios smoke/*.py
 step clippy cargo clippy --locked --workspace --all-targets -- -D warnings
 step "clippy for wasm" clippy_for_wasm
 step tests cargo test --locked --workspace --no-fail-fast "$@"

@@ -43,7 +43,8 @@ impl Sites {
     pub fn demo_of(scenario: &str, households: Option<&Path>) -> Result<Self> {
         let mut sites = Self::empty(Project::named(scenario)?)?;
         let port = sites.server.port;
-        let demo = Demo::new(sites.project.clone(), households, sites.folder.path(), port)?;
+        let demo = Demo::new(sites.project.clone(), households, sites.folder.path(), port)?
+            .with_models(sites.models_folder());
         for party in demo.config().parties() {
             sites.serve(&party.name, demo.site(&party.name)?);
         }
@@ -78,6 +79,27 @@ impl Sites {
         folder::build(&project, site, &self.folder(site))?;
         self.serve(site, Host::open(&self.folder(site))?.router());
         Ok(())
+    }
+
+    /// Gives the broker's site the OCR models. A production workbench must then be reloaded.
+    pub fn install_models(&self) -> Result<()> {
+        let installed = crate::repository("target/models");
+        if self.demo.is_none() {
+            let models = attestry::models::checked_files(&installed)?;
+            folder::build_with_models(&self.project, "broker", &self.folder("broker"), &models)?;
+            self.serve("broker", Host::open(&self.folder("broker"))?.router());
+            return Ok(());
+        }
+        fs::create_dir_all(self.models_folder())?;
+        for file in fs::read_dir(installed).context("Run smoke/setup.sh for the OCR models.")? {
+            let file = file?;
+            fs::copy(file.path(), self.models_folder().join(file.file_name()))?;
+        }
+        Ok(())
+    }
+
+    fn models_folder(&self) -> PathBuf {
+        self.folder.path().join("models")
     }
 
     /// Turns one site of a demo into a real one. The others keep their keys and samples.

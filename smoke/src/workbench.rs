@@ -1,10 +1,15 @@
 //! The workbench, as a caseworker uses it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
+use attest::encoding::Hash;
+use site::durable;
 
-use crate::{Browser, Page};
+use crate::{Browser, Page, repository};
 
 pub const PASSPHRASE: &str = "four unrelated caseworker words";
 
@@ -178,6 +183,26 @@ impl Workbench {
         }
     }
 
+    /// Chooses a file on the Documents page, and does not wait for it to be read.
+    pub async fn pick_document(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        // The browser reads the file later, so it must outlast this call.
+        let folder = repository("target/tmp/documents").join(Hash::of(bytes).to_string());
+        fs::create_dir_all(&folder)?;
+        durable::replace(&folder.join(name), bytes)?;
+        self.page.upload("Add documents", &folder.join(name)).await
+    }
+
+    /// Adds a file on the Documents page, and waits until the list has it.
+    pub async fn add_document(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.pick_document(name, bytes).await?;
+        self.documents().wait_for_text(name).await.map(drop)
+    }
+
+    /// The table of the open case's documents.
+    pub fn documents(&self) -> Page {
+        self.page.within("table", "Documents in this case")
+    }
+
     pub async fn save_receipt(&self, browser: &Browser) -> Result<PathBuf> {
         self.tab("Results").await?;
         self.page.press("Save a receipt").await?;
@@ -205,6 +230,6 @@ impl Workbench {
     pub async fn ledger(&self, browser: &Browser) -> Result<serde_json::Value> {
         self.tab("Ledger").await?;
         self.page.press("Export as JSON").await?;
-        Ok(serde_json::from_slice(&std::fs::read(browser.download("ledger-").await?)?)?)
+        Ok(serde_json::from_slice(&fs::read(browser.download("ledger-").await?)?)?)
     }
 }

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use documents::{ModelFiles, Ocr};
 use reqwest::{Client, redirect::Policy};
 
@@ -47,14 +47,27 @@ pub fn find(named: Option<&Path>) -> Result<Option<PathBuf>> {
 
 /// Loads the models in `folder`.
 pub fn load(folder: &Path) -> Result<Ocr> {
+    start(folder, read(folder)?)
+}
+
+/// The contents of each of [`ModelFiles::NAMES`] in `folder`, once they have been seen to work.
+pub fn checked_files(folder: &Path) -> Result<Vec<Vec<u8>>> {
+    let files = read(folder)?;
+    start(folder, files.clone())?;
+    Ok(files.into())
+}
+
+fn read(folder: &Path) -> Result<[Vec<u8>; 3]> {
     let [detection, recognition, settings] = ModelFiles::NAMES.map(|name| {
         let path = folder.join(name);
         fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
     });
-    match Ocr::new(ModelFiles::new([detection?, recognition?, settings?])) {
-        Ok(ocr) => Ok(ocr),
-        Err(error) => bail!("{}: {error}. {}", folder.display(), remedy(folder)),
-    }
+    Ok([detection?, recognition?, settings?])
+}
+
+fn start(folder: &Path, files: [Vec<u8>; 3]) -> Result<Ocr> {
+    Ocr::new(ModelFiles::new(files))
+        .map_err(|error| anyhow!("{}: {error}. {}", folder.display(), remedy(folder)))
 }
 
 fn remedy(folder: &Path) -> String {

@@ -44,9 +44,9 @@ impl Reading {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StorageError> {
         match serde_json::from_slice::<Stored<Self>>(bytes) {
             Ok(Stored { format: FORMAT, reading }) => Ok(reading),
-            _ => match serde_json::from_slice::<Stored<serde::de::IgnoredAny>>(bytes)?.format {
-                ..=FORMAT => Err(StorageError::Damaged),
-                _ => Err(StorageError::Newer),
+            _ => match serde_json::from_slice::<Stored<serde::de::IgnoredAny>>(bytes) {
+                Ok(stored) if stored.format > FORMAT => Err(StorageError::Newer),
+                _ => Err(StorageError::Damaged),
             },
         }
     }

@@ -4,6 +4,7 @@
 
 mod approval;
 mod cancelling;
+mod documents;
 mod history;
 mod leaks;
 mod lookalikes;

@@ -6,14 +6,14 @@ use smoke::{Browser, Engine, Result, Sites, assistant::Assistant, node, workbenc
 
 use crate::CASE;
 
-fn execute(tool: &str, input: &Value) -> Value {
+pub(crate) fn execute(tool: &str, input: &Value) -> Value {
     json!({"name": "execute_webmcp_tool", "arguments": {"toolName": tool, "input": input.to_string()}})
 }
 
 /// Each reply's text without quotes, escapes and spaces, however the client lays JSON out.
-async fn client(browser: &Browser, calls: &[Value]) -> Result<Vec<String>> {
-    let input =
-        json!({"endpoint": browser.devtools_endpoint().await?, "page": CASE, "calls": calls});
+pub(crate) async fn client(browser: &Browser, calls: &[Value]) -> Result<Vec<String>> {
+    let endpoint = browser.devtools_endpoint().await?;
+    let input = json!({"endpoint": endpoint, "page": "/#/", "calls": calls});
     let replies: Vec<String> = serde_json::from_value(node::run("mcp-client.js", &input).await?)?;
     Ok(replies.iter().map(|reply| reply.replace(['"', '\\', ' ', '\n'], "")).collect())
 }

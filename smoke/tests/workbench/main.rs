@@ -2,8 +2,11 @@
 
 #![cfg(test)]
 
+mod bad_documents;
 mod changes;
+mod documents;
 mod downloads;
+mod evidence;
 mod first_minutes;
 mod forms;
 mod income;

@@ -16,14 +16,23 @@ use crate::{
     paper, pictures,
 };
 
-const TABS: [&str; 7] =
-    ["Releases", "Interview", "Handout", "Ledger", "Assistant", "Details", "Results"];
+const TABS: [&str; 9] = [
+    "Releases",
+    "Interview",
+    "Documents",
+    "Handout",
+    "Brief",
+    "Ledger",
+    "Assistant",
+    "Details",
+    "Results",
+];
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
 const NAME: &str = "=1+1 Nguyễn O'Brien <img src=x onerror=alert(1)>";
 
 /// Audits the page as it stands, wide, at 360 pixels and on paper. With `SCREENSHOTS` set in
 /// the environment, it also saves a picture.
-async fn inspect(page: &Page, name: &str) -> Result<()> {
+pub(crate) async fn inspect(page: &Page, name: &str) -> Result<()> {
     let overflow =
         "return document.documentElement.scrollWidth - document.documentElement.clientWidth";
     page.check_accessibility().await?;
