@@ -7,7 +7,7 @@ use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    agencies, assistant, background_checks, documents, pages,
+    agencies, assistant, background_checks, documents, packets, pages,
     route::{Route, Tab},
     selftest,
     setup::setup,
@@ -121,6 +121,7 @@ fn main(route: Route) -> Html {
         <>
             <assistant::Approval />
             <documents::PageApproval />
+            <packets::Questions />
             if testing { {selftest::in_workbench()} }
             if !testing || selftest::is_about_a_case(&route) { {page(route)} }
         </>

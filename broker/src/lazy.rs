@@ -5,7 +5,7 @@
 //! it is first called. Code that two parts share becomes a file of its own, so a few large parts
 //! load faster than many small ones. There are five: `case` (opening, screening and withdrawing),
 //! `paperwork` (a new case, the interview, the details and the papers), `records` (the ledger, the
-//! history, receipts, backups and the checks), `documents` (with the brief) and `assistant` (with
+//! history, receipts, backups and the checks), `documents` (with the brief and the packet) and `assistant` (with
 //! the self-test).
 
 use std::rc::Rc;

@@ -2,7 +2,7 @@
 //!
 //! While it is unlocked there is one [`state::Workbench`], with at most one open case. The `pages`
 //! draw it, and `papers` are what gets printed. `assistant`, `agencies`, `background_checks`,
-//! `documents` and `selftest` are features: they use the state, which does not know of them.
+//! `documents`, `packets` and `selftest` are features: they use the state, which does not know of them.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -14,6 +14,7 @@ mod documents;
 mod frames;
 mod labels;
 mod lazy;
+mod packets;
 mod pages;
 mod papers;
 mod private;

@@ -22,6 +22,7 @@ pub(crate) enum Tab {
     Documents,
     Handout,
     Brief,
+    Packet,
     Ledger,
     History,
     Assistant,
@@ -55,13 +56,14 @@ impl Route {
 }
 
 impl Tab {
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Results,
         Self::Releases,
         Self::Interview,
         Self::Documents,
         Self::Handout,
         Self::Brief,
+        Self::Packet,
         Self::Ledger,
         Self::History,
         Self::Assistant,
@@ -77,6 +79,7 @@ impl Tab {
             Self::Documents => "documents",
             Self::Handout => "handout",
             Self::Brief => "brief",
+            Self::Packet => "packet",
             Self::Ledger => "ledger",
             Self::History => "history",
             Self::Assistant => "assistant",

@@ -54,15 +54,19 @@ impl Passage {
         Self { place, areas }
     }
 
-    /// Its words on `page`, on one line. A page as a whole has none to quote.
-    pub fn quote(&self, page: &Page) -> String {
+    /// The indexes of its words on `page`. A page as a whole has none.
+    pub fn words(&self, page: &Page) -> impl Iterator<Item = usize> {
         let is_inside = |word: Area| {
             let (x, y) = (word.left.midpoint(word.right), word.top.midpoint(word.bottom));
             let holds =
                 |it: &Area| (it.left..=it.right).contains(&x) && (it.top..=it.bottom).contains(&y);
             self.areas.iter().any(holds)
         };
-        let words = page.words.iter().filter(|word| is_inside(word.area));
-        words.map(|word| page.text_of(word)).collect::<Vec<_>>().join(" ")
+        (0..page.words.len()).filter(move |&index| is_inside(page.words[index].area))
+    }
+
+    /// Its words on `page`, on one line.
+    pub fn quote(&self, page: &Page) -> String {
+        self.words(page).map(|index| page.text_of(&page.words[index])).collect::<Vec<_>>().join(" ")
     }
 }

@@ -35,7 +35,7 @@ pub use cancellation::Cancellation;
 pub use deprecated::Change;
 pub use facade::Facade;
 pub use failure::{ErrorCode, Failure};
-pub use families::DocumentTools;
+pub use families::{DocumentTools, PacketTools};
 pub use families::plan::{PlanSource, plan_tools};
 pub use family::{Family, Toolbox};
 pub use reply::{LONGEST_REPLY, access_off};

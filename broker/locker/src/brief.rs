@@ -3,9 +3,9 @@
 
 use std::fmt::Write;
 
-use attest::{calendar::Day, question::Question, text::Language::En};
+use attest::{calendar::Day, question::Question, text::{Language::En, counted}};
 use casework::{
-    documents::{Disclosure, DisclosureCounts, Locker},
+    documents::{Disclosed, Disclosure, DisclosureCounts, Locker},
     history::History,
     income, journal,
     phrase::long_date,
@@ -60,6 +60,9 @@ struct Writer<'a> {
 }
 
 impl Brief {
+    /// How the detail starts that gives a program's provisional outcome.
+    pub const PROVISIONAL: &str = "Provisional:";
+
     /// `quote` gives a passage's words, or nothing if it has none.
     pub fn new(
         applicant: &str,
@@ -90,6 +93,11 @@ impl Brief {
                 document_disclosures(&Disclosure::all(history)),
             ],
         }
+    }
+
+    /// An item for each program.
+    pub fn outcomes(&self) -> &[Item] {
+        self.sections.first().map_or(&[], |section| &section.items)
     }
 
     /// As Markdown. Whatever a person, a document or an assistant wrote stays text.
@@ -134,7 +142,7 @@ impl Writer<'_> {
         if let Some(provisional) = result.provisional {
             let is_documented = self.locker.documents_outcome(self.findings, &self.pays, result);
             let basis = if is_documented { "documented" } else { "stated, not fully documented" };
-            details.push(format!("Provisional: {provisional} ({basis})."));
+            details.push(format!("{} {provisional} ({basis}).", Brief::PROVISIONAL));
         }
         let is_screened = result.outcome != Outcome::Indeterminate || !result.obstacles.is_empty();
         let outcome =
@@ -231,13 +239,18 @@ fn document_disclosures(disclosures: &[Disclosure]) -> Section {
     let item = |disclosure: &Disclosure| {
         let words = (!disclosure.words.is_empty())
             .then(|| format!("The assistant wrote: “{}”", disclosure.words));
+        // A brief goes into packets, and one recipient has no need to know of another.
+        let what = match &disclosure.what {
+            Disclosed::Packet(packet) => format!("Exported a packet of {}", counted(packet.pages, "page")),
+            _ => disclosure.to_string(),
+        };
         Item {
-            text: format!("{disclosure}. ({})", disclosure.at),
+            text: format!("{what}. ({})", disclosure.at),
             details: words.into_iter().collect(),
         }
     };
     Section {
-        title: "Documents and the assistant",
+        title: "What has left the documents",
         summary: DisclosureCounts::of(disclosures).to_string(),
         items: disclosures.iter().map(item).collect(),
     }

@@ -24,7 +24,7 @@ pub use crate::{
     index::Hit,
     reading::Reading,
     released::ReleasedPage,
-    screened::{Screen, ScreenedDocument},
+    screened::{Screen, ScreenedDocument, detector_for},
     search::{Match, Searchable},
     view::AssistantView,
 };

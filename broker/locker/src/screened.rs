@@ -22,25 +22,27 @@ pub(crate) struct ScreenedPage {
     pub blocked: Page,
 }
 
+/// A detector that knows the case's own people and address, however a document spells them.
+pub fn detector_for(applicant: &Applicant) -> Detector {
+    let Applicant { name, birth_date, other_surnames, address, other_adult } = applicant;
+    let mut known = vec![
+        (Kind::Person, name.clone()),
+        (Kind::Person, other_surnames.clone()),
+        (Kind::BirthDate, birth_date.to_string()),
+        (Kind::Address, address.clone()),
+    ];
+    if let Some(adult) = other_adult {
+        known.push((Kind::Person, adult.name.clone()));
+        known.push((Kind::BirthDate, adult.birth_date.to_string()));
+    }
+    let given = known.iter().filter(|(_, value)| !value.is_empty());
+    given.fold(Detector::new(), |detector, (kind, value)| detector.with_known(*kind, value))
+}
+
 impl Screen {
-    /// It knows the case's own people and address, however a document spells them.
+    /// It uses [`detector_for`] this applicant.
     pub fn new(applicant: &Applicant) -> Self {
-        let Applicant { name, birth_date, other_surnames, address, other_adult } = applicant;
-        let mut known = vec![
-            (Kind::Person, name.clone()),
-            (Kind::Person, other_surnames.clone()),
-            (Kind::BirthDate, birth_date.to_string()),
-            (Kind::Address, address.clone()),
-        ];
-        if let Some(adult) = other_adult {
-            known.push((Kind::Person, adult.name.clone()));
-            known.push((Kind::BirthDate, adult.birth_date.to_string()));
-        }
-        let given = known.iter().filter(|(_, value)| !value.is_empty());
-        Self(
-            given
-                .fold(Detector::new(), |detector, (kind, value)| detector.with_known(*kind, value)),
-        )
+        Self(detector_for(applicant))
     }
 
     /// Adds the next page to `document`. It takes one at a time, so that a caller can pause.

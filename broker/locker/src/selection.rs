@@ -8,12 +8,17 @@ use pagetext::{Area, Page};
 /// A pointer that moves less than this, in ten-thousandths of the page, has clicked.
 const CLICK: u16 = 50;
 
+/// Whether a drag over `area` was only a click.
+pub fn is_click(area: Area) -> bool {
+    area.width() < CLICK && area.height() < CLICK
+}
+
 /// What a drag over `area` selects: the words that it touches, or where there are none the area
 /// itself. A click selects the run of words around it, up to a wide gap, and elsewhere nothing.
 pub fn pointed_at(place: Place, page: &Page, area: Area) -> Option<Passage> {
     let touched: Vec<_> =
         (0..page.words.len()).filter(|&it| page.words[it].area.overlaps(area)).collect();
-    let is_click = area.width() < CLICK && area.height() < CLICK;
+    let is_click = is_click(area);
     match touched.first() {
         None if is_click => None,
         None => Some(Passage::new(place, vec![area])),

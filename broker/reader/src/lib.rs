@@ -1,14 +1,17 @@
-//! The worker in which the workbench reads and draws one document. [`ReaderRequest`] describes its
-//! messages.
+//! The worker in which the workbench reads and draws a document, and writes and verifies a
+//! redacted PDF. [`ReaderRequest`] and [`RedactionRequest`] describe its messages.
 //!
 //! It makes no request of its own and has no key. Each request is answered within its event, so a
 //! panic or a lack of memory reaches the page as the worker's `error` event.
 
 #![cfg(target_arch = "wasm32")]
 
+mod redacting;
+
 use documents::{Document, ModelFiles, Ocr, Picture};
 use js_sys::{Array, Uint8Array, Uint8ClampedArray};
 use pagetext::ReaderRequest;
+use redaction::worker::RedactionRequest;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, ImageData, MessageEvent};
@@ -17,6 +20,7 @@ use web_sys::{DedicatedWorkerGlobalScope, ImageData, MessageEvent};
 struct Reader {
     document: Option<Document>,
     ocr: Option<Ocr>,
+    redacting: redacting::Redacting,
 }
 
 #[wasm_bindgen(start)]
@@ -37,7 +41,11 @@ impl Reader {
     fn answer(&mut self, message: &Array) -> Result<Array, JsValue> {
         let request = message.get(0).as_string().unwrap_or_default();
         let bytes = |position| Uint8Array::new(&message.get(position)).to_vec();
-        match serde_json::from_str(&request).map_err(JsError::from)? {
+        let Ok(reading) = serde_json::from_str(&request) else {
+            let request: RedactionRequest = serde_json::from_str(&request).map_err(JsError::from)?;
+            return self.redacting.answer(request, self.document.as_ref(), self.ocr.as_ref(), || bytes(1));
+        };
+        match reading {
             ReaderRequest::Open { password } => {
                 let opened = Document::open(bytes(1), password.as_deref());
                 let reply = reply(&opened.as_ref().map(|it| (it.format(), it.page_count())));

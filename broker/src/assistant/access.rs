@@ -18,7 +18,7 @@ use web::{
 };
 
 use crate::{
-    documents,
+    documents, packets,
     state::{OpenCase, Throttle},
     storage::CaseWriter,
 };
@@ -55,6 +55,7 @@ impl Access {
         let (listener, weak_case) = (changed.clone(), Rc::downgrade(case));
         let surface = Surface::new(case.screener.clone(), &mut web::rng(), move |it| listener(it))
             .with_family(documents::tools(case))
+            .with_family(packets::tools(case))
             .with_family(super::plan::tools(case))
             .with_calendar(web::today)
             .with_switch_guard(last_case().as_deref(), save_last_case)

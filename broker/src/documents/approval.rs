@@ -1,25 +1,21 @@
 //! The dialog in which the caseworker releases one page to an assistant, or refuses.
 
-use std::{cell::Cell, rc::Rc};
+use std::rc::Rc;
 
 use casework::{
     documents::{Disclosed, Disclosure},
     history::Ending,
 };
 use locker::{PageGate, PageRequest};
-use ui::{Dialog, Notice, Tone, use_task};
+use ui::{Notice, Tone, use_task};
 use yew::prelude::*;
 
-use super::sharing::use_gate;
+use super::{deciding::Deciding, sharing::use_gate};
 use crate::{
     lazy::lazy_view,
     private::{Confidential, Reveal},
     state::{OpenCase, use_open_case},
 };
-
-const PATIENCE_MS: u32 = 120_000;
-/// A click that was meant for the page beneath must not release anything.
-const ARMING_MS: u32 = 750;
 
 /// Shows an assistant's request on whichever page is open.
 #[component]
@@ -54,46 +50,31 @@ pub(super) struct ReleaseProps {
 
 #[component]
 pub(super) fn ReleaseDialog(ReleaseProps { case, request, onclose }: &ReleaseProps) -> Html {
-    let (gate, task) = (use_gate(case), use_task());
-    let (is_armed, preview) = (use_state(|| false), use_state(|| None));
-    let decline = Callback::from({
-        let (gate, request, onclose) = (gate.clone(), request.clone(), onclose.clone());
-        move |ending| {
-            if let Some(gate) = &gate {
-                gate.decline(&request, ending);
-            }
-            onclose.emit(());
-        }
-    });
+    let (gate, task, preview) = (use_gate(case), use_task(), use_state(|| None));
     use_effect_with((), {
-        let (gate, place) = (gate.clone(), request.place);
-        let (is_armed, preview, decline) = (is_armed.setter(), preview.setter(), decline.clone());
+        let (gate, place, preview) = (gate.clone(), request.place, preview.setter());
         move |()| {
-            let is_shown = Rc::new(Cell::new(true));
-            let still_shown = is_shown.clone();
-            web::spawn(async move {
-                web::Sleep::new(ARMING_MS).await;
-                is_armed.set(true);
-                web::Sleep::new(PATIENCE_MS).await;
-                if still_shown.get() {
-                    decline.emit(Ending::TimedOut);
-                }
-            });
             web::spawn(async move {
                 if let Some(gate) = gate {
                     preview.set(gate.preview(place).await.ok());
                 }
             });
-            move || is_shown.set(false)
         }
     });
     let Some(gate) = gate else { return Html::default() };
-    let release = {
+    let onend = {
         let (task, request, onclose) = (task.clone(), request.clone(), onclose.clone());
-        move |_| task.run(release(gate.clone(), request.clone(), onclose.clone()))
+        move |ending| {
+            if ending == Ending::Approved {
+                task.run(release(gate.clone(), request.clone(), onclose.clone()));
+            } else {
+                gate.decline(&request, ending);
+                onclose.emit(());
+            }
+        }
     };
     html! {
-        <Dialog title="Release a page to the assistant?" onclose={decline.reform(|()| Ending::Cancelled)}>
+        <Deciding title="Release a page to the assistant?" approval="Release this page" {onend}>
             <p><b>{case.locker().cite(request.place)}</b></p>
             <p>{"The assistant's reason, as it wrote it:"}</p>
             <blockquote class="reason" dir="auto">{&request.reason}</blockquote>
@@ -109,11 +90,7 @@ pub(super) fn ReleaseDialog(ReleaseProps { case, request, onclose }: &ReleasePro
                 </details>
             }
             {task.notice()}
-            <div class="actions">
-                <button onclick={release} disabled={!*is_armed}>{"Release this page"}</button>
-                <button class="primary" autofocus=true onclick={decline.reform(|_| Ending::Refused)}>{"Refuse"}</button>
-            </div>
-        </Dialog>
+        </Deciding>
     }
 }
 

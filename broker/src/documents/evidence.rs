@@ -9,6 +9,7 @@ use casework::{
     place::{Passage, Place},
 };
 use locker::selection::{lines, text_of};
+use pagetext::Page;
 use screening::{findings::NamedQuestion, ledger::Actor};
 use ui::{Form, Radios, Select, use_task};
 use yew::prelude::*;
@@ -77,7 +78,7 @@ pub(super) struct EvidenceProps {
 
 #[component]
 pub(super) fn EvidenceForm(props: &EvidenceProps) -> Html {
-    let EvidenceProps { case, loaded, place, selected, .. } = props;
+    let EvidenceProps { case, loaded, place, selected, onselect } = props;
     let subject = use_state(|| None::<Subject>);
     let Some(page) = loaded.reading.page(place.page) else { return Html::default() };
     let subjects = subjects(case);
@@ -98,7 +99,7 @@ pub(super) fn EvidenceForm(props: &EvidenceProps) -> Html {
     html! {
         <section aria-labelledby="cite">
             <h3 id="cite">{"Use a passage as evidence"}</h3>
-            {line_choice(props)}
+            {line_choice(page, *place, "The whole page", selected.as_ref(), onselect)}
             if !quote.is_empty() { <blockquote aria-label="Selected passage" dir="auto">{quote}</blockquote> }
             <Select label="Evidence for" {options} {chosen} {onchange} />
             {match &*subject {
@@ -113,15 +114,22 @@ pub(super) fn EvidenceForm(props: &EvidenceProps) -> Html {
 }
 
 /// The way to select without a pointer. It also shows what a pointer has selected.
-fn line_choice(EvidenceProps { loaded, place, selected, onselect, .. }: &EvidenceProps) -> Html {
-    let Some(page) = loaded.reading.page(place.page) else { return Html::default() };
-    let mut options = vec![AttrValue::Static("The whole page")];
+/// `none` is what no selection is called.
+pub(crate) fn line_choice(
+    page: &Page,
+    place: Place,
+    none: &'static str,
+    selected: Option<&Passage>,
+    onselect: &Callback<Option<Passage>>,
+) -> Html {
+    let selected = &selected.cloned();
+    let mut options = vec![AttrValue::Static(none)];
     let mut passages = vec![None];
     for words in lines(page) {
         options.push(
             text_of(page, words.clone()).chars().take(LONGEST_OPTION).collect::<String>().into(),
         );
-        passages.push(Some(Passage::of_words(*place, page, words)));
+        passages.push(Some(Passage::of_words(place, page, words)));
     }
     if !passages.contains(selected) {
         options.push(AttrValue::Static("The part marked on the page"));

@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::{models, queue, readings, spot::Spot};
 use crate::{
     labels::{status, table},
+    packets,
     private::Private,
     setup::setup,
     state::OpenCase,
@@ -43,7 +44,10 @@ fn row(case: &Rc<OpenCase>, document: &Document) -> Vec<Html> {
         let (case, file) = (case.clone(), document.file);
         move |()| {
             let case = case.clone();
-            web::spawn(async move { case.report(case.writer().delete_document(file).await) });
+            web::spawn(async move {
+                case.report(case.writer().delete_document(file).await);
+                packets::forget_document(&case, file).await;
+            });
         }
     };
     vec![

@@ -11,7 +11,7 @@ use crate::setup::setup;
 const DEMO_PATH: &str = "/demo/models";
 
 /// Where this site serves their files. There are none if it has no OCR.
-pub(super) async fn paths() -> Vec<String> {
+pub(crate) async fn paths() -> Vec<String> {
     let setup = setup();
     if setup.site.demo.is_some() {
         web::fetch::json(DEMO_PATH).await.unwrap_or_default()
@@ -21,7 +21,7 @@ pub(super) async fn paths() -> Vec<String> {
 }
 
 /// A buffer for each file, or `None` if there is no OCR or a file did not arrive.
-pub(super) async fn download() -> Option<Vec<JsValue>> {
+pub(crate) async fn download() -> Option<Vec<JsValue>> {
     let mut buffers = Vec::new();
     for path in paths().await {
         // Unlike `web::fetch`, this uses the browser's cache and keeps the bytes out of our memory.
@@ -33,7 +33,7 @@ pub(super) async fn download() -> Option<Vec<JsValue>> {
 }
 
 /// Has the demonstration's own server get the models from their publisher.
-pub(super) async fn install_in_demo() -> Result<(), Box<dyn Error>> {
+pub(crate) async fn install_in_demo() -> Result<(), Box<dyn Error>> {
     let response = web::fetch::put(DEMO_PATH, &[]).await;
     let response =
         response.ok_or("The demonstration did not answer. Run `attestry models` instead.")?;

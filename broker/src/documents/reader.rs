@@ -5,7 +5,8 @@ use futures_channel::mpsc;
 use futures_util::StreamExt;
 use js_sys::Array;
 use pagetext::{Format, Page, ReaderRequest, Unreadable};
-use serde::de::DeserializeOwned;
+use redaction::worker::RedactionRequest;
+use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web::EventListener;
@@ -20,7 +21,7 @@ const OCR_PATIENCE_MS: u32 = 300_000;
 
 /// Each message follows the file's name and a colon.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub(super) enum ReadError {
+pub(crate) enum ReadError {
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
     #[error(
@@ -38,7 +39,7 @@ pub(super) enum ReadError {
 }
 
 /// Dropping it ends the worker at once, whatever it is doing.
-pub(super) struct Reader {
+pub(crate) struct Reader {
     worker: Worker,
     /// `None` is an error in the worker.
     replies: mpsc::UnboundedReceiver<Option<JsValue>>,
@@ -47,26 +48,38 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    /// Gives the file's format and its number of pages too.
-    pub(super) async fn open(
-        file: &Blob,
-        password: Option<String>,
-    ) -> Result<(Self, Format, usize), ReadError> {
+    /// Starts a worker for `file`. Gives the file's format and its number of pages too.
+    pub(crate) async fn open(file: &Blob, password: Option<String>) -> Result<(Self, Format, usize), ReadError> {
         #[expect(clippy::cast_precision_loss, reason = "the limit is far below 2^53")]
         if file.size() > pagetext::MOST_BYTES as f64 {
             return Err(Unreadable::TooLarge.into());
         }
-        let mut reader = Self::start().await.ok_or(ReadError::NotLoaded)?;
-        let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| ReadError::Moved)?;
-        let reply = reader.send(&ReaderRequest::Open { password }, &[bytes]).await?;
-        let (format, pages) = result(&reply)?;
+        let mut reader = Self::start().await?;
+        let (format, pages) = reader.switch_to(file, password).await?;
         Ok((reader, format, pages))
     }
 
-    async fn start() -> Option<Self> {
+    /// Opens `file` in place of any that is open.
+    pub(crate) async fn switch_to(&mut self, file: &Blob, password: Option<String>) -> Result<(Format, usize), ReadError> {
+        let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| ReadError::Moved)?;
+        result(&self.send(&ReaderRequest::Open { password }, &[bytes]).await?)
+    }
+
+    /// Gives the result of `request`, and whatever came with it.
+    pub(crate) async fn redact<T: DeserializeOwned>(
+        &mut self,
+        request: &RedactionRequest,
+        buffers: &[JsValue],
+    ) -> Result<(T, JsValue), ReadError> {
+        let reply = self.send(request, buffers).await?;
+        Ok((result(&reply)?, reply.get(1)))
+    }
+
+    /// Starts a worker with no file open.
+    pub(crate) async fn start() -> Result<Self, ReadError> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options(&setup().reader.worker, &options).ok()?;
+        let worker = Worker::new_with_options(&setup().reader.worker, &options).map_err(|_| ReadError::NotLoaded)?;
         let (on_message, replies) = mpsc::unbounded();
         let on_error = on_message.clone();
         let listeners = [
@@ -76,24 +89,24 @@ impl Reader {
             EventListener::new(&worker, "error", move |_| _ = on_error.unbounded_send(None)),
         ];
         let mut reader = Self { worker, replies, has_ocr: false, _listeners: listeners };
-        reader.receive(START_PATIENCE_MS).await.ok()?;
-        Some(reader)
+        reader.receive(START_PATIENCE_MS).await.map_err(|_| ReadError::NotLoaded)?;
+        Ok(reader)
     }
 
     /// Hands over the buffers of the OCR models. Says whether they work.
-    pub(super) async fn load_models(&mut self, models: &[JsValue]) -> Result<bool, ReadError> {
+    pub(crate) async fn load_models(&mut self, models: &[JsValue]) -> Result<bool, ReadError> {
         let reply = self.send(&ReaderRequest::LoadModels, models).await?;
         self.has_ocr = parse::<Result<(), String>>(&reply)?.is_ok();
         Ok(self.has_ocr)
     }
 
     /// `index` counts from 0.
-    pub(super) async fn read(&mut self, index: usize) -> Result<Page, ReadError> {
+    pub(crate) async fn read(&mut self, index: usize) -> Result<Page, ReadError> {
         result(&self.send(&ReaderRequest::Read { index }, &[]).await?)
     }
 
     /// `None` for a text file, which has no picture.
-    pub(super) async fn draw(
+    pub(crate) async fn draw(
         &mut self,
         index: usize,
         longest_side: u32,
@@ -105,7 +118,7 @@ impl Reader {
 
     async fn send(
         &mut self,
-        request: &ReaderRequest,
+        request: &impl Serialize,
         buffers: &[JsValue],
     ) -> Result<Array, ReadError> {
         let buffers: Array = buffers.iter().collect();

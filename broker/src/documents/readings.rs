@@ -10,20 +10,23 @@ use std::{
 use attest::encoding::Hash;
 use casework::{StorageError, documents::Document, place::Passage};
 use js_sys::{Array, Uint8Array};
-use locker::{Reading, Screen, ScreenedDocument, Searchable};
+use locker::{Reading, Screen, ScreenedDocument, Searchable, detector_for};
+use pagetext::Page;
+use redaction::marks::ScannedPage;
 use web_sys::Blob;
 use yew::prelude::*;
 
 use crate::state::{CaseFeature, OpenCase};
 
-/// How many pages are screened between two chances for the page to draw.
+/// How many pages the detector takes between two chances for the page to draw.
 const PAGES_BETWEEN_PAUSES: usize = 10;
 
 /// One document's reading, and what has been made from it so far.
-pub(super) struct Loaded {
+pub(crate) struct Loaded {
     pub reading: Reading,
     searchable: OnceCell<Searchable>,
     screened: OnceCell<Rc<ScreenedDocument>>,
+    scanned: OnceCell<Vec<Rc<ScannedPage>>>,
 }
 
 impl PartialEq for Loaded {
@@ -39,44 +42,57 @@ struct Readings(RefCell<BTreeMap<Hash, Result<Rc<Loaded>, StorageError>>>);
 impl CaseFeature for Readings {}
 
 impl Loaded {
-    pub(super) fn searchable(&self) -> &Searchable {
+    pub(crate) fn searchable(&self) -> &Searchable {
         self.searchable.get_or_init(|| Searchable::new(&self.reading.pages))
     }
 
     /// As it is kept for an assistant.
-    pub(super) async fn screened(&self, case: &OpenCase) -> Rc<ScreenedDocument> {
+    pub(crate) async fn screened(&self, case: &OpenCase) -> Rc<ScreenedDocument> {
         if let Some(screened) = self.screened.get() {
             return screened.clone();
         }
         let (screen, mut screened) = (Screen::new(&case.applicant), ScreenedDocument::default());
+        self.each_page(|page| screen.add_page(&mut screened, page)).await;
+        self.screened.get_or_init(|| Rc::new(screened)).clone()
+    }
+
+    /// Each page with what the detector finds on it.
+    pub(crate) async fn scanned(&self, case: &OpenCase) -> &[Rc<ScannedPage>] {
+        if let Some(scanned) = self.scanned.get() {
+            return scanned;
+        }
+        let (detector, mut scanned) = (detector_for(&case.applicant), Vec::new());
+        self.each_page(|page| scanned.push(Rc::new(ScannedPage::new(&detector, page.clone())))).await;
+        self.scanned.get_or_init(|| scanned)
+    }
+
+    async fn each_page(&self, mut work: impl FnMut(&Page)) {
         for (index, pages) in self.reading.pages.chunks(PAGES_BETWEEN_PAUSES).enumerate() {
             // A hidden tab's timers are slowed to one a second, and nobody sees it draw.
             if index > 0 && !web::document().hidden() {
                 web::Sleep::new(0).await;
             }
-            for page in pages {
-                screen.add_page(&mut screened, page);
-            }
+            pages.iter().for_each(&mut work);
         }
-        self.screened.get_or_init(|| Rc::new(screened)).clone()
     }
 }
 
-pub(super) async fn load(case: &OpenCase, document: &Document) -> Result<Rc<Loaded>, StorageError> {
+pub(crate) async fn load(case: &OpenCase, document: &Document) -> Result<Rc<Loaded>, StorageError> {
     if let Some(Ok(loaded)) = loaded(case, document) {
         return Ok(loaded);
     }
     let mut bytes = Vec::new();
     let read = case.writer().read_blob(document.reading, &mut |chunk| bytes.write_all(chunk)).await;
     let result = read.and_then(|()| Reading::from_bytes(&bytes)).map(|reading| {
-        Rc::new(Loaded { reading, searchable: OnceCell::new(), screened: OnceCell::new() })
+        let (searchable, screened, scanned) = Default::default();
+        Rc::new(Loaded { reading, searchable, screened, scanned })
     });
     case.feature::<Readings>().0.borrow_mut().insert(document.reading, result.clone());
     result
 }
 
 /// `None` until [`load`] has ended.
-pub(super) fn loaded(
+pub(crate) fn loaded(
     case: &OpenCase,
     document: &Document,
 ) -> Option<Result<Rc<Loaded>, StorageError>> {
@@ -84,7 +100,7 @@ pub(super) fn loaded(
 }
 
 /// A passage's words, or nothing while its document is not loaded.
-pub(super) fn quote(case: &OpenCase, passage: &Passage) -> String {
+pub(crate) fn quote(case: &OpenCase, passage: &Passage) -> String {
     let quoted = || {
         let loaded = loaded(case, case.locker().document(passage.place.document)?)?.ok()?;
         Some(passage.quote(loaded.reading.page(passage.place.page)?))
@@ -95,7 +111,7 @@ pub(super) fn quote(case: &OpenCase, passage: &Passage) -> String {
 /// Loads every document, draws the component again as each arrives, and forgets those that were
 /// deleted. Gives how many have arrived.
 #[hook]
-pub(super) fn use_readings(case: &Rc<OpenCase>) -> usize {
+pub(crate) fn use_readings(case: &Rc<OpenCase>) -> usize {
     let (redraw, documents) = (use_force_update(), case.locker().documents.clone());
     let arrived = documents.iter().filter(|document| loaded(case, document).is_some()).count();
     use_effect_with((case.clone(), documents), |(case, documents)| {
@@ -114,7 +130,7 @@ pub(super) fn use_readings(case: &Rc<OpenCase>) -> usize {
 }
 
 /// A document's own file, decrypted a chunk at a time into the browser's keeping.
-pub(super) async fn file(case: &OpenCase, document: &Document) -> Result<Blob, StorageError> {
+pub(crate) async fn file(case: &OpenCase, document: &Document) -> Result<Blob, StorageError> {
     let parts = Array::new();
     let mut add = |chunk: &[u8]| -> io::Result<()> {
         parts.push(&Uint8Array::from(chunk));

@@ -5,6 +5,7 @@ use std::{cell::Cell, error::Error, rc::Rc};
 use casework::documents::Document;
 use futures_util::lock::Mutex;
 use pagetext::{Area, Format, Page};
+use redaction::typeset::LINE_HEIGHT;
 use ui::{Notice, Progress, Tone};
 use wasm_bindgen::JsCast;
 use web_sys::{
@@ -25,19 +26,31 @@ const LONGEST_SIDE: u32 = 2000;
 
 /// Why part of a page is marked.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Match,
     Evidence,
     /// Where a suggestion was read.
     Suggested,
     Selected,
+    /// A packet leaves it out.
+    Removed,
+    /// It was found, and a packet keeps it.
+    Kept,
 }
 
-#[derive(Properties, PartialEq)]
-pub(super) struct SheetProps {
+/// The stored document that a page is from.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Original {
     pub case: Rc<OpenCase>,
     pub document: Document,
     pub loaded: Rc<Loaded>,
+}
+
+#[derive(Properties, PartialEq)]
+pub(crate) struct SheetProps {
+    pub page: Rc<Page>,
+    /// A packet's own pages have none. It must stay the same for as long as the sheet is shown.
+    pub original: Option<Original>,
     /// Counted from 1.
     pub number: usize,
     pub marks: Vec<(Mark, Area)>,
@@ -54,7 +67,7 @@ impl Painter {
     /// Draws nothing if the page `is_wanted` no longer by the time that its turn comes.
     async fn draw(
         &self,
-        (case, document, password): (Rc<OpenCase>, Document, Option<String>),
+        Original { case, document, loaded }: &Original,
         number: usize,
         is_wanted: &Cell<bool>,
     ) -> Result<Option<ImageData>, Box<dyn Error>> {
@@ -65,7 +78,10 @@ impl Painter {
         // It is put back only after a success, so a worker that has failed is not used again.
         let mut reader = match kept.take() {
             Some(reader) => reader,
-            None => Reader::open(&readings::file(&case, &document).await?, password).await?.0,
+            None => {
+                let file = readings::file(case, document).await?;
+                Reader::open(&file, loaded.reading.password.clone()).await?.0
+            }
         };
         let picture = reader.draw(number - 1, LONGEST_SIDE).await?;
         *kept = Some(reader);
@@ -74,21 +90,22 @@ impl Painter {
 }
 
 #[component]
-pub(super) fn Sheet(props: &SheetProps) -> Html {
-    let SheetProps { case, document, loaded, number, marks, top, onpoint } = props;
-    let is_text = loaded.reading.file_format == Format::Text;
+pub(crate) fn Sheet(props: &SheetProps) -> Html {
+    let SheetProps { page, original, number, marks, top, onpoint } = props;
+    let pictured = original.clone().filter(|it| it.loaded.reading.file_format != Format::Text);
+    let is_text = pictured.is_none();
     let (canvas, anchor, frame) = (use_node_ref(), use_node_ref(), use_node_ref());
     let painter = use_memo((), |()| Painter::default());
     // The page that was drawn last, and whether that worked.
     let drawn = use_state(|| (0, Ok::<(), String>(())));
     use_effect_with(*number, {
-        let source = (case.clone(), *document, loaded.reading.password.clone());
         let (canvas, drawn) = (canvas.clone(), drawn.setter());
         move |&number| {
-            let is_wanted = Rc::new(Cell::new(!is_text));
+            let is_wanted = Rc::new(Cell::new(true));
             let still_wanted = is_wanted.clone();
             web::spawn(async move {
-                let picture = painter.draw(source, number, &still_wanted).await;
+                let Some(original) = pictured else { return };
+                let picture = painter.draw(&original, number, &still_wanted).await;
                 if still_wanted.get() {
                     let shown =
                         picture.map(|picture| _ = picture.and_then(|it| show(&canvas, &it)));
@@ -107,12 +124,11 @@ pub(super) fn Sheet(props: &SheetProps) -> Html {
     });
     let drag = use_drag(&frame, onpoint);
 
-    let Some(page) = loaded.reading.page(*number) else { return Html::default() };
     let state = (drawn.0 == *number).then_some(&drawn.1);
     let marks = marks.iter().copied().chain(drag.area.map(|area| (Mark::Selected, area)));
     html! {
         <div>
-            <div class="sheet" ref={frame} onpointerdown={drag.start} onpointermove={drag.extend} onpointerup={drag.finish} onpointercancel={drag.cancel}>
+            <div class={classes!("sheet", original.is_none().then_some("typeset"))} ref={frame} onpointerdown={drag.start} onpointermove={drag.extend} onpointerup={drag.finish} onpointercancel={drag.cancel}>
                 <canvas ref={canvas} aria-hidden="true" hidden={!matches!(state, Some(Ok(())))} />
                 <svg role="img" aria-label={format!("Page {number}, as it looks")} viewBox={format!("0 0 {} {}", page.width, page.height)}>
                     if is_text { {typed(page)} }
@@ -153,6 +169,8 @@ fn rectangle(page: &Page, mark: Mark, area: Area) -> Html {
         Mark::Evidence => "evidence",
         Mark::Suggested => "suggested",
         Mark::Selected => "selected",
+        Mark::Removed => "removed",
+        Mark::Kept => "kept",
     };
     let [left, top, right, bottom] = area.fractions();
     let margin = page.width.min(page.height) / 400.0;
@@ -168,6 +186,7 @@ fn typed(page: &Page) -> Html {
     html! {
         for word in &page.words {
             <text x={percent(word.area.left)} y={percent(word.area.top.midpoint(word.area.bottom))}
+                font-size={(f32::from(word.area.height()) / f32::from(Area::FULL) * page.height / LINE_HEIGHT).to_string()}
                 textLength={(f32::from(word.area.width()) / f32::from(Area::FULL) * page.width).to_string()} lengthAdjust="spacingAndGlyphs">
                 {page.text_of(word)}
             </text>

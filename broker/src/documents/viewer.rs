@@ -17,7 +17,7 @@ use super::{
     evidence::{EvidenceForm, cited_on},
     pay::{PayStub, read_from},
     readings::Loaded,
-    sheet::{Mark, Sheet},
+    sheet::{Mark, Original, Sheet},
     spot::Spot,
 };
 use crate::state::{OpenCase, use_case};
@@ -69,6 +69,7 @@ pub(super) fn Viewer(ViewerProps { case, document, loaded, spot, query }: &Viewe
         let loaded = loaded.clone();
         move |area| selection::pointed_at(place, loaded.reading.page(place.page)?, area)
     });
+    let original = Some(Original { case: case.clone(), document: *document, loaded: loaded.clone() });
     html! {
         <section class="card" aria-labelledby="viewer">
             <div class="spread">
@@ -77,7 +78,7 @@ pub(super) fn Viewer(ViewerProps { case, document, loaded, spot, query }: &Viewe
             </div>
             {warnings(page)}
             <div class="viewer">
-                <Sheet case={case.clone()} document={*document} loaded={loaded.clone()} number={spot.page} {marks} top={spot.top} {onpoint} />
+                <Sheet page={Rc::new(page.clone())} {original} number={spot.page} {marks} top={spot.top} {onpoint} />
                 <div class="no-print">
                     <div key={spot.page}>
                         if let Some((suggestion, passage)) = suggestion.zip(suggested) {

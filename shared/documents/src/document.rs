@@ -80,6 +80,15 @@ impl Document {
         }
     }
 
+    /// Gives `visit` each of a PDF's streams, decoded, apart from its pictures. Other formats have
+    /// none.
+    pub fn each_stream(&self, visit: &mut dyn FnMut(&[u8])) -> Result<(), Unreadable> {
+        match &self.contents {
+            Contents::Pdf(pdf) => pdf.each_stream(visit),
+            _ => Ok(()),
+        }
+    }
+
     fn check(&self, index: usize) -> Result<(), Unreadable> {
         if index < self.page_count() {
             return Ok(());

@@ -26,7 +26,7 @@ pub use fields::{
 };
 pub use gate::{Gate, Unlocked, use_unlocked};
 pub use passphrase::{AskPassphrase, NewPassphrase};
-pub use shell::{NavLink, Page, Shell};
+pub use shell::{NavLink, Page, Shell, focus};
 pub use signals::{Notice, Progress, Status, Tone};
 pub use task::{Task, next_paint, use_task};
 pub use vault;

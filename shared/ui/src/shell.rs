@@ -96,7 +96,7 @@ pub fn NavLink(props: &NavLinkProps) -> Html {
 }
 
 /// Moves the focus to the first match, if there is one.
-pub(crate) fn focus(selector: &str) {
+pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         element.unchecked_into::<HtmlElement>().focus().ok();
     }

@@ -10,6 +10,7 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use attest::text::counted;
 use documents::{Document, Ocr};
+use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 use pagetext::{MOST_BYTES, Page, Pictures, Unreadable};
 
 use crate::models;
@@ -51,7 +52,8 @@ impl InputOptions {
 impl Input {
     /// Reads every page, with OCR if there are models, and warns of what was left out.
     pub(super) fn pages(&mut self) -> Result<Vec<Page>> {
-        let pages = (0..self.document.page_count()).map(|index| self.page(index));
+        let progress = progress_bar("Reading", self.document.page_count());
+        let pages = (0..self.document.page_count()).progress_with(progress).map(|it| self.page(it));
         let pages = pages.collect::<Result<Vec<_>>>()?;
         let file = self.file.display();
         if let Some(unread) = numbers(&pages, |page| page.pictures == Pictures::Unread) {
@@ -71,6 +73,14 @@ impl Input {
         Ok(pages)
     }
 
+    /// The models, if there are any.
+    pub(super) fn ocr(&mut self) -> Result<Option<&Ocr>> {
+        if let Some(folder) = self.models.as_ref().filter(|_| self.ocr.is_none()) {
+            self.ocr = Some(models::load(folder)?);
+        }
+        Ok(self.ocr.as_ref())
+    }
+
     fn page(&mut self, index: usize) -> Result<Page> {
         let page = guarded(&self.file, || self.document.read(index, self.ocr.as_ref()))?;
         match &self.models {
@@ -81,6 +91,13 @@ impl Input {
             _ => Ok(page),
         }
     }
+}
+
+/// It draws only if standard error is a terminal, and is cleared at its end.
+pub(super) fn progress_bar(verb: &'static str, pages: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len} pages, {eta} left");
+    let style = style.expect("the template is sound");
+    ProgressBar::new(pages as u64).with_style(style).with_message(verb)
 }
 
 /// Runs a decoder on `file`. A refusal, or a panic, becomes an error that names the file.
@@ -98,7 +115,7 @@ pub(super) fn guarded<T>(file: &Path, decode: impl FnOnce() -> Result<T, Unreada
 }
 
 /// Such as "pages 1, 4", if any page is `meant`.
-fn numbers(pages: &[Page], meant: impl Fn(&Page) -> bool) -> Option<String> {
+pub(super) fn numbers(pages: &[Page], meant: impl Fn(&Page) -> bool) -> Option<String> {
     const MOST_LISTED: usize = 10;
     let numbers = (1_usize..).zip(pages).filter(|(_, page)| meant(page));
     let numbers: Vec<String> = numbers.map(|(number, _)| number.to_string()).collect();

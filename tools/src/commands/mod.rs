@@ -11,6 +11,8 @@ mod input;
 mod models;
 mod publish;
 mod read;
+mod redact;
+mod scan;
 mod simulate;
 mod verify;
 
@@ -61,6 +63,10 @@ enum Command {
     Doctor(doctor::Options),
     /// Print the text of a PDF, a picture or a text file, as the workbench reads it
     Read(read::Options),
+    /// List the personal data in a PDF, a picture or a text file
+    Scan(scan::Options),
+    /// Write a PDF from which a file's personal data is absent, and verify it
+    Redact(redact::Options),
     /// Download the OCR models, with which scans and photos are read
     Models(models::Options),
 }
@@ -120,6 +126,8 @@ pub fn run() -> ExitCode {
         Command::Publish(options) => options.run(),
         Command::Doctor(options) => block_on(options.run()),
         Command::Read(options) => options.run(),
+        Command::Scan(options) => options.run(),
+        Command::Redact(options) => options.run(),
         Command::Models(options) => block_on(options.run()),
     };
     match done {

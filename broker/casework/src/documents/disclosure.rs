@@ -1,16 +1,16 @@
 //! The ledger's part on documents. Each line is a history entry, stored before the assistant gets
-//! its reply.
+//! its reply, or the caseworker a packet.
 
 use std::fmt;
 
 use attest::{calendar::Timestamp, encoding::Hash, text::counted};
 use screening::ledger::Actor;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::locker::ever_added;
-use crate::history::{Ending, Entry, History, Occurrence};
+use crate::{history::{Ending, Entry, History, Occurrence}, place::Place};
 
-/// One thing that an assistant was told of the documents, or asked for in vain.
+/// One thing that an assistant was told of the documents or asked for in vain, or a packet that left.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Disclosure {
@@ -28,7 +28,7 @@ pub struct Disclosure {
 }
 
 /// What a [`Disclosure`] was.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Disclosed {
@@ -45,6 +45,63 @@ pub enum Disclosed {
         /// What became of the request.
         ending: Ending,
     },
+    /// The type, page and masked preview of each value that the detector found.
+    Findings,
+    /// One of those values, if the caseworker approved.
+    Value {
+        /// The document's number.
+        document: usize,
+        /// Counted from 1.
+        page: usize,
+        /// Its type, such as `birth_date`.
+        #[serde(rename = "type")]
+        value_type: String,
+        /// What became of the request.
+        ending: Ending,
+    },
+    /// A redacted packet.
+    Packet(ExportedPacket),
+}
+
+/// What left in a packet, and for whom. It holds none of the packet's words.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ExportedPacket {
+    /// As the caseworker typed it.
+    pub recipient: String,
+    /// Of the PDF.
+    pub sha256: Hash,
+    /// How many pages it has.
+    pub pages: usize,
+    /// Each of its parts, such as "Brief" or "Document 2 (pay stub)".
+    pub parts: Vec<String>,
+    /// How many marks and boxes were removed.
+    pub removed: usize,
+    /// The types of which something was kept, such as `amount`.
+    pub kept: Vec<String>,
+    /// Whether the verifier had OCR.
+    pub pixels_checked: bool,
+}
+
+impl ExportedPacket {
+    /// A file of this hash for `recipient`. The caller fills in the rest.
+    pub fn new(recipient: String, sha256: Hash) -> Self {
+        let (parts, kept) = Default::default();
+        Self { recipient, sha256, pages: 0, parts, removed: 0, kept, pixels_checked: false }
+    }
+
+    /// "Cover, Brief. 3 pages, with 12 removals. Kept: amount. Pixels not checked."
+    pub fn summary(&self) -> String {
+        let kept = if self.kept.is_empty() { "no marked value".into() } else { self.kept.join(", ") };
+        format!(
+            "{}. {}, with {}. Kept: {}. Pixels {}.",
+            self.parts.join(", "),
+            counted(self.pages, "page"),
+            counted(self.removed, "removal"),
+            kept.replace('_', " "),
+            if self.pixels_checked { "checked" } else { "not checked" }
+        )
+    }
 }
 
 /// The documents' figures, which are counted apart from the agencies' answers.
@@ -57,6 +114,10 @@ pub struct DisclosureCounts {
     pub released: usize,
     /// Pages that a person refused.
     pub refused: usize,
+    /// Found values that a person let an assistant see.
+    pub values: usize,
+    /// Packets that were exported.
+    pub packets: usize,
 }
 
 impl Disclosure {
@@ -68,13 +129,21 @@ impl Disclosure {
 
     fn of(entry: &Entry, files: &[Hash]) -> Option<Self> {
         let act = entry.act();
+        let number = |place: &Place| Some(files.iter().position(|file| *file == place.document)? + 1);
         let (what, words) = match act.occurrence.as_ref()? {
             Occurrence::DocumentsListed => (Disclosed::List, String::new()),
             Occurrence::DocumentsSearched { query } => (Disclosed::Query, query.clone()),
             Occurrence::PageRequested { place, reason, ending } => {
-                let document = files.iter().position(|file| *file == place.document)? + 1;
-                (Disclosed::Page { document, page: place.page, ending: *ending }, reason.clone())
+                let (document, page) = (number(place)?, place.page);
+                (Disclosed::Page { document, page, ending: *ending }, reason.clone())
             }
+            Occurrence::FindingsListed => (Disclosed::Findings, String::new()),
+            Occurrence::ValueRequested { place, value_type, reason, ending } => {
+                let (document, page) = (number(place)?, place.page);
+                let value_type = value_type.clone();
+                (Disclosed::Value { document, page, value_type, ending: *ending }, reason.clone())
+            }
+            Occurrence::PacketExported(packet) => (Disclosed::Packet(packet.clone()), String::new()),
             _ => return None,
         };
         Some(Self { at: act.at, actor: act.author.as_ref()?.actor, what, words, entry: entry.id() })
@@ -84,17 +153,26 @@ impl Disclosure {
 /// "Released: document 2, page 1".
 impl fmt::Display for Disclosure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.what {
+        let ended = |ending| match ending {
+            Ending::Approved => "Released",
+            Ending::Refused => "Refused",
+            Ending::Cancelled => "Asked for, then cancelled",
+            Ending::TimedOut => "Asked for, and not answered",
+        };
+        match &self.what {
             Disclosed::List => f.write_str("Listed the documents' kinds and lengths"),
             Disclosed::Query => f.write_str("Searched, and got page numbers only"),
             Disclosed::Page { document, page, ending } => {
-                let ending = match ending {
-                    Ending::Approved => "Released",
-                    Ending::Refused => "Refused",
-                    Ending::Cancelled => "Asked for, then cancelled",
-                    Ending::TimedOut => "Asked for, and not answered",
-                };
-                write!(f, "{ending}: document {document}, page {page}")
+                write!(f, "{}: document {document}, page {page}", ended(*ending))
+            }
+            Disclosed::Findings => f.write_str("Scanned, and got types, pages and masked previews"),
+            Disclosed::Value { document, page, value_type, ending } => {
+                let value_type = value_type.replace('_', " ");
+                write!(f, "{}: one value ({value_type}) in document {document}, page {page}", ended(*ending))
+            }
+            Disclosed::Packet(packet) => {
+                let ExportedPacket { recipient, sha256, .. } = packet;
+                write!(f, "Exported a packet for {recipient}: {} SHA-256 {sha256}", packet.summary())
             }
         }
     }
@@ -103,14 +181,15 @@ impl fmt::Display for Disclosure {
 impl DisclosureCounts {
     /// The figures of these disclosures.
     pub fn of(disclosures: &[Disclosure]) -> Self {
-        let pages = |wanted: Ending| {
-            let ended_so = |it: &&Disclosure| matches!(it.what, Disclosed::Page { ending, .. } if ending == wanted);
-            disclosures.iter().filter(ended_so).count()
+        let count = |is_meant: fn(&Disclosed) -> bool| {
+            disclosures.iter().filter(|it| is_meant(&it.what)).count()
         };
         Self {
-            queries: disclosures.iter().filter(|it| it.what == Disclosed::Query).count(),
-            released: pages(Ending::Approved),
-            refused: pages(Ending::Refused),
+            queries: count(|it| *it == Disclosed::Query),
+            released: count(|it| matches!(it, Disclosed::Page { ending: Ending::Approved, .. })),
+            refused: count(|it| matches!(it, Disclosed::Page { ending: Ending::Refused, .. })),
+            values: count(|it| matches!(it, Disclosed::Value { ending: Ending::Approved, .. })),
+            packets: count(|it| matches!(it, Disclosed::Packet(_))),
         }
     }
 }
@@ -118,8 +197,15 @@ impl DisclosureCounts {
 /// "1 page released · 2 refused · 3 queries".
 impl fmt::Display for DisclosureCounts {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { queries, released, refused } = *self;
+        let Self { queries, released, refused, values, packets } = *self;
         let noun = if queries == 1 { "query" } else { "queries" };
-        write!(f, "{} released · {refused} refused · {queries} {noun}", counted(released, "page"))
+        write!(f, "{} released · {refused} refused · {queries} {noun}", counted(released, "page"))?;
+        if values > 0 {
+            write!(f, " · {} released", counted(values, "value"))?;
+        }
+        if packets > 0 {
+            write!(f, " · {} exported", counted(packets, "packet"))?;
+        }
+        Ok(())
     }
 }

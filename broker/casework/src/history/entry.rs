@@ -10,7 +10,7 @@ use screening::ledger::Actor;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{StorageError, place::Place};
+use crate::{documents::ExportedPacket, StorageError, place::Place};
 
 const FORMAT: u32 = 1;
 
@@ -70,6 +70,22 @@ pub enum Occurrence {
         /// What became of it.
         ending: Ending,
     },
+    /// An assistant was told the type, page and masked preview of what the detector found.
+    FindingsListed,
+    /// The wait for a caseworker's decision on one found value ended. With [`Ending::Approved`], an
+    /// assistant was then told it.
+    ValueRequested {
+        /// The page that it is on.
+        place: Place,
+        /// Its type, such as `birth_date`.
+        value_type: String,
+        /// As the assistant wrote it.
+        reason: String,
+        /// What became of it.
+        ending: Ending,
+    },
+    /// A redacted packet was saved as a file.
+    PacketExported(ExportedPacket),
     /// A kind that a later version has added.
     #[serde(other)]
     Unknown,

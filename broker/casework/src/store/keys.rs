@@ -8,6 +8,7 @@
 //! | `case/<id>/ledger/<slot>/<number>` | One entry of another chain. |
 //! | `blob/<id>/<name>/<number>` | One chunk of a blob. |
 //! | `blob/<id>/<name>/whole` | How many chunks the blob has. It is written last. |
+//! | `local/<id>/<name>` | Unfinished work on the case, which stays on this device. |
 //! | `list/<age>/<id>` | The summary, newest first, so a page of the list reads only that page. |
 //! | `news/<id>` | The summary again, while the case has news. |
 //! | `withdrawals/<hash of the id>` | The withdrawals of a case that was deleted. |
@@ -68,6 +69,10 @@ impl CaseRecord {
 
 pub(super) fn blobs(id: &CaseId) -> String {
     format!("blob/{id}/")
+}
+
+pub(super) fn local(id: &CaseId) -> String {
+    format!("local/{id}/")
 }
 
 pub(super) fn list_entry(id: &CaseId, opened: Timestamp) -> String {

@@ -69,6 +69,7 @@ impl<R: Records + Clone> CaseStore<R> {
         }
         self.unlist(id, &mut batch).await?;
         batch.delete_prefix(keys::case(id)).delete_prefix(keys::blobs(id));
+        batch.delete_prefix(keys::local(id));
         Ok(self.records.commit(&batch).await.map(drop)?)
     }
 

@@ -5,6 +5,7 @@ mod blobs;
 mod head;
 mod keys;
 mod list;
+mod local;
 mod merging;
 mod reading;
 mod writer;

@@ -1,7 +1,9 @@
-//! The families of tools: those that every case has, and those of its documents and its plan.
+//! The families of tools: those that every case has, and those of its documents, packet and plan.
 
 mod case;
+mod common;
 mod documents;
+mod packet;
 pub(crate) mod plan;
 mod release_state;
 mod releases;
@@ -12,7 +14,7 @@ use std::rc::Rc;
 
 use ::screening::rules::Rulebook;
 
-pub use self::documents::DocumentTools;
+pub use self::{documents::DocumentTools, packet::PacketTools};
 use crate::{Facade, Family, approval::Approvals};
 
 /// In the order that their tools are listed.

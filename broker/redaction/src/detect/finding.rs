@@ -66,6 +66,23 @@ impl Kind {
         }
     }
 
+    /// For a person to read, in the plural and with a capital.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Person => "Names",
+            Self::Address => "Addresses",
+            Self::BirthDate => "Birth dates",
+            Self::Ssn => "Social Security numbers",
+            Self::Card => "Card numbers",
+            Self::BankAccount => "Account numbers",
+            Self::Phone => "Phone numbers",
+            Self::Email => "Email addresses",
+            Self::IdNumber => "Other identifiers",
+            Self::Amount => "Amounts",
+            Self::Date => "Dates",
+        }
+    }
+
     /// Whether it can identify someone: all but amounts and ordinary dates.
     pub fn is_personal(self) -> bool {
         !matches!(self, Self::Amount | Self::Date)

@@ -21,6 +21,7 @@ mod words;
 
 use pagetext::Page;
 
+pub(crate) use self::words::is_form_word;
 pub use self::{
     finding::{Confidence, Finding, Kind},
     words::{fold, is_common_word, is_number_word},

@@ -64,3 +64,11 @@ pub fn is_common_word(folded: &str) -> bool {
 pub fn is_number_word(folded: &str) -> bool {
     NUMBERS.contains(folded)
 }
+
+/// Whether `word`, as it is written, is a grammatical word or a form's label, and cannot be a name.
+pub(crate) fn is_form_word(word: &str) -> bool {
+    let folded = fold(word);
+    let may_be_name = word.starts_with(char::is_uppercase)
+        && (GIVEN_NAMES.contains(&folded) || SURNAMES.contains(&folded));
+    folded.len() > 1 && FORMS.contains(&folded) && !may_be_name && !is_number_word(&folded)
+}

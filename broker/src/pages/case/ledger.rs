@@ -8,7 +8,7 @@ use attest::{
     text::{Language::En, counted},
 };
 use casework::{
-    documents::{Disclosure, DisclosureCounts},
+    documents::{Disclosed, Disclosure, DisclosureCounts},
     journal::{self, Line},
 };
 use screening::{
@@ -23,6 +23,7 @@ use super::{CaseProps, inferable::inferable};
 use crate::{
     labels::{self, date_of, status, table, time_of},
     lazy::lazy_view,
+    private::Private,
     route::Tab,
     state::{Masking, OpenCase, use_case},
 };
@@ -111,11 +112,11 @@ pub(super) fn entries(lines: Vec<Line>) -> Html {
     table("Entries", &headings, lines.into_iter().map(entry).collect())
 }
 
-/// What an assistant was told of the documents, counted apart from the agencies' answers.
+/// What an assistant was told of the documents, and each packet, counted apart from the agencies' answers.
 pub(super) fn documents(disclosures: &[Disclosure]) -> Html {
     let row = |disclosure: &Disclosure| {
         vec![
-            html!(<>{disclosure.to_string()}<div class="hint">{time_of(disclosure.at)}</div></>),
+            html!(<>{described(disclosure)}<div class="hint">{time_of(disclosure.at)}</div></>),
             html!(if !disclosure.words.is_empty() { <q><bdi>{&disclosure.words}</bdi></q> }),
             html!({ journal::actor(disclosure.actor) }),
         ]
@@ -123,10 +124,21 @@ pub(super) fn documents(disclosures: &[Disclosure]) -> Html {
     let headings = ["What happened", "The assistant wrote", "Caused by"];
     html! {
         <section class="card" aria-labelledby="ledger-documents">
-            <h2 id="ledger-documents">{"Documents and the assistant"}</h2>
+            <h2 id="ledger-documents">{"What has left the documents"}</h2>
             <p><b>{DisclosureCounts::of(disclosures).to_string()}</b></p>
             {table("Disclosures from documents", &headings, disclosures.iter().map(row).collect())}
         </section>
+    }
+}
+
+/// A packet's recipient may be a person.
+fn described(disclosure: &Disclosure) -> Html {
+    let Disclosed::Packet(packet) = &disclosure.what else { return html!({ disclosure.to_string() }) };
+    html! {
+        <>
+            {"Exported a packet for "}<Private>{&packet.recipient}</Private>{". "}{packet.summary()}
+            <div class="hint">{"SHA-256 "}<code>{packet.sha256.to_string()}</code></div>
+        </>
     }
 }
 

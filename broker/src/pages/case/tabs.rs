@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{details, handout, history, interview, ledger, releases, results};
-use crate::{assistant, documents, lazy::lazy_view, route::Tab, state::OpenCase};
+use crate::{assistant, documents, lazy::lazy_view, packets, route::Tab, state::OpenCase};
 
 pub(super) fn title(tab: Tab) -> &'static str {
     match tab {
@@ -15,6 +15,7 @@ pub(super) fn title(tab: Tab) -> &'static str {
         Tab::Documents => "Documents",
         Tab::Handout => "Handout",
         Tab::Brief => "Brief",
+        Tab::Packet => "Packet",
         Tab::Ledger => "Ledger",
         Tab::History => "History",
         Tab::Assistant => "Assistant",
@@ -30,6 +31,7 @@ pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
         Tab::Documents => documents::page(case),
         Tab::Handout => handout::page(case),
         Tab::Brief => documents::brief(case),
+        Tab::Packet => packets::page(case),
         Tab::Ledger => ledger::page(case),
         Tab::History => history::page(case),
         Tab::Assistant => assistant::page(case),

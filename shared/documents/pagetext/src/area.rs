@@ -22,6 +22,9 @@ impl Area {
     /// The whole width or height of a page.
     pub const FULL: u16 = 10_000;
 
+    /// The whole page.
+    pub const PAGE: Self = Self { left: 0, top: 0, right: Self::FULL, bottom: Self::FULL };
+
     /// From the left, top, right and bottom edges as fractions of the page. Whatever lies outside
     /// the page is cut off.
     pub fn from_fractions(edges: [f32; 4]) -> Self {
@@ -54,6 +57,23 @@ impl Area {
             right: self.right.max(other.right),
             bottom: self.bottom.max(other.bottom),
         }
+    }
+
+    /// How much of the page it covers, from 0 to 1.
+    pub fn share_of_page(self) -> f32 {
+        f32::from(self.width()) * f32::from(self.height()) / f32::from(Self::FULL).powi(2)
+    }
+
+    /// Whether the two share at least half of the smaller one.
+    pub fn coincides(self, other: Self) -> bool {
+        let shared = Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        };
+        let smaller = self.share_of_page().min(other.share_of_page());
+        self.overlaps(other) && 2.0 * shared.share_of_page() >= smaller
     }
 
     /// Whether the two share any of the page.

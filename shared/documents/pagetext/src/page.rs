@@ -21,6 +21,9 @@ pub struct Page {
     pub words: Vec<Word>,
     /// Whether words that are only pixels were looked for.
     pub pictures: Pictures,
+    /// Where its pictures are. A word that lies on one has only a rough place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub picture_areas: Vec<Area>,
     /// How many words lie under a box that someone drew over them. They are not in `text`.
     pub covered_words: u32,
 }
@@ -66,6 +69,8 @@ impl Page {
     pub fn typed(text: &str) -> Self {
         const MARGIN: usize = 4;
         const TAB: usize = 8;
+        /// A word that would start beyond this column starts a new row, so that a paragraph stays legible.
+        const LAST_COLUMN: usize = 110;
         // Each word's bytes, line, first column and last column.
         let mut cells: Vec<(Range<usize>, usize, Range<usize>)> = Vec::new();
         let (mut line, mut column) = (0, 0);
@@ -80,6 +85,9 @@ impl Page {
                     (bytes.end, columns.end) = (end, column);
                 }
                 _ => {
+                    if column > LAST_COLUMN {
+                        (line, column) = (line + 1, 0);
+                    }
                     cells.push((at..end, line, column..column + 1));
                     column += 1;
                 }
@@ -106,6 +114,7 @@ impl Page {
             text: text.to_owned(),
             words: words.collect(),
             pictures: Pictures::None,
+            picture_areas: Vec::new(),
             covered_words: 0,
         }
     }
@@ -126,6 +135,7 @@ impl PageBuilder {
             text: String::new(),
             words: Vec::new(),
             pictures: Pictures::None,
+            picture_areas: Vec::new(),
             covered_words: 0,
         };
         Self { page }

@@ -8,11 +8,11 @@ mod sampling;
 use std::fmt;
 
 use hayro::kurbo::{Affine, Rect};
-use pagetext::Unreadable;
+use pagetext::{Page, Pictures, Unreadable};
 
 pub use self::models::{BadModel, ModelFiles};
 use self::{detection::Detector, recognition::Recogniser, sampling::Strip};
-use crate::{layout::Run, picture::Picture};
+use crate::{layout::{Run, arrange}, picture::Picture};
 
 /// A letter-size page at about 250 dots to the inch. More would only cost time.
 pub(crate) const MOST_USEFUL_PIXELS: f64 = 6e6;
@@ -38,6 +38,12 @@ impl Ocr {
             detector: Detector::new(detection)?,
             recogniser: Recogniser::new(recognition, alphabet)?,
         })
+    }
+
+    /// The words that can be seen in `picture`, whatever text its page has.
+    pub fn read_picture(&self, picture: &Picture) -> Result<Page, Unreadable> {
+        let runs = self.read(picture, picture.size().to_rect(), &|_| true)?;
+        Ok(arrange(&runs, picture.size()).finish(Pictures::Recognised, 0))
     }
 
     /// The lines in `picture`, which shows the part `shown` of a page. Only lines whose place on the

@@ -13,16 +13,17 @@ use hayro::{
     hayro_interpret::{
         Context, InterpreterCache, InterpreterSettings, RenderContent, TransformExt, interpret_page,
     },
-    hayro_syntax::{self, object::Stream, page::Page},
+    hayro_syntax::{self, object::{Name, Object, Stream}, page::Page},
     kurbo::{Rect, Size},
 };
-use pagetext::{Pictures, Unreadable};
+use pagetext::{Area, Pictures, Unreadable};
 
 use self::{
     annotations::Undrawn,
     marks::{Marks, PatchKind},
 };
 use crate::{
+    cast::single,
     layout::{Run, arrange},
     ocr::{self, Ocr},
     picture::{Picture, scale_for},
@@ -59,6 +60,17 @@ impl Pdf {
 
     pub(crate) fn page_count(&self) -> usize {
         self.0.borrow_owner().pages().len()
+    }
+
+    pub(crate) fn each_stream(&self, visit: &mut dyn FnMut(&[u8])) -> Result<(), Unreadable> {
+        let streams = self.0.borrow_owner().objects().into_iter().filter_map(Object::into_stream);
+        for stream in streams {
+            if stream.dict().get::<Name>("Subtype").is_none_or(|it| &*it != b"Image") {
+                let damaged = |_| Unreadable::Damaged("a stream cannot be decoded".into());
+                visit(&stream.decoded().map_err(damaged)?);
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn read(
@@ -139,7 +151,24 @@ impl<'a, 'c> Surveyed<'a, 'c> {
                 Pictures::Recognised
             }
         };
-        Ok(arrange(&runs, bounds.size()).finish(pictures, covered_words))
+        let mut page = arrange(&runs, bounds.size()).finish(pictures, covered_words);
+        page.picture_areas = areas_of(&places, bounds.size());
+        Ok(page)
+    }
+}
+
+/// `places` as parts of a page of this `size`. Many are given as one that holds them all.
+fn areas_of(places: &[Rect], size: Size) -> Vec<Area> {
+    const MOST_AREAS: usize = 16;
+    let areas = places.iter().map(|place| {
+        let Rect { x0, y0, x1, y1 } = *place;
+        let edges = [x0 / size.width, y0 / size.height, x1 / size.width, y1 / size.height];
+        Area::from_fractions(edges.map(single))
+    });
+    if places.len() > MOST_AREAS {
+        areas.reduce(Area::union).into_iter().collect()
+    } else {
+        areas.collect()
     }
 }
 

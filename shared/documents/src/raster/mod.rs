@@ -5,7 +5,7 @@ mod photo;
 mod sheet;
 mod tiff;
 
-use pagetext::{Page, Pictures, Unreadable};
+use pagetext::{Area, Page, Pictures, Unreadable};
 
 use self::{sheet::Sheet, tiff::Tiff};
 use crate::{
@@ -40,12 +40,16 @@ impl Raster {
 
     pub(crate) fn read(&self, index: usize, ocr: Option<&Ocr>) -> Result<Page, Unreadable> {
         let size = self.sheets[index].upright_size();
-        let Some(ocr) = ocr else {
-            return Ok(arrange(&[], size).finish(Pictures::Unread, 0));
+        let mut page = match ocr {
+            None => arrange(&[], size).finish(Pictures::Unread, 0),
+            Some(ocr) => {
+                let picture = self.scaled(index, scale_for(size, ocr::MOST_USEFUL_PIXELS))?;
+                let runs = ocr.read(&picture, size.to_rect(), &|_| true)?;
+                arrange(&runs, size).finish(Pictures::Recognised, 0)
+            }
         };
-        let picture = self.scaled(index, scale_for(size, ocr::MOST_USEFUL_PIXELS))?;
-        let runs = ocr.read(&picture, size.to_rect(), &|_| true)?;
-        Ok(arrange(&runs, size).finish(Pictures::Recognised, 0))
+        page.picture_areas = vec![Area::PAGE];
+        Ok(page)
     }
 
     pub(crate) fn draw(&self, index: usize, longest_side: f64) -> Result<Picture, Unreadable> {

@@ -10,9 +10,9 @@ use screening::findings::Findings;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::references::{DocumentId, bad_cursor, length_in_reply};
 use crate::{
     Call, Definition, Failure, LONGEST_REPLY, Tool,
+    families::common::{DocumentId, bad_cursor, length_in_reply},
     schema::{QuestionName, words::schema_of_words},
 };
 

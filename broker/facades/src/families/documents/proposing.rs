@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use screening::findings::{Findings, NamedQuestion};
 use serde::{Deserialize, Serialize};
 
-use super::references::{ALREADY_PROPOSED, DocumentId, NOT_RELEASED, QUOTE_NOT_FOUND};
-use crate::{Call, Definition, Failure, Tool, schema::QuestionName};
+use super::references::{ALREADY_PROPOSED, NOT_RELEASED, QUOTE_NOT_FOUND};
+use crate::{Call, Definition, Failure, Tool, families::common::DocumentId, schema::QuestionName};
 
 /// In characters.
 const LONGEST_NOTE: usize = 300;

@@ -7,10 +7,9 @@ use locker::{AssistantView, PageRequest};
 use schemars::JsonSchema;
 use screening::findings::Findings;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::references::{BUSY, DocumentId, NOT_RELEASED, bad_cursor, length_in_reply};
-use crate::{Call, Definition, Failure, LONGEST_REPLY, Tool, schema::words::schema_of_words};
+use super::references::NOT_RELEASED;
+use crate::{Call, Definition, Failure, LONGEST_REPLY, Tool, families::common::{BUSY, DocumentId, EndingWord, bad_cursor, length_in_reply}};
 
 /// In characters.
 const LONGEST_REASON: usize = 300;
@@ -38,12 +37,6 @@ pub(super) struct Decision {
     #[schemars(with = "EndingWord")]
     status: Ending,
 }
-
-enum EndingWord {}
-schema_of_words!(
-    EndingWord,
-    [Ending::Approved, Ending::Refused, Ending::Cancelled, Ending::TimedOut].map(|it| json!(it))
-);
 
 impl Tool for RequestDisclosure {
     type Input = Request;

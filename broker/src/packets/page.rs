@@ -1,0 +1,120 @@
+//! The Packet page: the form that starts one, or its three steps.
+
+use std::{cell::Cell, rc::Rc};
+
+use packet::{Basis, Contents, Draft, Stopped};
+use ui::{ConfirmedButton, Notice, Progress, Tone, use_watched};
+use yew::prelude::*;
+
+use super::{
+    choosing::Choosing,
+    finishing::Finishing,
+    marking::Marking,
+    starting::Starting,
+    state::{PacketState, editor, packet, restore, set_draft},
+    workshop::with_facts,
+};
+use crate::{
+    lazy::lazy_view,
+    private::{Confidential, Private},
+    state::{OpenCase, use_case},
+};
+
+lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in documents { html!(<PacketPage {case} />) });
+
+/// Equal only to itself, so that comparing it costs nothing.
+#[derive(Clone)]
+pub(super) struct Shown(pub Rc<Contents>);
+
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct PageProps {
+    case: Rc<OpenCase>,
+}
+
+#[component]
+fn PacketPage(PageProps { case }: &PageProps) -> Html {
+    use_case(case);
+    let state = case.feature::<PacketState>();
+    use_watched(&state.changed);
+    let restored = use_watched(&state.restored);
+    use_effect_with(case.clone(), |case| {
+        let case = case.clone();
+        web::spawn(async move { restore(&case).await });
+    });
+    match (packet(case).draft(), restored) {
+        (Some(draft), _) => {
+            let basis = Rc::new(with_facts(case, |facts| Basis::new(Draft::clone(&draft), facts)));
+            html!(<Steps case={case.clone()} {basis} />)
+        }
+        (None, None) => html!(<Progress label="Opening the packet" />),
+        (None, Some(restored)) => html! {
+            <>
+                if let Err(error) = restored {
+                    <Notice tone={Tone::Warning} title="An unfinished packet could not be opened">
+                        {error.to_string()}{" Starting a new one replaces it."}
+                    </Notice>
+                }
+                <Starting case={case.clone()} />
+            </>
+        },
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct StepsProps {
+    case: Rc<OpenCase>,
+    basis: Rc<Basis>,
+}
+
+#[component]
+fn Steps(StepsProps { case, basis }: &StepsProps) -> Html {
+    let (marked, page) = (use_state(|| None::<Result<Shown, Stopped>>), use_state(|| 0));
+    use_effect_with(basis.clone(), {
+        let (packet, marked) = (packet(case), marked.setter());
+        move |_| {
+            let is_wanted = Rc::new(Cell::new(true));
+            let still_wanted = is_wanted.clone();
+            web::spawn(async move {
+                let contents = packet.contents().await;
+                if still_wanted.get() {
+                    marked.set(Some(contents.map(Shown)));
+                }
+            });
+            move || is_wanted.set(false)
+        }
+    });
+    let shown = (*marked).clone().and_then(Result::ok);
+    let (onedit, turn) = (editor(case), page.setter());
+    let onturn = Callback::from(move |index| turn.set(index));
+    let discard = {
+        let case = case.clone();
+        move |()| set_draft(&case, None)
+    };
+    html! {
+        <>
+            <div class="spread">
+                <h2>{"A packet for "}<Private>{&basis.draft.recipient}</Private></h2>
+                <ConfirmedButton label="Discard the packet" title="Discard this packet?" action="Discard it" danger=true onconfirm={discard}>
+                    <p>{"Its marks are erased, and you can start one for another recipient. The documents stay."}</p>
+                </ConfirmedButton>
+            </div>
+            <Confidential>
+                <Choosing case={case.clone()} basis={basis.clone()} shown={shown.clone()} onedit={onedit.clone()} />
+                {match &*marked {
+                    None => html!(<Progress label="Looking for personal data" />),
+                    Some(Err(error)) => html!(<Notice tone={Tone::Bad}>{error.to_string()}</Notice>),
+                    Some(Ok(shown)) => html! {
+                        <Marking case={case.clone()} basis={basis.clone()} shown={shown.clone()} page={*page} onturn={onturn.clone()} {onedit} />
+                    },
+                }}
+            </Confidential>
+            if let Some(shown) = shown { <Finishing case={case.clone()} {shown} {onturn} /> }
+        </>
+    }
+}
