@@ -35,6 +35,10 @@ missing_packages() {
         echo fontconfig fonts-liberation
     # Papers in Chinese need a font that has its characters.
     [[ $OSTYPE == darwin* || -n $(fc-list :lang=zh-cn 2>/dev/null) ]] || echo fonts-wqy-microhei
+    # Programs that we did not write check the redacted PDFs.
+    have pdftotext || echo poppler-utils
+    have qpdf || echo qpdf
+    have tesseract || echo tesseract-ocr
     have openssl || echo openssl
     have shellcheck || echo shellcheck
     have git || echo git

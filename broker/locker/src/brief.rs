@@ -3,7 +3,11 @@
 
 use std::fmt::Write;
 
-use attest::{calendar::Day, question::Question, text::{Language::En, counted}};
+use attest::{
+    calendar::Day,
+    question::Question,
+    text::{Language::En, counted},
+};
 use casework::{
     documents::{Disclosed, Disclosure, DisclosureCounts, Locker},
     history::History,
@@ -241,13 +245,12 @@ fn document_disclosures(disclosures: &[Disclosure]) -> Section {
             .then(|| format!("The assistant wrote: “{}”", disclosure.words));
         // A brief goes into packets, and one recipient has no need to know of another.
         let what = match &disclosure.what {
-            Disclosed::Packet(packet) => format!("Exported a packet of {}", counted(packet.pages, "page")),
+            Disclosed::Packet(packet) => {
+                format!("Exported a packet of {}", counted(packet.pages, "page"))
+            }
             _ => disclosure.to_string(),
         };
-        Item {
-            text: format!("{what}. ({})", disclosure.at),
-            details: words.into_iter().collect(),
-        }
+        Item { text: format!("{what}. ({})", disclosure.at), details: words.into_iter().collect() }
     };
     Section {
         title: "What has left the documents",

@@ -39,7 +39,12 @@ pub struct CaseFacts<'a> {
 
 impl<'a> CaseFacts<'a> {
     /// `today` is by the caseworker's calendar.
-    pub fn new(applicant: &'a Applicant, findings: &'a Findings, history: &'a History, today: Day) -> Self {
+    pub fn new(
+        applicant: &'a Applicant,
+        findings: &'a Findings,
+        history: &'a History,
+        today: Day,
+    ) -> Self {
         Self { applicant, findings, history, today }
     }
 
@@ -102,12 +107,15 @@ pub struct Contents {
 impl Contents {
     /// `scanned` has the pages of all the documents of `basis`, in order.
     pub fn new(basis: Basis, scanned: &[Rc<ScannedPage>], case: CaseFacts, now: Timestamp) -> Self {
-        let pages_of = |it: &Document| (1..=it.pages).filter_map(|page| it.place(page)).collect::<Vec<_>>();
+        let pages_of =
+            |it: &Document| (1..=it.pages).filter_map(|page| it.place(page)).collect::<Vec<_>>();
         let places: Vec<Place> = basis.documents.iter().flat_map(pages_of).collect();
         let Applicant { name, other_surnames, .. } = case.applicant;
         let names = format!("{name} {other_surnames}");
         let marker = Marker::new(&basis.draft.choices, &names, scanned.iter().map(Rc::as_ref));
-        let mark = |(place, page): (&Place, &Rc<_>)| marker.mark(&Draft::page_name(*place), page.clone());
+        let mark = |(place, page): (&Place, &Rc<ScannedPage>)| {
+            marker.mark(&Draft::page_name(*place), page.clone())
+        };
         let documents: Vec<_> = places.iter().zip(scanned).map(mark).collect();
 
         // The brief quotes only what the packet's own pages show.
@@ -146,7 +154,8 @@ impl Contents {
     pub fn unchecked_pictures(&self) -> Vec<usize> {
         let is_unchecked = |index: &usize| {
             let is_looked_at = |(_, place)| self.basis.draft.looked_at.contains(&place);
-            self.pages[*index].has_unread_picture() && !self.source(*index).is_some_and(is_looked_at)
+            self.pages[*index].has_unread_picture()
+                && !self.source(*index).is_some_and(is_looked_at)
         };
         (0..self.pages.len()).filter(is_unchecked).collect()
     }
@@ -177,7 +186,8 @@ impl Contents {
         let own = [("Cover", true), ("Brief", draft.with_brief), ("Receipt", draft.with_receipt)];
         entry.parts.extend(own.into_iter().filter(|it| it.1).map(|it| it.0.to_owned()));
         entry.parts.extend(self.basis.documents.iter().map(Document::title));
-        let is_kept = |kind: &Kind| self.marks().any(|it| !it.is_removed && it.kind() == Some(*kind));
+        let is_kept =
+            |kind: &Kind| self.marks().any(|it| !it.is_removed && it.kind() == Some(*kind));
         entry.kept.extend(Kind::ALL.into_iter().filter(is_kept).map(|kind| kind.name().to_owned()));
         entry.pages = self.pages.len();
         entry.removed = self.removals();
@@ -196,7 +206,9 @@ fn scan_front(paragraphs: &[(typeset::Style, String)], case: CaseFacts) -> Vec<S
         let mut scanned = ScannedPage::new(&detector, page);
         // The case's id names nobody, and ties the packet to its receipt.
         let text = &scanned.page.text;
-        scanned.findings.retain(|it| it.kind == Kind::Person || !id.contains(&text[it.bytes.clone()]));
+        scanned
+            .findings
+            .retain(|it| it.kind == Kind::Person || !id.contains(&text[it.bytes.clone()]));
         scanned
     };
     typeset::pages(paragraphs).into_iter().map(scan).collect()

@@ -39,8 +39,12 @@ impl Preset {
     /// What it comes to, as a sentence.
     pub fn description(self) -> &'static str {
         match self {
-            Self::ProgramOffice => "A program office: keeps the applicant's name, amounts and dates",
-            Self::Landlord => "A landlord: keeps the applicant's name and dates, with no brief or receipt",
+            Self::ProgramOffice => {
+                "A program office: keeps the applicant's name, amounts and dates"
+            }
+            Self::Landlord => {
+                "A landlord: keeps the applicant's name and dates, with no brief or receipt"
+            }
             Self::Auditor => "An auditor: keeps amounts and dates, and no identity",
         }
     }

@@ -41,9 +41,14 @@ fn cover(applicant: &str, Basis { draft, documents, brief }: &Basis) -> Vec<(Sty
     }
 
     let mut parts = Vec::from_iter(draft.with_brief.then(|| "The case brief".to_owned()));
-    parts.extend(documents.iter().map(|it| format!("{}, {}", it.title(), counted(it.pages, "page"))));
+    parts.extend(
+        documents.iter().map(|it| format!("{}, {}", it.title(), counted(it.pages, "page"))),
+    );
     if draft.with_receipt {
-        parts.push("The receipt, attached as a file. Anyone can check it against the agencies' keys.".into());
+        parts.push(
+            "The receipt, attached as a file. Anyone can check it against the agencies' keys."
+                .into(),
+        );
     }
     if !parts.is_empty() {
         cover.push((Style::Heading, "In this packet".into()));

@@ -63,7 +63,8 @@ impl Questions {
     }
 
     pub(crate) fn decide(&self, question: &Rc<Question>, ending: Ending) {
-        if let Some(waiting) = self.0.borrow_mut().take_if(|it| Rc::ptr_eq(&it.question, question)) {
+        if let Some(waiting) = self.0.borrow_mut().take_if(|it| Rc::ptr_eq(&it.question, question))
+        {
             // Sending fails only if the call is gone, and then nobody needs the decision.
             let _ = waiting.decision.send(ending);
         }

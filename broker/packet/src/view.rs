@@ -124,8 +124,10 @@ impl AssistantView {
         is_cancelled: impl Fn() -> bool + 'static,
     ) -> Result<(Ending, Option<String>), Stopped> {
         let findings = self.findings()?;
-        let Listed { place, kind, mark, .. } = findings.get(finding).ok_or(Stopped::NoSuchFinding)?;
-        let question = Question::Value { mark: mark.clone(), place: *place, reason: reason.clone() };
+        let Listed { place, kind, mark, .. } =
+            findings.get(finding).ok_or(Stopped::NoSuchFinding)?;
+        let question =
+            Question::Value { mark: mark.clone(), place: *place, reason: reason.clone() };
         let ending = self.ask(question, is_cancelled).await?;
         let is_decision = matches!(ending, Ending::Approved | Ending::Refused);
         let actor = if is_decision { Actor::Caseworker } else { Actor::Assistant };
@@ -147,7 +149,10 @@ impl AssistantView {
     }
 
     /// Shows the caseworker what the plan changes. If they approve, it is applied and the PDF is made.
-    pub async fn apply(&self, is_cancelled: impl Fn() -> bool + 'static) -> Result<Ending, Stopped> {
+    pub async fn apply(
+        &self,
+        is_cancelled: impl Fn() -> bool + 'static,
+    ) -> Result<Ending, Stopped> {
         let draft = self.draft()?;
         let mut planned = self.planned(draft.clone())?;
         let contents = self.packet.contents().await?;
@@ -176,7 +181,10 @@ impl AssistantView {
     }
 
     /// Asks the caseworker to export the verified packet. The file goes to them.
-    pub async fn export(&self, is_cancelled: impl Fn() -> bool + 'static) -> Result<Ending, Stopped> {
+    pub async fn export(
+        &self,
+        is_cancelled: impl Fn() -> bool + 'static,
+    ) -> Result<Ending, Stopped> {
         let Step::Verified(verified) = self.packet.step() else { return Err(Stopped::Outdated) };
         let ending = self.ask(Question::Export(verified.clone()), is_cancelled).await?;
         if ending == Ending::Approved {
@@ -198,7 +206,11 @@ impl AssistantView {
         self.packet.workshop.changed();
     }
 
-    async fn ask(&self, question: Question, is_cancelled: impl Fn() -> bool + 'static) -> Result<Ending, Stopped> {
+    async fn ask(
+        &self,
+        question: Question,
+        is_cancelled: impl Fn() -> bool + 'static,
+    ) -> Result<Ending, Stopped> {
         let decision = self.packet.questions.ask(question, Box::new(is_cancelled))?;
         self.packet.workshop.changed();
         Ok(decision.await)
@@ -216,7 +228,8 @@ impl AssistantView {
     /// `draft` with the plan applied.
     fn planned(&self, mut draft: Draft) -> Result<Draft, Stopped> {
         let findings = self.findings()?;
-        let plan = self.scan.borrow().as_ref().and_then(|scan| scan.plan.clone()).unwrap_or_default();
+        let plan =
+            self.scan.borrow().as_ref().and_then(|scan| scan.plan.clone()).unwrap_or_default();
         for (kind, is_removed) in plan.kinds {
             draft.choices.set_kind(kind, is_removed);
             draft.choices.keeps_applicant &= !(kind == Kind::Person && is_removed);

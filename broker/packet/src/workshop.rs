@@ -56,7 +56,9 @@ pub enum Stopped {
     #[error("The marks or the case have changed, so the packet must be made again.")]
     Outdated,
     /// This many pages have a picture that nobody has checked.
-    #[error("OCR has not read the pictures on {0} of the pages. The caseworker must look at each, and say so.")]
+    #[error(
+        "OCR has not read the pictures on {0} of the pages. The caseworker must look at each, and say so."
+    )]
     UncheckedPictures(usize),
     /// The chosen documents have this many pages.
     #[error("The documents have {0} pages, and a packet takes {MOST_PAGES}. Choose fewer.")]

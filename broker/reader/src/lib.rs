@@ -42,8 +42,14 @@ impl Reader {
         let request = message.get(0).as_string().unwrap_or_default();
         let bytes = |position| Uint8Array::new(&message.get(position)).to_vec();
         let Ok(reading) = serde_json::from_str(&request) else {
-            let request: RedactionRequest = serde_json::from_str(&request).map_err(JsError::from)?;
-            return self.redacting.answer(request, self.document.as_ref(), self.ocr.as_ref(), || bytes(1));
+            let request: RedactionRequest =
+                serde_json::from_str(&request).map_err(JsError::from)?;
+            return self.redacting.answer(
+                request,
+                self.document.as_ref(),
+                self.ocr.as_ref(),
+                || bytes(1),
+            );
         };
         match reading {
             ReaderRequest::Open { password } => {

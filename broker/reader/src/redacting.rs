@@ -29,7 +29,8 @@ impl Redacting {
         let too_soon = || JsError::new("No file is open.");
         match request {
             RedactionRequest::AddPage { page, original, in_grey } => {
-                let original = original.map(|index| Ok::<_, JsError>((document.ok_or_else(too_soon)?, index)));
+                let original =
+                    original.map(|index| Ok::<_, JsError>((document.ok_or_else(too_soon)?, index)));
                 reply(&self.writer.add_page(&page, original.transpose()?, in_grey))
             }
             RedactionRequest::Finish { attachment } => {
@@ -43,7 +44,9 @@ impl Redacting {
                 let opened = Verifier::open(file(), expectations);
                 reply(&opened.map(|verifier| self.verifier = Some(verifier)))
             }
-            RedactionRequest::VerifyPage => reply(&self.verifier.as_mut().ok_or_else(too_soon)?.check_page(ocr)),
+            RedactionRequest::VerifyPage => {
+                reply(&self.verifier.as_mut().ok_or_else(too_soon)?.check_page(ocr))
+            }
             RedactionRequest::FinishVerifying => {
                 reply(&Ok::<_, Unreadable>(self.verifier.take().ok_or_else(too_soon)?.finish()))
             }

@@ -104,7 +104,12 @@ fn spell(text: &str) -> (Vec<Letter>, String) {
         });
         word += usize::from(!continues_word);
         let bytes = at..at + letter.len_utf8();
-        letters.push(Letter { bytes: bytes.clone(), plain_start: plain.len(), word, follows_removal });
+        letters.push(Letter {
+            bytes: bytes.clone(),
+            plain_start: plain.len(),
+            word,
+            follows_removal,
+        });
         if letter.is_ascii() {
             plain.push(letter.to_ascii_lowercase());
         } else {

@@ -142,7 +142,11 @@ pub struct Report {
 impl Report {
     /// An empty report on `file`, which passes only once its text has been checked.
     pub fn on(file: &[u8]) -> Self {
-        Self { sha256: Sha256::digest(file).into(), faults: BTreeSet::new(), checked: BTreeSet::new() }
+        Self {
+            sha256: Sha256::digest(file).into(),
+            faults: BTreeSet::new(),
+            checked: BTreeSet::new(),
+        }
     }
 
     /// Whether the file may leave.
@@ -203,7 +207,9 @@ impl fmt::Display for Fault {
                 formatter,
                 "No kept word was found in the file's {layer}, so finding no removed one proves nothing."
             ),
-            Self::WrongPages => formatter.write_str("The file does not have the pages that were marked."),
+            Self::WrongPages => {
+                formatter.write_str("The file does not have the pages that were marked.")
+            }
         }
     }
 }

@@ -104,7 +104,8 @@ impl Typesetter {
 
     fn put(&mut self, word: &str, left: f32, size: f32) {
         let (right, bottom) = (left + size * ems(word), self.top + size * LINE_HEIGHT);
-        let area = Area::from_fractions([left / WIDTH, self.top / HEIGHT, right / WIDTH, bottom / HEIGHT]);
+        let area =
+            Area::from_fractions([left / WIDTH, self.top / HEIGHT, right / WIDTH, bottom / HEIGHT]);
         self.page().word(word, area);
     }
 

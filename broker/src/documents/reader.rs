@@ -49,7 +49,10 @@ pub(crate) struct Reader {
 
 impl Reader {
     /// Starts a worker for `file`. Gives the file's format and its number of pages too.
-    pub(crate) async fn open(file: &Blob, password: Option<String>) -> Result<(Self, Format, usize), ReadError> {
+    pub(crate) async fn open(
+        file: &Blob,
+        password: Option<String>,
+    ) -> Result<(Self, Format, usize), ReadError> {
         #[expect(clippy::cast_precision_loss, reason = "the limit is far below 2^53")]
         if file.size() > pagetext::MOST_BYTES as f64 {
             return Err(Unreadable::TooLarge.into());
@@ -60,7 +63,11 @@ impl Reader {
     }
 
     /// Opens `file` in place of any that is open.
-    pub(crate) async fn switch_to(&mut self, file: &Blob, password: Option<String>) -> Result<(Format, usize), ReadError> {
+    pub(crate) async fn switch_to(
+        &mut self,
+        file: &Blob,
+        password: Option<String>,
+    ) -> Result<(Format, usize), ReadError> {
         let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| ReadError::Moved)?;
         result(&self.send(&ReaderRequest::Open { password }, &[bytes]).await?)
     }
@@ -79,7 +86,8 @@ impl Reader {
     pub(crate) async fn start() -> Result<Self, ReadError> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options(&setup().reader.worker, &options).map_err(|_| ReadError::NotLoaded)?;
+        let worker = Worker::new_with_options(&setup().reader.worker, &options)
+            .map_err(|_| ReadError::NotLoaded)?;
         let (on_message, replies) = mpsc::unbounded();
         let on_error = on_message.clone();
         let listeners = [

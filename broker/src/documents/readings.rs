@@ -62,7 +62,8 @@ impl Loaded {
             return scanned;
         }
         let (detector, mut scanned) = (detector_for(&case.applicant), Vec::new());
-        self.each_page(|page| scanned.push(Rc::new(ScannedPage::new(&detector, page.clone())))).await;
+        self.each_page(|page| scanned.push(Rc::new(ScannedPage::new(&detector, page.clone()))))
+            .await;
         self.scanned.get_or_init(|| scanned)
     }
 

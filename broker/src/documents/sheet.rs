@@ -76,12 +76,11 @@ impl Painter {
             return Ok(None);
         }
         // It is put back only after a success, so a worker that has failed is not used again.
-        let mut reader = match kept.take() {
-            Some(reader) => reader,
-            None => {
-                let file = readings::file(case, document).await?;
-                Reader::open(&file, loaded.reading.password.clone()).await?.0
-            }
+        let mut reader = if let Some(reader) = kept.take() {
+            reader
+        } else {
+            let file = readings::file(case, document).await?;
+            Reader::open(&file, loaded.reading.password.clone()).await?.0
         };
         let picture = reader.draw(number - 1, LONGEST_SIDE).await?;
         *kept = Some(reader);

@@ -69,7 +69,8 @@ pub(super) fn Viewer(ViewerProps { case, document, loaded, spot, query }: &Viewe
         let loaded = loaded.clone();
         move |area| selection::pointed_at(place, loaded.reading.page(place.page)?, area)
     });
-    let original = Some(Original { case: case.clone(), document: *document, loaded: loaded.clone() });
+    let original =
+        Some(Original { case: case.clone(), document: *document, loaded: loaded.clone() });
     html! {
         <section class="card" aria-labelledby="viewer">
             <div class="spread">

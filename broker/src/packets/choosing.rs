@@ -31,7 +31,8 @@ pub(super) fn Choosing(props: &ChoosingProps) -> Html {
     let kind = |kind: Kind| {
         let found = shown.iter().flat_map(|it| it.0.marks()).filter(|it| it.kind() == Some(kind));
         let label = format!("{} ({})", kind.label(), found.count());
-        let onchange = onedit.reform(move |on| -> Edit { Box::new(move |it| it.choices.set_kind(kind, on)) });
+        let onchange =
+            onedit.reform(move |on| -> Edit { Box::new(move |it| it.choices.set_kind(kind, on)) });
         html!(<Checkbox {label} checked={draft.choices.removes_kind(kind)} {onchange} />)
     };
     let set_documents = onedit.reform(|files| -> Edit { Box::new(move |it| it.documents = files) });
@@ -83,7 +84,8 @@ fn Terms(TermsProps { terms, shown, onedit }: &TermsProps) -> Html {
     };
     let item = |term: &String| {
         let marks = shown.iter().flat_map(|it| it.0.marks());
-        let places = marks.filter(|it| it.kind().is_none() && plain(&it.text) == plain(term)).count();
+        let places =
+            marks.filter(|it| it.kind().is_none() && plain(&it.text) == plain(term)).count();
         let dropped = term.clone();
         let onclick = onedit.reform(move |_: MouseEvent| -> Edit {
             let term = dropped.clone();

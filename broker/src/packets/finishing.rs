@@ -28,13 +28,19 @@ pub(super) struct FinishingProps {
 }
 
 #[component]
-pub(super) fn Finishing(FinishingProps { case, shown: Shown(contents), onturn }: &FinishingProps) -> Html {
+pub(super) fn Finishing(
+    FinishingProps { case, shown: Shown(contents), onturn }: &FinishingProps,
+) -> Html {
     use_case(case);
     let (state, packet, task) = (case.feature::<PacketState>(), packet(case), use_task());
     use_watched(&state.changed);
     let (progress, failure) = (use_watched(&state.progress), use_watched(&state.failure));
     let step = packet.step();
-    let label = if matches!(step, Step::Verified(_)) { "Export the packet" } else { "Make and verify the packet" };
+    let label = if matches!(step, Step::Verified(_)) {
+        "Export the packet"
+    } else {
+        "Make and verify the packet"
+    };
     let onclick = {
         let (task, step) = (task.clone(), step.clone());
         move |click: MouseEvent| {
@@ -83,7 +89,9 @@ pub(super) fn Finishing(FinishingProps { case, shown: Shown(contents), onturn }:
 async fn advance(packet: &packet::Packet, step: Step) -> Result<String, Stopped> {
     if let Step::Verified(verified) = step {
         packet.export(&verified).await?;
-        return Ok("The packet is saved, and the ledger has its hash. The file is not encrypted.".into());
+        return Ok(
+            "The packet is saved, and the ledger has its hash. The file is not encrypted.".into()
+        );
     }
     let verdict = match packet.make().await {
         Ok(_) => packet.verify().await,
@@ -97,7 +105,8 @@ async fn advance(packet: &packet::Packet, step: Step) -> Result<String, Stopped>
 
 /// What the verifier's pass does and does not show.
 pub(super) fn proof(Verified { contents, file, unseen_words, .. }: &Verified) -> Html {
-    let layers = if file.has_checked_pixels() { "text, raw data or pixels" } else { "text or raw data" };
+    let layers =
+        if file.has_checked_pixels() { "text, raw data or pixels" } else { "text or raw data" };
     let kept = contents.kept_by_assistant();
     html! {
         <>

@@ -49,7 +49,9 @@ pub(super) fn Marking(props: &MarkingProps) -> Html {
 
     let selected = (*chosen).clone().filter(|it| it.place == place);
     let mut marks = outlines(marked, place);
-    marks.extend(selected.iter().flat_map(|it| &it.areas).map(|&area| (sheet::Mark::Selected, area)));
+    marks.extend(
+        selected.iter().flat_map(|it| &it.areas).map(|&area| (sheet::Mark::Selected, area)),
+    );
     let choose = chosen.setter();
     let onselect = Callback::from(move |passage| choose.set(passage));
     let onpoint = onselect.reform({
@@ -91,7 +93,10 @@ pub(super) fn page_title(contents: &Contents, index: usize) -> String {
     match contents.source(index) {
         Some((document, place)) => format!("{}, page {}", document.title(), place.page),
         None if index == 0 => "The cover".into(),
-        None => format!("The {}, page {index}", if contents.basis.draft.with_brief { "brief" } else { "cover" }),
+        None => format!(
+            "The {}, page {index}",
+            if contents.basis.draft.with_brief { "brief" } else { "cover" }
+        ),
     }
 }
 
@@ -105,14 +110,19 @@ fn outlines(marked: &MarkedPage, place: Place) -> Vec<(sheet::Mark, Area)> {
     let removed = (0..page.words.len()).filter(|&word| marked.removes_word(word));
     let kept = marked.marks.iter().flat_map(|mark| mark.words.clone());
     let kept = kept.filter(|&word| !marked.removes_word(word));
-    let removed = Passage::of_words(place, page, removed).areas.into_iter().chain(marked.boxes.clone());
+    let removed =
+        Passage::of_words(place, page, removed).areas.into_iter().chain(marked.boxes.clone());
     let kept = Passage::of_words(place, page, kept).areas.into_iter();
-    removed.map(|it| (sheet::Mark::Removed, it)).chain(kept.map(|it| (sheet::Mark::Kept, it))).collect()
+    removed
+        .map(|it| (sheet::Mark::Removed, it))
+        .chain(kept.map(|it| (sheet::Mark::Kept, it)))
+        .collect()
 }
 
 fn pager(contents: &Contents, index: usize, onturn: &Callback<usize>) -> Html {
     let count = contents.pages.len();
-    let option = |index| format!("{} of {count}: {}", index + 1, page_title(contents, index)).into();
+    let option =
+        |index| format!("{} of {count}: {}", index + 1, page_title(contents, index)).into();
     let options: Vec<AttrValue> = (0..count).map(option).collect();
     let (previous, next) = (index.saturating_sub(1), (index + 1).min(count - 1));
     html! {

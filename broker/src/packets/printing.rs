@@ -8,7 +8,11 @@ use redaction::{proof::Report, worker::RedactionRequest};
 
 use super::state::PacketState;
 use crate::{
-    documents::{models, reader::{ReadError, Reader}, readings},
+    documents::{
+        models,
+        reader::{ReadError, Reader},
+        readings,
+    },
     state::OpenCase,
 };
 

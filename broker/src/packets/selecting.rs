@@ -43,7 +43,8 @@ pub(super) fn Selecting(props: &SelectingProps) -> Html {
     let black_out = marking(Rc::new(move |draft| draft.choices.boxes.extend(boxes.clone())));
 
     let place = *place;
-    let select_typed = onselect.reform(move |typed: [String; 4]| Some(Passage::new(place, vec![area(&typed)?])));
+    let select_typed =
+        onselect.reform(move |typed: [String; 4]| Some(Passage::new(place, vec![area(&typed)?])));
     let edge = |(index, label): (usize, &'static str)| {
         let (all, select_typed) = (edges.clone(), select_typed.clone());
         let oninput = move |text| {
@@ -80,7 +81,8 @@ pub(super) fn Selecting(props: &SelectingProps) -> Html {
 
 /// The area with these [`EDGES`], if they are numbers and leave it some size.
 fn area(typed: &[String; 4]) -> Option<Area> {
-    let [left, top, width, height] = typed.each_ref().map(|text| Some(f32::from(text.parse::<u8>().ok()?) / 100.0));
+    let [left, top, width, height] =
+        typed.each_ref().map(|text| Some(f32::from(text.parse::<u8>().ok()?) / 100.0));
     let area = Area::from_fractions([left?, top?, left? + width?, top? + height?]);
     (area.share_of_page() > 0.0).then_some(area)
 }

@@ -21,11 +21,13 @@ pub(super) struct StartingProps {
 #[component]
 pub(super) fn Starting(StartingProps { case }: &StartingProps) -> Html {
     let (recipient, preset) = (use_state(String::new), use_state(|| 0));
-    let chosen = use_state(|| case.locker().documents.iter().map(|it| it.file).collect::<BTreeSet<_>>());
+    let chosen =
+        use_state(|| case.locker().documents.iter().map(|it| it.file).collect::<BTreeSet<_>>());
     let is_too_long = recipient.chars().count() > LONGEST_RECIPIENT;
     let onsubmit = {
         let (case, preset, chosen) = (case.clone(), Preset::ALL[*preset], (*chosen).clone());
-        let recipient = Some(recipient.trim()).filter(|it| !it.is_empty()).unwrap_or(preset.recipient());
+        let recipient =
+            Some(recipient.trim()).filter(|it| !it.is_empty()).unwrap_or(preset.recipient());
         let draft = Draft::new(recipient.to_owned(), preset, chosen);
         move |()| {
             if !is_too_long {
@@ -33,9 +35,11 @@ pub(super) fn Starting(StartingProps { case }: &StartingProps) -> Html {
             }
         }
     };
-    let error = is_too_long.then(|| AttrValue::from(format!("Use at most {LONGEST_RECIPIENT} characters.")));
+    let error = is_too_long
+        .then(|| AttrValue::from(format!("Use at most {LONGEST_RECIPIENT} characters.")));
     let options: Vec<_> = Preset::ALL.map(|it| AttrValue::Static(it.description())).into();
-    let (set_recipient, set_preset, set_chosen) = (recipient.setter(), preset.setter(), chosen.setter());
+    let (set_recipient, set_preset, set_chosen) =
+        (recipient.setter(), preset.setter(), chosen.setter());
     html! {
         <section class="card" aria-labelledby="packet">
             <h2 id="packet">{"Make a redacted packet"}</h2>
@@ -52,7 +56,11 @@ pub(super) fn Starting(StartingProps { case }: &StartingProps) -> Html {
 }
 
 /// A checkbox for each of the case's documents.
-pub(super) fn document_choices(case: &OpenCase, chosen: &BTreeSet<Hash>, onchange: &Callback<BTreeSet<Hash>>) -> Html {
+pub(super) fn document_choices(
+    case: &OpenCase,
+    chosen: &BTreeSet<Hash>,
+    onchange: &Callback<BTreeSet<Hash>>,
+) -> Html {
     let locker = case.locker();
     let toggle = |file: Hash| {
         let chosen = chosen.clone();

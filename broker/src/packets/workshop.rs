@@ -7,7 +7,9 @@ use std::{
 
 use casework::{StorageError, history::Occurrence};
 use futures_util::future::abortable;
-use packet::{Basis, CaseFacts, Contents, Draft, Listed, MOST_PAGES, Made, Stopped, Work, Workshop};
+use packet::{
+    Basis, CaseFacts, Contents, Draft, Listed, MOST_PAGES, Made, Stopped, Work, Workshop,
+};
 use redaction::proof::{Report, VerifiedPacket};
 use screening::ledger::Actor;
 use ui::{
@@ -69,7 +71,9 @@ impl Workshop for BrowserWorkshop {
     }
 
     fn check_releases(&self) -> Work<'_, ()> {
-        Box::pin(async move { self.case()?.screener.check_releases().await.map(drop).map_err(stopped) })
+        Box::pin(
+            async move { self.case()?.screener.check_releases().await.map(drop).map_err(stopped) },
+        )
     }
 
     fn save(&self, draft: Option<Draft>) -> Work<'_, ()> {
@@ -136,7 +140,11 @@ fn start_marking(case: Rc<OpenCase>, draft: Draft) -> Result<Job<Rc<Contents>>, 
     Ok(Box::pin(async move { mark(&case, draft).await }))
 }
 
-#[allow(clippy::unnecessary_wraps, clippy::needless_pass_by_value, reason = "`wasm_split` needs both")]
+#[allow(
+    clippy::unnecessary_wraps,
+    clippy::needless_pass_by_value,
+    reason = "`wasm_split` needs both"
+)]
 #[wasm_split(documents, fallible)]
 fn list_findings(contents: Rc<Contents>) -> Result<Vec<Listed>, NotLoaded> {
     Ok(contents.findings())

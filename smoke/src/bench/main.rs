@@ -5,12 +5,16 @@
 mod backup;
 mod cases;
 mod cold;
+mod command;
 mod extract;
 mod host;
 mod latency;
 mod line;
 mod lossy;
+mod packet;
 mod questions;
+mod reading;
+mod searching;
 mod simulate;
 mod size;
 mod soak;
@@ -20,7 +24,7 @@ use std::env;
 use anyhow::{bail, ensure};
 use smoke::Result;
 
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 14] = [
     "questions",
     "size",
     "latency",
@@ -32,11 +36,14 @@ const NAMES: [&str; 11] = [
     "cases",
     "lossy",
     "backup",
+    "reading",
+    "searching",
+    "packet",
 ];
 
 fn main() -> Result<()> {
-    if let Ok(role) = env::var(simulate::CHILD) {
-        return simulate::child(&role);
+    if let Ok(role) = env::var(command::CHILD) {
+        return command::child(&role);
     }
     let mut chosen: Vec<_> = env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     for name in &chosen {
@@ -63,6 +70,9 @@ async fn run(name: &str) -> Result<()> {
         "cases" => cases::run().await,
         "lossy" => lossy::run().await,
         "backup" => backup::run().await,
+        "reading" => reading::run().await,
+        "searching" => searching::run().await,
+        "packet" => packet::run(),
         _ => bail!("there is no benchmark called {name}"),
     }
 }

@@ -1,16 +1,7 @@
 //! What `attestry simulate` costs beside its cryptography, and how that grows with the households.
 
-use std::{
-    env, fs,
-    hint::black_box,
-    num::NonZero,
-    path::Path,
-    process::{Command, ExitCode, Stdio},
-    thread,
-    time::Instant,
-};
+use std::{env, hint::black_box, num::NonZero, path::Path, process::Stdio, thread, time::Instant};
 
-use anyhow::{Context, ensure};
 use attestry::households::{Folder, Households};
 use ed25519_dalek::{Signer, SigningKey};
 use hpke::{
@@ -20,10 +11,8 @@ use hpke::{
 use site::Project;
 use smoke::{Result, population};
 
-use crate::median;
+use crate::{command, median};
 
-/// Has this program stand in for `attestry`, so that each run is a process of its own.
-pub(crate) const CHILD: &str = "ATTESTRY_BENCH_CHILD";
 const ROUNDS: usize = 3;
 const FEW: u32 = 10_000;
 const MANY: u32 = 100_000;
@@ -35,7 +24,7 @@ pub(crate) fn run() -> Result<()> {
     for _ in 0..ROUNDS {
         bare.push(cryptography(FEW * AGENCIES));
         for (folder, runs) in folders.iter().zip(&mut runs) {
-            runs.push(spawn("simulate", folder.path())?);
+            runs.push(spawn(command::ATTESTRY, folder.path())?);
         }
     }
     let bare = median(bare) / f64::from(FEW);
@@ -45,7 +34,7 @@ pub(crate) fn run() -> Result<()> {
     for ((count, folder), runs) in [FEW, MANY].into_iter().zip(&folders).zip(runs) {
         let (seconds, peaks) = runs.into_iter().unzip();
         let (time, peak, (_, reading)) =
-            (median(seconds), median(peaks), spawn("read", folder.path())?);
+            (median(seconds), median(peaks), spawn(command::READING_EXTRACTS, folder.path())?);
         let each = time / f64::from(count);
         println!(
             "| {count} | {time:.1} s | {:.2} ms | {:.2} ms | {:.2} | {peak:.0} MB | {reading:.0} MB |",
@@ -61,29 +50,15 @@ pub(crate) fn run() -> Result<()> {
 
 /// The seconds that a child takes, and its peak memory in megabytes.
 fn spawn(role: &str, folder: &Path) -> Result<(f64, f64)> {
-    let mut command = Command::new(env::current_exe()?);
-    command.env(CHILD, role).arg("simulate").arg(folder).stdout(Stdio::null());
-    let start = Instant::now();
-    let output = command.output()?;
-    let (seconds, said) = (start.elapsed().as_secs_f64(), String::from_utf8(output.stderr)?);
-    ensure!(output.status.success(), "{said}");
-    Ok((seconds, said.trim().parse::<f64>().context(said)? / 1e3))
+    let run = command::run_as(role, &[&"simulate", &folder], Stdio::null())?;
+    Ok((run.seconds, run.megabytes))
 }
 
-/// Simulates, or only reads the extracts, and then reports its peak memory in kilobytes.
-pub(crate) fn child(role: &str) -> Result<()> {
-    if role == "read" {
-        let folder = Folder::Disk(env::args().next_back().unwrap_or_default().into());
-        let rules = Project::named("massachusetts")?.rules()?;
-        Households::read(&folder, &rules, |agency| folder.extract(agency).map(Some))?;
-    } else {
-        ensure!(attestry::commands::run() == ExitCode::SUCCESS, "the simulation failed");
-    }
-    // Only Linux says.
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    eprintln!("{}", peak.unwrap_or("NaN"));
-    Ok(())
+/// Reads the extracts of the folder that the last argument names, and does no more.
+pub(crate) fn read_extracts() -> Result<()> {
+    let folder = Folder::Disk(env::args().next_back().unwrap_or_default().into());
+    let rules = Project::named("massachusetts")?.rules()?;
+    Households::read(&folder, &rules, |agency| folder.extract(agency).map(Some)).map(drop)
 }
 
 /// The seconds that the cryptography of `releases` takes, on as many threads as `simulate` has.

@@ -79,7 +79,8 @@ async fn only_a_released_page_is_read_and_the_ledger_has_every_step() -> Result<
     assistant.wait_for_tools(19).await?;
     assert_eq!(leaked(&everything(page).await?), [STUB]);
 
-    let doubt = json!({"question": "resident", "note": "See the letter.", "unread": [page_of("doc-3")]});
+    let doubt =
+        json!({"question": "resident", "note": "See the letter.", "unread": [page_of("doc-3")]});
     assistant.call("flag_inconsistency", doubt).await?;
     workbench.tab("Documents").await?;
     page.press("Release… Document 3").await?;

@@ -9,6 +9,7 @@ mod history;
 mod leaks;
 mod lookalikes;
 mod offline;
+mod packet;
 mod real_client;
 mod replies;
 mod schemas;

@@ -40,7 +40,8 @@ async fn documents_are_read_here_stored_encrypted_and_travel_with_the_case() -> 
     open_documents(bench).await?;
     let earlier = office.browser.requests()?.len();
     bench.add_document("lease <b>.pdf", &pdf(&LEASE)).await?;
-    let form = Sheet::new().text(72.0, 100.0, "Landlord").field([150.0, 88.0, 200.0, 16.0], "Narwhal");
+    let form =
+        Sheet::new().text(72.0, 100.0, "Landlord").field([150.0, 88.0, 200.0, 16.0], "Narwhal");
     bench.add_document("form.pdf", &pdf_of(&[form.rotated(90)])).await?;
     bench.add_document("note.txt", "Año nuevo: the rent is $34,200.00".as_bytes()).await?;
     bench.pick_document("locked.pdf", LOCKED_PDF).await?;
@@ -57,7 +58,10 @@ async fn documents_are_read_here_stored_encrypted_and_travel_with_the_case() -> 
     search(page, "QUOKKA", "Document 1").await?;
     page.follow("Document 1 (lease), page 2").await?;
     drawn(page).await?;
-    assert_eq!(page.eval("return document.querySelectorAll('.sheet .match').length", &[]).await?, 1);
+    assert_eq!(
+        page.eval("return document.querySelectorAll('.sheet .match').length", &[]).await?,
+        1
+    );
     inspect(page, "documents-viewer").await?;
 
     for request in &office.browser.requests()?[earlier..] {
@@ -100,7 +104,8 @@ async fn a_dropped_file_is_added_once() -> Result<()> {
         for (const name of ['one.txt', 'two.txt']) dataTransfer.items.add(new File([arguments[0]], name));
         document.querySelector('.drop').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));";
     page.eval(drop, &[json!(PAY_STUB)]).await?;
-    let shown = page.wait_for_text("two.txt: the case has this file already, as document 1").await?;
+    let shown =
+        page.wait_for_text("two.txt: the case has this file already, as document 1").await?;
     assert_holds(&shown, &["This case has 1 document."]);
     Ok(())
 }

@@ -32,7 +32,10 @@ async fn a_confirmed_pay_stub_settles_what_the_agencies_could_not() -> Result<()
     page.wait_for_text("Today's income includes this: $1,064.00 every two weeks").await?;
 
     bench.tab("Results").await?;
-    assert_holds(&bench.row("Heating").wait_for_text("Documented").await?, &["Provisional: eligible"]);
+    assert_holds(
+        &bench.row("Heating").wait_for_text("Documented").await?,
+        &["Provisional: eligible"],
+    );
     pictures::save(page, "documented").await?;
     heating.follow("Document 1 (pay stub), page 1").await?;
     page.wait_until("return !!document.querySelector('.sheet .evidence')").await?;

@@ -16,6 +16,7 @@ mod merging;
 mod north_carolina;
 mod office;
 mod offline;
+mod packet;
 mod pages;
 mod paper;
 mod pictures;

@@ -16,12 +16,13 @@ use crate::{
     paper, pictures,
 };
 
-const TABS: [&str; 9] = [
+const TABS: [&str; 10] = [
     "Releases",
     "Interview",
     "Documents",
     "Handout",
     "Brief",
+    "Packet",
     "Ledger",
     "Assistant",
     "Details",

@@ -59,7 +59,12 @@ fn build(out: &Path) -> Result<Vec<Vec<Asset>>> {
     let bundle = |page: &Page| {
         let style: String = page.styles.iter().map(style).collect::<Result<_>>()?;
         let module = fs::read(compiler.module(page.name))?;
-        let quality = if quick { 1 } else { 11 };
+        let quality = match page.name {
+            _ if quick => 1,
+            // It is larger than all the pages together, and the best quality would take minutes.
+            READER => 9,
+            _ => 11,
+        };
         let bundler = Bundler { page, folder: out.join(page.name), quality };
         let assets = match page.name {
             READER => bundler.bundle_worker(&module),

@@ -54,8 +54,12 @@ impl Options {
     pub(super) fn run(self) -> Result<()> {
         let choices = self.choices()?;
         let (file, out) = (&self.input.file, &self.out);
-        let is_original = fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(file).is_ok_and(|it| it == out));
-        ensure!(!is_original, "--out names the original, which would be lost. Choose another file.");
+        let is_original =
+            fs::canonicalize(out).is_ok_and(|out| fs::canonicalize(file).is_ok_and(|it| it == out));
+        ensure!(
+            !is_original,
+            "--out names the original, which would be lost. Choose another file."
+        );
         let mut input = self.input.open()?;
         let pages = input.pages()?;
         if let Some(scans) = numbers(&pages, is_unread_scan) {
@@ -67,7 +71,8 @@ impl Options {
         }
 
         let detector = Detector::new();
-        let scanned: Vec<_> = pages.into_iter().map(|it| Rc::new(ScannedPage::new(&detector, it))).collect();
+        let scanned: Vec<_> =
+            pages.into_iter().map(|it| Rc::new(ScannedPage::new(&detector, it))).collect();
         let marker = Marker::new(&choices, "", scanned.iter().map(Rc::as_ref));
         // No choice here is about one page, so the pages need no names.
         let pages: Vec<_> = scanned.into_iter().map(|page| marker.mark("", page)).collect();
@@ -75,7 +80,8 @@ impl Options {
 
         let bytes = self.write(&input, &pages)?;
         let verified = self.verify(&mut input, bytes, marker.expectations(&pages))?;
-        site::durable::replace(out, verified.bytes()).with_context(|| format!("cannot write {}", out.display()))?;
+        site::durable::replace(out, verified.bytes())
+            .with_context(|| format!("cannot write {}", out.display()))?;
         self.report(&pages, &verified);
         Ok(())
     }
@@ -97,17 +103,29 @@ impl Options {
 
     fn write(&self, input: &Input, pages: &[MarkedPage]) -> Result<Vec<u8>> {
         let (mut writer, mut unseen) = (Writer::default(), 0);
-        for (index, page) in pages.iter().enumerate().progress_with(progress_bar("Writing", pages.len())) {
+        for (index, page) in
+            pages.iter().enumerate().progress_with(progress_bar("Writing", pages.len()))
+        {
             let original = Some((&input.document, index));
-            unseen += guarded(&self.input.file, || writer.add_page(&page.redacted(), original, self.grey))?;
+            unseen += guarded(&self.input.file, || {
+                writer.add_page(&page.redacted(), original, self.grey)
+            })?;
         }
         if unseen > 0 {
-            eprintln!("warning: left out {} that cannot be seen on the page.", counted(unseen, "word"));
+            eprintln!(
+                "warning: left out {} that cannot be seen on the page.",
+                counted(unseen, "word")
+            );
         }
         Ok(writer.finish(None))
     }
 
-    fn verify(&self, input: &mut Input, bytes: Vec<u8>, expected: Expectations) -> Result<VerifiedPacket> {
+    fn verify(
+        &self,
+        input: &mut Input,
+        bytes: Vec<u8>,
+        expected: Expectations,
+    ) -> Result<VerifiedPacket> {
         let (ocr, pages) = (input.ocr()?, expected.pages.len());
         let mut verifier = guarded(&self.out, || Verifier::open(bytes.clone(), expected))?;
         for _ in (0..pages).progress_with(progress_bar("Verifying", pages)) {
@@ -116,7 +134,11 @@ impl Options {
         VerifiedPacket::new(bytes, verifier.finish()).map_err(|report| {
             let faults = report.faults.iter().take(MOST_FAULTS_LISTED);
             let faults: Vec<_> = faults.map(ToString::to_string).collect();
-            anyhow!("the redacted file did not pass, so {} was not written.\n{}", self.out.display(), faults.join("\n"))
+            anyhow!(
+                "the redacted file did not pass, so {} was not written.\n{}",
+                self.out.display(),
+                faults.join("\n")
+            )
         })
     }
 
@@ -141,7 +163,8 @@ impl Options {
 
 fn is_unread_scan(page: &Page) -> bool {
     let pictures: f32 = page.picture_areas.iter().map(|area| area.share_of_page()).sum();
-    let is_mostly_picture = pictures >= PICTURES_OF_A_SCAN && page.words.len() < WORDS_OF_A_TEXT_PAGE;
+    let is_mostly_picture =
+        pictures >= PICTURES_OF_A_SCAN && page.words.len() < WORDS_OF_A_TEXT_PAGE;
     page.pictures == Pictures::Unread && (page.words.is_empty() || is_mostly_picture)
 }
 

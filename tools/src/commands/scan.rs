@@ -44,12 +44,25 @@ impl Options {
                 let (text, confidence) = (&page.text[finding.bytes], finding.confidence);
                 let end = start + text.chars().count();
                 if self.json {
-                    let line = FindingLine { r#type: finding.kind, page: number, start, end, confidence, text };
+                    let line = FindingLine {
+                        r#type: finding.kind,
+                        page: number,
+                        start,
+                        end,
+                        confidence,
+                        text,
+                    };
                     writeln!(out, "{}", serde_json::to_string(&line)?)?;
                 } else {
                     // A control character could rewrite the terminal's screen.
-                    let words: Vec<_> = text.split(|it: char| it.is_whitespace() || it.is_control()).collect();
-                    writeln!(out, "page {number}\t{:12}\t{}", finding.kind.name(), words.join(" "))?;
+                    let words: Vec<_> =
+                        text.split(|it: char| it.is_whitespace() || it.is_control()).collect();
+                    writeln!(
+                        out,
+                        "page {number}\t{:12}\t{}",
+                        finding.kind.name(),
+                        words.join(" ")
+                    )?;
                 }
                 count += 1;
             }

@@ -19,7 +19,9 @@ mod operating;
 mod papers;
 mod publish;
 mod read;
+mod redact;
 mod releases;
+mod scan;
 mod simulate;
 mod stated;
 #[cfg(unix)]

@@ -8,7 +8,10 @@ use screening::ledger::Actor;
 use serde::{Deserialize, Serialize};
 
 use super::locker::ever_added;
-use crate::{history::{Ending, Entry, History, Occurrence}, place::Place};
+use crate::{
+    history::{Ending, Entry, History, Occurrence},
+    place::Place,
+};
 
 /// One thing that an assistant was told of the documents or asked for in vain, or a packet that left.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -92,7 +95,8 @@ impl ExportedPacket {
 
     /// "Cover, Brief. 3 pages, with 12 removals. Kept: amount. Pixels not checked."
     pub fn summary(&self) -> String {
-        let kept = if self.kept.is_empty() { "no marked value".into() } else { self.kept.join(", ") };
+        let kept =
+            if self.kept.is_empty() { "no marked value".into() } else { self.kept.join(", ") };
         format!(
             "{}. {}, with {}. Kept: {}. Pixels {}.",
             self.parts.join(", "),
@@ -129,7 +133,8 @@ impl Disclosure {
 
     fn of(entry: &Entry, files: &[Hash]) -> Option<Self> {
         let act = entry.act();
-        let number = |place: &Place| Some(files.iter().position(|file| *file == place.document)? + 1);
+        let number =
+            |place: &Place| Some(files.iter().position(|file| *file == place.document)? + 1);
         let (what, words) = match act.occurrence.as_ref()? {
             Occurrence::DocumentsListed => (Disclosed::List, String::new()),
             Occurrence::DocumentsSearched { query } => (Disclosed::Query, query.clone()),
@@ -143,7 +148,9 @@ impl Disclosure {
                 let value_type = value_type.clone();
                 (Disclosed::Value { document, page, value_type, ending: *ending }, reason.clone())
             }
-            Occurrence::PacketExported(packet) => (Disclosed::Packet(packet.clone()), String::new()),
+            Occurrence::PacketExported(packet) => {
+                (Disclosed::Packet(packet.clone()), String::new())
+            }
             _ => return None,
         };
         Some(Self { at: act.at, actor: act.author.as_ref()?.actor, what, words, entry: entry.id() })
@@ -168,11 +175,19 @@ impl fmt::Display for Disclosure {
             Disclosed::Findings => f.write_str("Scanned, and got types, pages and masked previews"),
             Disclosed::Value { document, page, value_type, ending } => {
                 let value_type = value_type.replace('_', " ");
-                write!(f, "{}: one value ({value_type}) in document {document}, page {page}", ended(*ending))
+                write!(
+                    f,
+                    "{}: one value ({value_type}) in document {document}, page {page}",
+                    ended(*ending)
+                )
             }
             Disclosed::Packet(packet) => {
                 let ExportedPacket { recipient, sha256, .. } = packet;
-                write!(f, "Exported a packet for {recipient}: {} SHA-256 {sha256}", packet.summary())
+                write!(
+                    f,
+                    "Exported a packet for {recipient}: {} SHA-256 {sha256}",
+                    packet.summary()
+                )
             }
         }
     }

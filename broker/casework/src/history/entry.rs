@@ -10,7 +10,7 @@ use screening::ledger::Actor;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{documents::ExportedPacket, StorageError, place::Place};
+use crate::{StorageError, documents::ExportedPacket, place::Place};
 
 const FORMAT: u32 = 1;
 

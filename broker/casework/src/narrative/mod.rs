@@ -137,7 +137,11 @@ fn occurred(occurrence: &Occurrence, book: &Rulebook) -> String {
         }
         Occurrence::FindingsListed => "Scanned the packet's documents for personal data".into(),
         Occurrence::ValueRequested { place, ending, .. } => {
-            format!("The assistant asked for a value on page {} of a document: {}", place.page, ended(*ending))
+            format!(
+                "The assistant asked for a value on page {} of a document: {}",
+                place.page,
+                ended(*ending)
+            )
         }
         Occurrence::PacketExported(packet) => format!("Exported a packet: {}", packet.summary()),
         Occurrence::Unknown => "Something that a newer version recorded".into(),

@@ -14,7 +14,11 @@ impl<R: Records + Clone> CaseWriter<R> {
     }
 
     /// Saves `value` under `name`. `None` erases what is there.
-    pub async fn save_local(&self, name: &str, value: Option<&impl Serialize>) -> Result<(), StorageError> {
+    pub async fn save_local(
+        &self,
+        name: &str,
+        value: Option<&impl Serialize>,
+    ) -> Result<(), StorageError> {
         let mut batch = Batch::new();
         match value {
             Some(value) => batch.put(self.local_key(name), value),

@@ -51,6 +51,19 @@ fn a_document_travels_with_its_case_and_is_stored_once() {
 }
 
 #[test]
+fn unfinished_work_stays_on_its_device_and_goes_with_its_case() {
+    let (dana, lee) = Device::pair();
+    let draft = |device: &Device| block_on(device.writer().local::<String>("packet")).unwrap();
+    block_on(dana.writer().save_local("packet", Some(&"Quintero"))).unwrap();
+    lee.import(&dana.export());
+    assert_eq!((draft(&dana).as_deref(), draft(&lee)), (Some("Quintero"), None));
+    let id = dana.writer().folder().case.id.clone();
+    block_on(dana.store.delete(&id)).unwrap();
+    dana.import(&lee.export());
+    assert_eq!(draft(&dana), None);
+}
+
+#[test]
 fn deleting_erases_every_reading_of_a_document_from_each_copy() {
     let (dana, lee) = Device::pair();
     let file = add(&dana, "the file", "as Dana read it");

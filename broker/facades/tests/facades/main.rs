@@ -6,6 +6,7 @@ mod documents;
 mod explaining;
 mod history;
 mod office;
+mod packet;
 mod plan;
 mod plugging_in;
 mod replies;

@@ -22,33 +22,38 @@ pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Adds `picture` to `pdf` as the object `id`.
-pub(crate) fn write_picture(pdf: &mut Pdf, id: Ref, picture: &Picture, in_grey: bool) {
-    let is_grey = in_grey || !has_colour(picture);
+pub(crate) fn write_picture(pdf: &mut Pdf, id: Ref, picture: &Picture, drops_colour: bool) {
+    let is_grey = drops_colour || !has_colour(picture);
     let pixels = picture.rgba.chunks_exact(4);
-    let (samples, colours, budget): (Vec<u8>, _, _) = if is_grey {
+    let (samples, layout, most_bytes): (Vec<u8>, _, _) = if is_grey {
         (pixels.map(brightness).collect(), ExtendedColorType::L8, GREY_BUDGET)
     } else {
-        (pixels.flat_map(|it| [it[0], it[1], it[2]]).collect(), ExtendedColorType::Rgb8, COLOUR_BUDGET)
+        (
+            pixels.flat_map(|it| [it[0], it[1], it[2]]).collect(),
+            ExtendedColorType::Rgb8,
+            COLOUR_BUDGET,
+        )
     };
     let row = samples.len() / picture.height as usize;
-    let (mut bytes, mut filter, mut bits) = (deflate(&in_four_bits(&samples, row)), Filter::FlateDecode, 4);
+    let (mut bytes, mut filter, mut depth) =
+        (deflate(&in_four_bits(&samples, row)), Filter::FlateDecode, 4);
     for quality in JPEG_QUALITIES {
-        if bytes.len() <= budget {
+        if bytes.len() <= most_bytes {
             break;
         }
         let mut jpeg = Vec::new();
         JpegEncoder::new_with_quality(&mut jpeg, quality)
-            .encode(&samples, picture.width, picture.height, colours)
+            .encode(&samples, picture.width, picture.height, layout)
             .expect("a page is within the sizes that JPEG allows");
         if jpeg.len() < bytes.len() {
-            (bytes, filter, bits) = (jpeg, Filter::DctDecode, 8);
+            (bytes, filter, depth) = (jpeg, Filter::DctDecode, 8);
         }
     }
 
     let mut image = pdf.image_xobject(id, &bytes);
     image.filter(filter);
     image.width(picture.width.cast_signed()).height(picture.height.cast_signed());
-    image.bits_per_component(bits);
+    image.bits_per_component(depth);
     if is_grey {
         image.color_space().device_gray();
     } else {
@@ -57,7 +62,8 @@ pub(crate) fn write_picture(pdf: &mut Pdf, id: Ref, picture: &Picture, in_grey: 
 }
 
 fn has_colour(picture: &Picture) -> bool {
-    let is_coloured = |it: &&[u8]| it[0].max(it[1]).max(it[2]) - it[0].min(it[1]).min(it[2]) > FAR_FROM_GREY;
+    let is_coloured =
+        |it: &&[u8]| it[0].max(it[1]).max(it[2]) - it[0].min(it[1]).min(it[2]) > FAR_FROM_GREY;
     let pixels = picture.rgba.chunks_exact(4);
     pixels.clone().filter(is_coloured).count() > pixels.len() / COLOURED_ONE_IN
 }

@@ -31,7 +31,12 @@ pub(crate) struct TextLayer(BTreeMap<char, usize>);
 
 impl TextLayer {
     /// Adds `words` to the `content` of a page that is `size` points wide and high.
-    pub(crate) fn write(&mut self, content: &mut Content, size: [f32; 2], words: &[&(String, Area)]) {
+    pub(crate) fn write(
+        &mut self,
+        content: &mut Content,
+        size: [f32; 2],
+        words: &[&(String, Area)],
+    ) {
         content.transform([1.0 / UNITS, 0.0, 0.0, 1.0 / UNITS, 0.0, 0.0]);
         content.begin_text().set_text_rendering_mode(TextRenderingMode::Invisible);
         let mut current_font = None;
@@ -59,7 +64,8 @@ impl TextLayer {
                 .base_font(Name(b"Courier"))
                 .encoding_predefined(Name(b"WinAnsiEncoding"))
                 .to_unicode(map);
-            let identity = SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"UCS"), supplement: 0 };
+            let identity =
+                SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"UCS"), supplement: 0 };
             let mut characters = UnicodeCmap::<u8>::new(Name(b"Kept"), identity);
             let spare = self.0.iter().map(|(letter, index)| (*letter, spare_code(*index)));
             let ascii = (b' '..=b'~').map(|code| (char::from(code), (number, code)));

@@ -14,9 +14,14 @@ pub(crate) fn pdf_of(page: &RedactedPage) -> Vec<u8> {
     for (word, area) in page.words.iter().filter(|(word, _)| !word.starts_with(REMOVED)) {
         let [left, top, _, bottom] = area.fractions();
         let height = (bottom - top) * page.height;
-        let (size, baseline) = (height / LINE_HEIGHT, (1.0 - bottom) * page.height + height * DESCENT);
+        let (size, baseline) =
+            (height / LINE_HEIGHT, (1.0 - bottom) * page.height + height * DESCENT);
         content.set_text_matrix([size, 0.0, 0.0, size, left * page.width, baseline]);
-        content.show(Str(&word.chars().filter(|it| !it.is_control()).map(code).collect::<Vec<_>>()));
+        content.show(Str(&word
+            .chars()
+            .filter(|it| !it.is_control())
+            .map(code)
+            .collect::<Vec<_>>()));
     }
     content.end_text();
 
@@ -25,7 +30,13 @@ pub(crate) fn pdf_of(page: &RedactedPage) -> Vec<u8> {
     pdf.catalog(catalog).pages(tree);
     pdf.pages(tree).kids([sheet]).count(1);
     let paper = Rect::new(0.0, 0.0, page.width, page.height);
-    pdf.page(sheet).parent(tree).media_box(paper).contents(contents).resources().fonts().pair(font, font_id);
+    pdf.page(sheet)
+        .parent(tree)
+        .media_box(paper)
+        .contents(contents)
+        .resources()
+        .fonts()
+        .pair(font, font_id);
     pdf.type1_font(font_id).base_font(font).encoding_predefined(Name(b"WinAnsiEncoding"));
     pdf.stream(contents, &content.finish());
     pdf.finish()

@@ -44,13 +44,25 @@ impl Verifier {
                 report.checked.insert(Layer::Streams);
             }
         })?;
-        let leak = |value: &str| Fault::Leak { page: None, layer: Layer::Streams, value: value.to_owned() };
+        let leak = |value: &str| Fault::Leak {
+            page: None,
+            layer: Layer::Streams,
+            value: value.to_owned(),
+        };
         report.faults.extend(leaks.into_iter().map(leak));
 
         let mut searched = BTreeSet::from([Layer::Text]);
         searched.extend((!controls.words.is_empty()).then_some(Layer::Streams));
         let values = expected.values.into_iter().map(|value| (value, ())).collect();
-        Ok(Self { file, values, pages: expected.pages, report, searched, pages_checked: 0, pages_read_by_ocr: 0 })
+        Ok(Self {
+            file,
+            values,
+            pages: expected.pages,
+            report,
+            searched,
+            pages_checked: 0,
+            pages_read_by_ocr: 0,
+        })
     }
 
     /// Checks the next page's text and boxes, and with `ocr` what can be read in its picture.
@@ -102,7 +114,8 @@ impl Verifier {
         let is_at = |word: &Word, area: &Area| word.area.coincides(*area);
         let is_kept = |word: &Word| expected.kept.iter().any(|area| is_at(word, area));
         let mentions = self.values.find(&page.text).into_iter().map(|(bytes, ())| bytes);
-        let anywhere = mentions.filter(|bytes| !page.words[page.words_in(bytes)].iter().any(is_kept));
+        let anywhere =
+            mentions.filter(|bytes| !page.words[page.words_in(bytes)].iter().any(is_kept));
         // A short or common value means other things elsewhere, so it is looked for where it was.
         let is_still_there = |word: &&Word| {
             let mut here = expected.removed.iter().filter(|(_, area)| is_at(word, area));

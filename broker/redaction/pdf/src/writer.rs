@@ -38,7 +38,12 @@ pub struct Writer {
 
 impl Default for Writer {
     fn default() -> Self {
-        Self { pdf: Pdf::new(), next_id: FONTS.next(), pages: Vec::new(), text: TextLayer::default() }
+        Self {
+            pdf: Pdf::new(),
+            next_id: FONTS.next(),
+            pages: Vec::new(),
+            text: TextLayer::default(),
+        }
     }
 }
 
@@ -53,10 +58,13 @@ impl Writer {
         original: Option<(&Document, usize)>,
         in_grey: bool,
     ) -> Result<usize, Unreadable> {
-        let is_photo = original.is_some_and(|(it, _)| !matches!(it.format(), Format::Pdf | Format::Text));
+        let is_photo =
+            original.is_some_and(|(it, _)| !matches!(it.format(), Format::Pdf | Format::Text));
         let longest = page.width.max(page.height);
-        let mut picture = draw(page, original, if is_photo { PHOTO_PIXELS } else { pixels_along(page) })?;
-        let is_seen = |(word, area): &&(String, _)| word.starts_with(REMOVED) || has_ink(&picture, *area);
+        let mut picture =
+            draw(page, original, if is_photo { PHOTO_PIXELS } else { pixels_along(page) })?;
+        let is_seen =
+            |(word, area): &&(String, _)| word.starts_with(REMOVED) || has_ink(&picture, *area);
         let words: Vec<_> = page.words.iter().filter(is_seen).collect();
         for &area in &page.boxes {
             paint_black(&mut picture, area);
@@ -90,7 +98,10 @@ impl Writer {
         let [file, description] = [(); 2].map(|()| next_id.bump());
         if let Some((name, json)) = attachment {
             pdf.embedded_file(file, json.as_bytes()).subtype(Name(b"application/json"));
-            pdf.file_spec(description).path(Str(name.as_bytes())).unic_file(TextStr(name)).embedded_file(file);
+            pdf.file_spec(description)
+                .path(Str(name.as_bytes()))
+                .unic_file(TextStr(name))
+                .embedded_file(file);
         }
         let mut catalog = pdf.catalog(CATALOG);
         catalog.pages(PAGE_TREE);
@@ -108,7 +119,11 @@ fn pixels_along(page: &RedactedPage) -> f32 {
     (page.width.max(page.height) * scale).max(FEWEST_PIXELS)
 }
 
-fn draw(page: &RedactedPage, original: Option<(&Document, usize)>, pixels: f32) -> Result<Picture, Unreadable> {
+fn draw(
+    page: &RedactedPage,
+    original: Option<(&Document, usize)>,
+    pixels: f32,
+) -> Result<Picture, Unreadable> {
     #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "a few thousand")]
     let pixels = pixels.round() as u32;
     if let Some((document, index)) = original

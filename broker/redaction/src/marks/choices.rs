@@ -69,7 +69,8 @@ impl Choices {
     pub fn set_kind(&mut self, kind: Kind, is_removed: bool) {
         if is_removed {
             self.removed_kinds.insert(kind);
-            self.exceptions.retain(|(id, is_removed)| id.cause != Cause::Found(kind) || *is_removed);
+            self.exceptions
+                .retain(|(id, is_removed)| id.cause != Cause::Found(kind) || *is_removed);
         } else {
             self.removed_kinds.remove(&kind);
         }
@@ -78,7 +79,9 @@ impl Choices {
     /// Whether this mark's words are left out.
     pub fn removes(&self, mark: &Mark) -> bool {
         self.exception(&mark.id).unwrap_or(match mark.id.cause {
-            Cause::Found(kind) => self.removes_kind(kind) && !(self.keeps_applicant && mark.is_applicant),
+            Cause::Found(kind) => {
+                self.removes_kind(kind) && !(self.keeps_applicant && mark.is_applicant)
+            }
             Cause::Term => true,
         })
     }
@@ -127,6 +130,9 @@ impl Choices {
 /// Leaves out the terms, which are private.
 impl std::fmt::Debug for Choices {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Choices").field("removed", &self.removed_kinds).finish_non_exhaustive()
+        formatter
+            .debug_struct("Choices")
+            .field("removed", &self.removed_kinds)
+            .finish_non_exhaustive()
     }
 }

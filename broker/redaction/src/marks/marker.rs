@@ -117,7 +117,12 @@ impl<'a> Marker<'a> {
     }
 
     /// In reading order, and not yet decided.
-    fn marks(&self, name: &str, scanned: &ScannedPage, mut candidates: Vec<Candidate>) -> Vec<Mark> {
+    fn marks(
+        &self,
+        name: &str,
+        scanned: &ScannedPage,
+        mut candidates: Vec<Candidate>,
+    ) -> Vec<Mark> {
         candidates.sort_by_key(|(bytes, cause, _)| (bytes.start, bytes.end, *cause));
         candidates.dedup_by_key(|(bytes, cause, _)| (bytes.clone(), *cause));
         let mark = |(bytes, cause, confidence): Candidate| {

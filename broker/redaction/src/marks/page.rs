@@ -70,9 +70,15 @@ pub struct MarkedPage {
 }
 
 impl MarkedPage {
-    pub(super) fn new(scanned: Rc<ScannedPage>, face: Face, marks: Vec<Mark>, boxes: Vec<Area>) -> Self {
+    pub(super) fn new(
+        scanned: Rc<ScannedPage>,
+        face: Face,
+        marks: Vec<Mark>,
+        boxes: Vec<Area>,
+    ) -> Self {
         let is_boxed = |area| boxes.iter().any(|drawn: &Area| drawn.overlaps(area));
-        let mut is_removed: Vec<_> = scanned.page.words.iter().map(|it| is_boxed(it.area)).collect();
+        let mut is_removed: Vec<_> =
+            scanned.page.words.iter().map(|it| is_boxed(it.area)).collect();
         for mark in marks.iter().filter(|mark| mark.is_removed) {
             is_removed[mark.words.clone()].fill(true);
         }
@@ -105,5 +111,4 @@ impl MarkedPage {
         let words = words.filter(move |(_, is_removed)| **is_removed == removed);
         words.map(|(word, _)| (self.page().text_of(word), word.area))
     }
-
 }

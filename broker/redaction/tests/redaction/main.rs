@@ -1,8 +1,9 @@
-//! The detector's behaviour, on invented text.
+//! The detector's behaviour and the marks, on invented text.
 
 mod addresses;
 mod any_text;
 mod known;
+mod marks;
 mod numbers;
 mod people;
 mod words;

@@ -133,7 +133,9 @@ pub(super) fn documents(disclosures: &[Disclosure]) -> Html {
 
 /// A packet's recipient may be a person.
 fn described(disclosure: &Disclosure) -> Html {
-    let Disclosed::Packet(packet) = &disclosure.what else { return html!({ disclosure.to_string() }) };
+    let Disclosed::Packet(packet) = &disclosure.what else {
+        return html!({ disclosure.to_string() });
+    };
     html! {
         <>
             {"Exported a packet for "}<Private>{&packet.recipient}</Private>{". "}{packet.summary()}

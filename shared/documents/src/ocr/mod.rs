@@ -12,7 +12,10 @@ use pagetext::{Page, Pictures, Unreadable};
 
 pub use self::models::{BadModel, ModelFiles};
 use self::{detection::Detector, recognition::Recogniser, sampling::Strip};
-use crate::{layout::{Run, arrange}, picture::Picture};
+use crate::{
+    layout::{Run, arrange},
+    picture::Picture,
+};
 
 /// A letter-size page at about 250 dots to the inch. More would only cost time.
 pub(crate) const MOST_USEFUL_PIXELS: f64 = 6e6;

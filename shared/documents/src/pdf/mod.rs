@@ -13,7 +13,11 @@ use hayro::{
     hayro_interpret::{
         Context, InterpreterCache, InterpreterSettings, RenderContent, TransformExt, interpret_page,
     },
-    hayro_syntax::{self, object::{Name, Object, Stream}, page::Page},
+    hayro_syntax::{
+        self,
+        object::{Name, Object, Stream},
+        page::Page,
+    },
     kurbo::{Rect, Size},
 };
 use pagetext::{Area, Pictures, Unreadable};

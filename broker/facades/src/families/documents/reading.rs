@@ -9,7 +9,10 @@ use screening::findings::Findings;
 use serde::{Deserialize, Serialize};
 
 use super::references::NOT_RELEASED;
-use crate::{Call, Definition, Failure, LONGEST_REPLY, Tool, families::common::{BUSY, DocumentId, EndingWord, bad_cursor, length_in_reply}};
+use crate::{
+    Call, Definition, Failure, LONGEST_REPLY, Tool,
+    families::common::{BUSY, DocumentId, EndingWord, bad_cursor, length_in_reply},
+};
 
 /// In characters.
 const LONGEST_REASON: usize = 300;

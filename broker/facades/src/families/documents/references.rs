@@ -3,7 +3,10 @@
 use casework::place::Place;
 use locker::{AssistantView, Denied};
 
-use crate::{ErrorCode, Failure, families::common::{BUSY, DocumentId}};
+use crate::{
+    ErrorCode, Failure,
+    families::common::{BUSY, DocumentId},
+};
 
 pub(super) const ALREADY_PROPOSED: ErrorCode = ErrorCode::new("already_proposed");
 pub(super) const NOT_RELEASED: ErrorCode = ErrorCode::new("not_released");

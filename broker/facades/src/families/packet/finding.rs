@@ -77,7 +77,10 @@ struct Finding {
 }
 
 enum ConfidenceWord {}
-schema_of_words!(ConfidenceWord, [Confidence::Low, Confidence::Medium, Confidence::High].map(|it| json!(it)));
+schema_of_words!(
+    ConfidenceWord,
+    [Confidence::Low, Confidence::Medium, Confidence::High].map(|it| json!(it))
+);
 
 impl Tool for ListFindings {
     type Input = Filter;
@@ -100,7 +103,8 @@ impl Tool for ListFindings {
     async fn run(&self, _: &Call<'_>, filter: Filter) -> Result<FindingList, Failure> {
         let start = filter.cursor.map_or(Ok(0), |it| it.index().map_err(|_| bad_cursor()))?;
         let (all, removals) = (self.0.findings()?, self.0.removals()?);
-        let (mut list, mut length) = (FindingList { findings: Vec::new(), next_cursor: None }, HEADING);
+        let (mut list, mut length) =
+            (FindingList { findings: Vec::new(), next_cursor: None }, HEADING);
         for (index, listed) in all.iter().enumerate().skip(start) {
             if filter.r#type.is_some_and(|only| only.0 != listed.kind) {
                 continue;
@@ -164,8 +168,13 @@ impl Tool for RequestValue {
         self.0.findings().is_ok()
     }
 
-    async fn run(&self, call: &Call<'_>, Request { finding, reason }: Request) -> Result<Answer, Failure> {
-        let (status, value) = self.0.request_value(finding.index()?, reason, cancellation(call)).await?;
+    async fn run(
+        &self,
+        call: &Call<'_>,
+        Request { finding, reason }: Request,
+    ) -> Result<Answer, Failure> {
+        let (status, value) =
+            self.0.request_value(finding.index()?, reason, cancellation(call)).await?;
         Ok(Answer { finding, status, value })
     }
 }

@@ -49,7 +49,8 @@ impl Tool for PlanRedaction {
     async fn run(&self, _: &Call<'_>, changes: Changes) -> Result<Counts, Failure> {
         let mut plan = Plan::default();
         plan.kinds = decisions(changes.remove, changes.keep, |name| Ok(name.0))?;
-        plan.findings = decisions(changes.remove_findings, changes.keep_findings, |id| Ok(id.index()?))?;
+        plan.findings =
+            decisions(changes.remove_findings, changes.keep_findings, |id| Ok(id.index()?))?;
         self.0.plan(plan)?;
         Counts::of(&self.0)
     }
@@ -61,12 +62,20 @@ fn decisions<Name, T: PartialEq>(
     kept: Option<Vec<Name>>,
     look_up: impl Fn(Name) -> Result<T, Failure>,
 ) -> Result<Vec<(T, bool)>, Failure> {
-    let look_up_all = |names: Option<Vec<Name>>| names.into_iter().flatten().map(&look_up).collect::<Result<Vec<T>, _>>();
+    let look_up_all = |names: Option<Vec<Name>>| {
+        names.into_iter().flatten().map(&look_up).collect::<Result<Vec<T>, _>>()
+    };
     let (removed, kept) = (look_up_all(removed)?, look_up_all(kept)?);
     if removed.iter().any(|it| kept.contains(it)) {
-        return Err(Failure::bad_arguments("keep: the same thing cannot be both kept and removed."));
+        return Err(Failure::bad_arguments(
+            "keep: the same thing cannot be both kept and removed.",
+        ));
     }
-    Ok(removed.into_iter().map(|it| (it, true)).chain(kept.into_iter().map(|it| (it, false))).collect())
+    Ok(removed
+        .into_iter()
+        .map(|it| (it, true))
+        .chain(kept.into_iter().map(|it| (it, false)))
+        .collect())
 }
 
 pub(super) struct ApplyRedaction(pub Rc<AssistantView>);

@@ -53,7 +53,12 @@ impl Tool for VerifyRedaction {
             Step::Refused(contents, report) => {
                 let pages: BTreeSet<_> = report.faults.iter().filter_map(Fault::page).collect();
                 let failed_pages = Some(pages.into_iter().take(MOST_PAGES_LISTED).collect());
-                Ok(Verdict { passed: false, pages: contents.pages.len(), pixels_checked: None, failed_pages })
+                Ok(Verdict {
+                    passed: false,
+                    pages: contents.pages.len(),
+                    pixels_checked: None,
+                    failed_pages,
+                })
             }
             _ => Err(Stopped::Outdated.into()),
         }

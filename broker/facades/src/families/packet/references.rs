@@ -53,7 +53,11 @@ struct TypeCount {
 impl Counts {
     pub(super) fn of(view: &AssistantView) -> Result<Self, Failure> {
         let tallies = view.tallies()?.into_iter();
-        let types = tallies.map(|(kind, it)| TypeCount { r#type: TypeName(kind), removed: it.removed, kept: it.kept });
+        let types = tallies.map(|(kind, it)| TypeCount {
+            r#type: TypeName(kind),
+            removed: it.removed,
+            kept: it.kept,
+        });
         Ok(Self { types: types.collect() })
     }
 }
@@ -79,13 +83,21 @@ pub(super) fn cancellation(call: &Call<'_>) -> impl Fn() -> bool + use<> {
 impl From<Stopped> for Failure {
     fn from(stopped: Stopped) -> Self {
         match stopped {
-            Stopped::Outdated => Self::new(OUTDATED, format!("{stopped} List the tools, and go on from the last one.")),
+            Stopped::Outdated => Self::new(
+                OUTDATED,
+                format!("{stopped} List the tools, and go on from the last one."),
+            ),
             Stopped::Busy => Self::new(BUSY, stopped.to_string()),
-            Stopped::NoSuchFinding => Self::bad_arguments(format!("finding: {stopped} Use an id from list_findings.")),
+            Stopped::NoSuchFinding => {
+                Self::bad_arguments(format!("finding: {stopped} Use an id from list_findings."))
+            }
             Stopped::UncheckedPictures(_) | Stopped::TooManyPages(_) | Stopped::Cancelled => {
                 Self::new(NEEDS_CASEWORKER, stopped.to_string())
             }
-            _ => Self::new(NEEDS_CASEWORKER, "That step failed. The Packet page tells the caseworker why."),
+            _ => Self::new(
+                NEEDS_CASEWORKER,
+                "That step failed. The Packet page tells the caseworker why.",
+            ),
         }
     }
 }
