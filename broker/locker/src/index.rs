@@ -47,7 +47,9 @@ impl Index {
             pages.extend(numbered.map(|(it, page)| ((document.number, page), it.terms.as_str())));
         }
         let corpus: Vec<_> = pages.iter().map(|(_, terms)| *terms).collect();
-        let embedder = EmbedderBuilder::with_tokenizer_and_fit_to_corpus(Words, &corpus).build();
+        // Length counts for nothing, so one word that screening misses shows in no other's score.
+        let embedder =
+            EmbedderBuilder::with_tokenizer_and_fit_to_corpus(Words, &corpus).b(0.0).build();
         let mut scorer = Scorer::new();
         for (place, terms) in pages {
             scorer.upsert(&place, embedder.embed(terms));

@@ -10,6 +10,7 @@ fn an_address_is_found_from_its_number_to_its_postcode() {
             "Mail it to «418 N. Alder St., Apt. 4B, Durham, NC 27701-1234» by Friday.",
             "«77 W 5TH AVE\nSPRINGFIELD MA 01103»\nAmount due",
             "«P.O. Box 912\nNew York, New York 10001»",
+            "«4410 North Harbor Avenue», and then «7 Maple Ridge Road»",
             "Premises: «2201-B Old Farm Rd»",
             "she lives at «9 willow lane» now",
             "«52 Heron Point #3», which is upstairs",

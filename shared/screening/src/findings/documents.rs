@@ -71,7 +71,8 @@ impl Findings {
         }
         let unanswered = logic.needs(&logic.programs[program], attested, self.every_question());
         if unanswered != 0 {
-            return self.single_facts(unanswered, attested);
+            // Nobody should fetch a paper for what an agency is ready to answer.
+            return self.single_facts(unanswered & !self.askable(), attested);
         }
         // No further answer can settle it, so look for those that a document could correct.
         let mut correctable = 0;

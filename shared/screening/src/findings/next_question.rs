@@ -7,6 +7,15 @@ use crate::{
 };
 
 impl Findings {
+    /// The questions that an agency would answer now.
+    pub(super) fn askable(&self) -> Questions {
+        let can_ask = |&index: &usize| {
+            self.live(self.rules.agency(index))
+                .is_some_and(|live| live.obstacle(self.rules.question(index)).is_none())
+        };
+        members(self.every_question()).filter(can_ask).fold(0, |set, index| set | 1 << index)
+    }
+
     /// The next question for the household itself: the one that would settle most of what is
     /// still open. It is a position among the pack's questions, and never that of a joined one.
     pub fn next_interview_question(&self) -> Option<usize> {
@@ -35,12 +44,7 @@ impl Findings {
 
     /// The next question for an agency, once the answers that are `arriving` count too.
     pub(crate) fn next_question(&self, programs: u64, arriving: Answers) -> Option<Choice> {
-        let can_ask = |&index: &usize| {
-            self.live(self.rules.agency(index))
-                .is_some_and(|live| live.obstacle(self.rules.question(index)).is_none())
-        };
-        let askable =
-            members(self.every_question()).filter(can_ask).fold(0, |set, index| set | 1 << index);
+        let askable = self.askable();
         let given = self.given() | arriving;
         let attested = self.rules.logic().absorb(Answers::NONE, given);
         // A statement gives way to the agency's answer, so it saves no question that can be asked.

@@ -89,6 +89,11 @@ fn name_then_type(scan: &Scan, at: usize) -> Option<(Range<usize>, Confidence)> 
     if !(is_plain || street_type.is(Tag::LooseStreetType) && street_type.is_capitalised()) {
         return None;
     }
+    // In "4410 Harbor Avenue", "Harbor" is the street's name.
+    let next = scan.at(at + 1);
+    if !is_plain && next.is_near() && next.is(Tag::StreetType) {
+        return None;
+    }
     let mut start = name_start(scan, at);
     if street_type.shape == Shape::Lower && start == at {
         let is_name = |at: &usize| {
