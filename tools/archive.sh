@@ -18,7 +18,7 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage/$name" "$out"
 cp "$binary" "$stage/$name/attestry"
-cp -R "$top/LICENSE" "$top/docs" "$stage/$name"
+cp -R "$top/LICENSE" "$top/broker/redaction/data/NOTICE" "$top/docs" "$stage/$name"
 tar -czf "$out/$name.tar.gz" -C "$stage" "$name"
 (cd "$out" && { sha256sum "$name.tar.gz" 2>/dev/null || shasum -a 256 "$name.tar.gz"; }) >"$out/$name.tar.gz.sha256"
 echo "$out/$name.tar.gz"

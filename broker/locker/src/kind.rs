@@ -24,8 +24,9 @@ const PHRASES: [(Kind, &str); 8] = [
     ),
     (
         Kind::AwardLetter,
-        "benefit amount,your benefits,monthly benefit,approved,eligible,award,certification period,\
-         fair hearing,notice of,beneficios,aprobado,aprobada,elegible",
+        "benefit amount,your benefits,monthly benefit,has been approved,is approved,are eligible,\
+         is eligible,award,certification period,fair hearing,notice of,beneficios,aprobado,\
+         aprobada,elegible",
     ),
     (
         Kind::TaxForm,

@@ -14,6 +14,7 @@ use casework::{
     place::{Passage, Place},
 };
 use locker::{brief::Brief, detector_for};
+use pagetext::{Page, Word};
 use redaction::{
     detect::Kind,
     marks::{Mark, MarkedPage, Marker, ScannedPage},
@@ -202,13 +203,16 @@ fn scan_front(paragraphs: &[(typeset::Style, String)], case: CaseFacts) -> Vec<S
         detector = detector.with_known(Kind::Person, &pay.earner);
     }
     let id = case.findings.case().id.as_str();
-    let scan = |page| {
-        let mut scanned = ScannedPage::new(&detector, page);
-        // The case's id names nobody, and ties the packet to its receipt.
-        let text = &scanned.page.text;
-        scanned
-            .findings
-            .retain(|it| it.kind == Kind::Person || !id.contains(&text[it.bytes.clone()]));
+    let scan = |page: Page| {
+        // The case's id names nobody, and ties the packet to its receipt. The detector, which
+        // could take it for a name or an account, is shown dashes in its place.
+        let mut without_id = page.clone();
+        let is_id = |word: &&Word| page.text_of(word).trim_matches(['.', ',', '(', ')']) == id;
+        for Word { bytes, .. } in page.words.iter().filter(is_id) {
+            without_id.text.replace_range(bytes.clone(), &"-".repeat(bytes.len()));
+        }
+        let mut scanned = ScannedPage::new(&detector, without_id);
+        scanned.page = page;
         scanned
     };
     typeset::pages(paragraphs).into_iter().map(scan).collect()

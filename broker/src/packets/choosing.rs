@@ -51,10 +51,10 @@ pub(super) fn Choosing(props: &ChoosingProps) -> Html {
                         {switch("Keep the applicant's name", draft.choices.keeps_applicant, |it, on| it.choices.keeps_applicant = on)}
                         {switch("Include the brief", draft.with_brief, |it, on| it.with_brief = on)}
                         {switch("Attach the receipt", draft.with_receipt, |it, on| it.with_receipt = on)}
-                        {switch("Leave out colours, for a smaller file", draft.in_grey, |it, on| it.in_grey = on)}
                         if draft.with_receipt {
                             <p class="hint">{"The receipt has the agencies' signed answers and no name. Marks do not apply to it."}</p>
                         }
+                        {switch("Leave out colours, for a smaller file", draft.in_grey, |it, on| it.in_grey = on)}
                     </fieldset>
                     <Terms terms={draft.choices.terms().to_vec()} shown={shown.clone()} onedit={onedit.clone()} />
                 </div>

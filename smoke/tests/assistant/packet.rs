@@ -5,7 +5,7 @@ use smoke::{Browser, Engine, Page, Result, Sites, assistant::Assistant, pdf};
 
 use crate::documents::with_documents;
 
-const VALUES: [&str; 7] = ["Huynh", "Quarry", "4321", "Okoro", "555-0142", "1,064", "Orchard"];
+const VALUES: [&str; 7] = ["Huynh", "Quarry", "4321", "Okoro", "555-0142", "1,064", "Freight"];
 /// The tools of a case that has documents.
 const USUAL: usize = 17;
 
@@ -64,6 +64,6 @@ async fn every_tool_is_used_and_no_value_leaves_but_the_one_that_was_allowed() -
     assert_eq!(assistant.reply(call).await?, json!({"case_id": "open-0018", "status": "approved"}));
     let text = pdf::text(&browser.download("packet-").await?)?;
     let held: Vec<_> = VALUES.into_iter().filter(|value| text.contains(value)).collect();
-    assert_eq!(held, ["555-0142", "1,064", "Orchard"]);
+    assert_eq!(held, ["555-0142", "1,064", "Freight"]);
     Ok(())
 }

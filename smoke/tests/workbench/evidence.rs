@@ -29,7 +29,7 @@ async fn a_confirmed_pay_stub_settles_what_the_agencies_could_not() -> Result<()
     page.wait_until("return !!document.querySelector('.sheet .suggested')").await?;
     inspect(page, "documents-pay-stub").await?;
     page.press("Use as today's income").await?;
-    page.wait_for_text("Today's income includes this: $1,064.00 every two weeks").await?;
+    page.wait_for_text("Today's income includes this: $1,064 every two weeks").await?;
 
     bench.tab("Results").await?;
     assert_holds(
@@ -46,7 +46,7 @@ async fn a_confirmed_pay_stub_settles_what_the_agencies_could_not() -> Result<()
     assert!(paper::print(page, "brief").await? <= 3);
     page.press("Save as Markdown").await?;
     let markdown = fs::read_to_string(office.browser.download("brief-").await?)?;
-    assert_holds(&markdown, &["## Evidence", "Provisional: eligible (documented)", "1,064.00"]);
+    assert_holds(&markdown, &["## Evidence", "Provisional: eligible (documented)", "1,064"]);
     Ok(())
 }
 

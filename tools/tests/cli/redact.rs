@@ -64,6 +64,8 @@ fn a_rotated_filled_form_loses_its_values_its_fields_and_its_covered_text() {
         &["Wrote out.pdf: 1 page", "no removed value is in its text or raw data"],
     );
     mentions(&printed.err, &["left out 1 word that a box covers", "the pixels were not checked"]);
+    // Tesseract reads only upright text.
+    outside(&office, "qpdf --rotate=-90 --replace-input out.pdf");
     assert_redacted(&office, &[&FORM_VALUES[..], &["6789", "quokka"]].concat(), FORM_KEPT);
 }
 
@@ -72,7 +74,7 @@ fn an_encrypted_pdf_is_redacted_into_one_that_needs_no_password() {
     let office = Office::new();
     office.write("stub.pdf", LOCKED_PDF);
     office.run(&format!("redact stub.pdf --password {PASSWORD} --out out.pdf"));
-    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 statement");
+    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 frequency");
 }
 
 #[test]
@@ -89,7 +91,7 @@ fn a_scan_is_refused_without_ocr_and_redacted_with_it() {
     let output = command.env("ATTESTRY_MODELS", repository("target/models")).output().unwrap();
     let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     mentions(&printed, &["text, raw data or pixels"]);
-    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 statement");
+    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 frequency");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use attest::encoding::Hash;
 use casework::{
-    documents::{CitedAnswer, CitedPay, Contents, Kind, Locker},
+    documents::{CitedAnswer, CitedPay, Contents, Disclosure, DisclosureCounts, Kind, Locker},
     narrative,
     place::{Passage, Place},
 };
@@ -148,4 +148,21 @@ fn each_pay_needs_a_passage_of_its_own() {
     assert_eq!(shown(&[pay("Ana", 50_000), pay("Ben", 50_000)]), [true, false]);
     assert_eq!(shown(&[pay("Ben", 50_000), pay("", 50_000)]), [false, true]);
     assert_eq!(shown(&[pay("", 40_000)]), [false]);
+}
+
+#[test]
+fn a_stored_case_with_a_document_its_evidence_and_its_disclosures_opens_whole() {
+    let lee = Device::new("Lee");
+    lee.import(include_bytes!("../samples/documents-2.attestry"));
+    let Locker { documents, evidence, pay_evidence, proposals, challenges, .. } = locker(&lee);
+    assert_eq!(blob(&lee, documents[0].file).unwrap(), "the file");
+    assert!(evidence[0].answer && !proposals[0].answer);
+    assert_eq!((pay_evidence[0].pay.cents, &challenges[0].note[..]), (50_000, "See page 2."));
+    let disclosures = Disclosure::all(&lee.writer().history());
+    let counts = DisclosureCounts::of(&disclosures).to_string();
+    assert_eq!(disclosures.len(), 6);
+    assert_eq!(
+        counts,
+        "1 page released · 0 refused · 1 query · 1 value released · 1 packet exported"
+    );
 }

@@ -86,9 +86,9 @@ fn an_indeterminate_result_names_the_papers_that_could_settle_it() {
     let mut office = Office::new(&massachusetts());
     office.grant_with("housing", |predicate| predicate.contains("resident"));
     office.grant_with("health", |predicate| {
-        predicate == "household_size"
-            || predicate.contains("snap")
-            || predicate.contains("lifeline")
+        ["household_size", "enrolled_in"].contains(&predicate)
+            || predicate.starts_with("on_")
+            || predicate.contains("without_income")
     });
     let papers = |office: &Office, program: &str| {
         office.call("screen_household", &json!({}));
@@ -98,7 +98,8 @@ fn an_indeterminate_result_names_the_papers_that_could_settle_it() {
     // First Revenue has not answered, and then its answer needs a full review.
     assert_eq!(papers(&office, "heating"), stubs);
     office.grant("revenue", false);
+    let heating = office.call("check_heating", &json!({}));
+    assert_eq!(heating["reason"], "needs_full_review", "{heating}");
     assert_eq!(papers(&office, "heating"), stubs);
-    assert_eq!(office.call("check_heating", &json!({}))["reason"], "needs_full_review");
     assert_eq!(papers(&office, "snap"), "");
 }

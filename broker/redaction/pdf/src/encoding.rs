@@ -10,7 +10,8 @@ use crate::pixels::brightness;
 /// The bytes to aim for, in grey and in colour. They leave room for the page's text.
 const GREY_BUDGET: usize = 135_000;
 const COLOUR_BUDGET: usize = 300_000;
-/// Tried in turn for a page that is too large without loss, as scans and photos are.
+const PHOTO_QUALITY: u8 = 75;
+/// Tried in turn for a page that is over its budget.
 const JPEG_QUALITIES: [u8; 3] = [60, 35, 18];
 const DEFLATE_LEVEL: u8 = 4;
 /// A page is in colour if one pixel in so many is this far from grey.
@@ -21,9 +22,17 @@ pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {
     compress_to_vec_zlib(bytes, DEFLATE_LEVEL)
 }
 
+/// How a page's picture is to be stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Treatment {
+    pub(crate) drops_colour: bool,
+    /// A photo's soft shading would show as bands in sixteen levels, so it is always a JPEG.
+    pub(crate) is_photo: bool,
+}
+
 /// Adds `picture` to `pdf` as the object `id`.
-pub(crate) fn write_picture(pdf: &mut Pdf, id: Ref, picture: &Picture, drops_colour: bool) {
-    let is_grey = drops_colour || !has_colour(picture);
+pub(crate) fn write_picture(pdf: &mut Pdf, id: Ref, picture: &Picture, treatment: Treatment) {
+    let is_grey = treatment.drops_colour || !has_colour(picture);
     let pixels = picture.rgba.chunks_exact(4);
     let (samples, layout, most_bytes): (Vec<u8>, _, _) = if is_grey {
         (pixels.map(brightness).collect(), ExtendedColorType::L8, GREY_BUDGET)
@@ -35,18 +44,25 @@ pub(crate) fn write_picture(pdf: &mut Pdf, id: Ref, picture: &Picture, drops_col
         )
     };
     let row = samples.len() / picture.height as usize;
-    let (mut bytes, mut filter, mut depth) =
-        (deflate(&in_four_bits(&samples, row)), Filter::FlateDecode, 4);
-    for quality in JPEG_QUALITIES {
-        if bytes.len() <= most_bytes {
-            break;
-        }
+    let jpeg = |quality| {
         let mut jpeg = Vec::new();
         JpegEncoder::new_with_quality(&mut jpeg, quality)
             .encode(&samples, picture.width, picture.height, layout)
             .expect("a page is within the sizes that JPEG allows");
-        if jpeg.len() < bytes.len() {
-            (bytes, filter, depth) = (jpeg, Filter::DctDecode, 8);
+        (jpeg, Filter::DctDecode, 8)
+    };
+    let (mut bytes, mut filter, mut depth) = if treatment.is_photo {
+        jpeg(PHOTO_QUALITY)
+    } else {
+        (deflate(&in_four_bits(&samples, row)), Filter::FlateDecode, 4)
+    };
+    for quality in JPEG_QUALITIES {
+        if bytes.len() <= most_bytes {
+            break;
+        }
+        let smaller = jpeg(quality);
+        if smaller.0.len() < bytes.len() {
+            (bytes, filter, depth) = smaller;
         }
     }
 

@@ -6,7 +6,7 @@ use pdf_writer::{Content, Filter, Name, Pdf, Rect, Ref, Str, TextStr};
 use redaction::{REMOVED, RedactedPage};
 
 use crate::{
-    encoding::{deflate, write_picture},
+    encoding::{Treatment, deflate, write_picture},
     pixels::{has_ink, paint_black},
     text_layer::TextLayer,
     typed,
@@ -78,7 +78,9 @@ impl Writer {
         self.text.write(&mut content, [width, height], &words);
 
         let [id, content_id, picture_id] = [(); 3].map(|()| self.next_id.bump());
-        write_picture(&mut self.pdf, picture_id, &picture, in_grey);
+        let is_jpeg = original.is_some_and(|(it, _)| it.format() == Format::Jpeg);
+        let treatment = Treatment { drops_colour: in_grey, is_photo: is_jpeg };
+        write_picture(&mut self.pdf, picture_id, &picture, treatment);
         self.pdf.stream(content_id, &deflate(&content.finish())).filter(Filter::FlateDecode);
         let mut sheet = self.pdf.page(id);
         sheet.parent(PAGE_TREE).media_box(Rect::new(0.0, 0.0, width, height)).contents(content_id);

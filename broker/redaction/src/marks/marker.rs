@@ -34,7 +34,8 @@ impl<'a> Marker<'a> {
         applicant: &str,
         documents: impl IntoIterator<Item = &'p ScannedPage>,
     ) -> Self {
-        let mut found = Vec::new();
+        let own_names = distinctive_values(Some(Kind::Person), applicant).into_iter();
+        let mut found: Vec<_> = own_names.map(|value| (value, Kind::Person)).collect();
         for ScannedPage { page, findings } in documents {
             for Finding { kind, bytes, .. } in findings {
                 let values = distinctive_values(Some(*kind), &page.text[bytes.clone()]);
