@@ -48,7 +48,7 @@ pub(crate) fn run() -> Result<()> {
         match check(&file, &out) {
             Ok(row) => println!("| {} | {row} |", name(&file)),
             Err(error) => {
-                println!("| {} | {} |", name(&file), error.to_string().replace('\n', " "))
+                println!("| {} | {} |", name(&file), error.to_string().replace('\n', " "));
             }
         }
     }

@@ -26,7 +26,7 @@ use screening::{
 };
 use serde_json::Value;
 
-pub(crate) const CASE: &str = "case-1";
+pub(crate) const CASE: &str = "CWPV-WCAN-53M3";
 
 pub(crate) fn massachusetts() -> Rc<Rulebook> {
     book(

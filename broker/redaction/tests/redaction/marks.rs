@@ -127,3 +127,12 @@ fn typesetting_loses_no_word_and_stays_on_the_paper() {
             .all(|it| it.area.right < 9000 && it.area.bottom < 9400)
     );
 }
+
+#[test]
+fn the_verifier_looks_for_the_applicants_name_though_only_the_cover_had_it() {
+    let choices = Choices::default();
+    let marker = Marker::new(&choices, APPLICANT, []);
+    let cover = vec![scanned(Page::typed("Household: Rosa Quintero"))];
+    let pages = marker.mark_summary("cover", cover, &[]);
+    assert!(marker.expectations(&pages).values.contains("quintero"));
+}

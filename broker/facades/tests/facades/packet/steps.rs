@@ -13,7 +13,7 @@ use screening::ledger::Actor;
 use serde_json::json;
 
 use super::{Desk, STUB};
-use crate::office::interrupt;
+use crate::office::{CASE, interrupt};
 
 /// The file that the caseworker gets with no assistant.
 fn exported(desk: &Desk) -> String {
@@ -41,6 +41,12 @@ fn each_tool_appears_with_its_step_and_a_change_of_marks_takes_export_away() {
     assert_eq!(desk.tools().last(), Some(&"apply_redaction"));
     desk.edit(|draft| draft.documents.clear());
     assert_eq!(desk.tools(), ["scan_documents"]);
+}
+
+#[test]
+fn the_cover_for_an_auditor_keeps_the_cases_id_and_loses_the_applicant() {
+    let text = exported(&Desk::started(STUB, Preset::Auditor));
+    assert!(text.contains(&format!("Case {CASE},")) && !text.contains("Quintero"), "{text}");
 }
 
 #[test]
