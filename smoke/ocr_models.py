@@ -37,8 +37,10 @@ def download_library() -> bytes:
 def main(folder: Path) -> None:
     library = download_library()
     alphabet, _ = json.JSONDecoder().raw_decode(library[ALPHABET].decode(errors="replace"))
-    # JSON is valid YAML.
-    settings = json.dumps({"PostProcess": {"character_dict": alphabet}}, ensure_ascii=False)
+    # One letter to a line, as the publisher's file has them.
+    quoted = (letter.replace("'", "''") for letter in alphabet)
+    listed = "".join(f"  - '{letter}'\n" for letter in quoted)
+    settings = f"PostProcess:\n  character_dict:\n{listed}"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "detection.onnx").write_bytes(library[DETECTION])
     (folder / "recognition.onnx").write_bytes(library[RECOGNITION])

@@ -95,9 +95,6 @@ if [[ ! target/python/installed -nt smoke/requirements.txt ]]; then
     target/python/bin/pip install --quiet --disable-pip-version-check -r smoke/requirements.txt
     touch target/python/installed
 fi
-if [[ ! target/models/recognition.yml -nt smoke/test-models.py ]]; then
-    target/python/bin/python smoke/test-models.py target/models
-fi
 if [[ ! target/models/recognition.yml -nt smoke/ocr_models.py ]]; then
     target/python/bin/python smoke/ocr_models.py target/models
 fi
