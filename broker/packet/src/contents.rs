@@ -2,18 +2,15 @@
 
 use std::rc::Rc;
 
-use attest::{
-    calendar::{Day, Timestamp},
-    encoding::Hash,
-};
+use attest::{calendar::Timestamp, encoding::Hash};
 use casework::{
     applicant::Applicant,
-    documents::{Document, ExportedPacket, Locker},
-    history::History,
+    documents::Document,
+    history::ExportedPacket,
     income,
     place::{Passage, Place},
 };
-use locker::{brief::Brief, detector_for};
+use locker::detector_for;
 use pagetext::{Page, Word};
 use redaction::{
     detect::Kind,
@@ -21,59 +18,12 @@ use redaction::{
     proof::{Expectations, VerifiedPacket},
     typeset,
 };
-use screening::{findings::Findings, receipt::Receipt};
+use screening::receipt::Receipt;
 
-use crate::{Draft, front};
+use crate::{Basis, CaseFacts, Draft, front};
 
 /// The name that choices about the cover and the brief go by.
 pub const FRONT: &str = "front";
-
-/// The open case.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct CaseFacts<'a> {
-    applicant: &'a Applicant,
-    findings: &'a Findings,
-    history: &'a History,
-    today: Day,
-}
-
-impl<'a> CaseFacts<'a> {
-    /// `today` is by the caseworker's calendar.
-    pub fn new(
-        applicant: &'a Applicant,
-        findings: &'a Findings,
-        history: &'a History,
-        today: Day,
-    ) -> Self {
-        Self { applicant, findings, history, today }
-    }
-
-    fn brief(&self, quote: &dyn Fn(&Passage) -> String) -> Brief {
-        Brief::new(&self.applicant.name, self.findings, self.history, self.today, quote)
-    }
-}
-
-/// All that a packet is made from. It is quick to work out, and while it is equal so is the packet.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Basis {
-    /// What the caseworker chose.
-    pub draft: Draft,
-    /// The chosen documents that the case still has.
-    pub documents: Vec<Document>,
-    /// With no quotations. It changes with each answer that is given or withdrawn.
-    pub(crate) brief: Brief,
-}
-
-impl Basis {
-    /// Of `draft`, in `case` as it stands.
-    pub fn new(draft: Draft, case: CaseFacts) -> Self {
-        let mut documents = Locker::of(case.history).documents;
-        documents.retain(|document| draft.documents.contains(&document.file));
-        Self { draft, documents, brief: case.brief(&|_| String::new()) }
-    }
-}
 
 /// Something that the detector found in a document, as an assistant may be told of it.
 #[derive(Debug, Clone)]
@@ -131,7 +81,7 @@ impl Contents {
         let id = &case.findings.case().id;
         let receipt = || (format!("receipt-{id}.json"), Receipt::new(case.findings, now).to_json());
         let attachment = basis.draft.with_receipt.then(receipt);
-        Self { expectations: marker.expectations(&pages), basis, pages, attachment, places }
+        Self { expectations: Expectations::new(&marker, &pages), basis, pages, attachment, places }
     }
 
     /// Where the page at `index` comes from, unless it is of the cover or the brief.

@@ -4,7 +4,7 @@ use attest::text::counted;
 use locker::brief::{Brief, Item};
 use redaction::typeset::Style;
 
-use crate::contents::Basis;
+use crate::Basis;
 
 /// `brief` has its quotations, unlike that of `basis`.
 pub(crate) fn paragraphs(applicant: &str, basis: &Basis, brief: &Brief) -> Vec<(Style, String)> {

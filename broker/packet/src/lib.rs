@@ -7,8 +7,10 @@
 
 #![warn(missing_docs)]
 
+mod basis;
 mod contents;
 mod draft;
+mod file;
 mod front;
 mod question;
 mod steps;
@@ -16,10 +18,12 @@ mod view;
 mod workshop;
 
 pub use crate::{
-    contents::{Basis, CaseFacts, Contents, FRONT, Listed},
+    basis::{Basis, CaseFacts},
+    contents::{Contents, FRONT, Listed},
     draft::{Draft, Preset},
+    file::{Made, Verified},
     question::Question,
-    steps::{Made, Packet, Step, Verified},
+    steps::{Packet, Step},
     view::{AssistantView, Plan, Tally},
     workshop::{MOST_PAGES, Stopped, Work, Workshop},
 };

@@ -6,7 +6,10 @@ use pagetext::Area;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{marks::MarkedPage, mentions::plain};
+use crate::{
+    marks::{MarkedPage, Marker},
+    mentions::plain,
+};
 
 /// In bytes. Shorter text turns up by chance among a file's own numbers and compressed bytes.
 const SHORTEST_IN_STREAMS: usize = 6;
@@ -41,7 +44,8 @@ pub struct PageExpectations {
 }
 
 impl Expectations {
-    pub(crate) fn new(values: BTreeSet<String>, pages: &[MarkedPage]) -> Self {
+    /// For a file of these pages, which `marker` has marked.
+    pub fn new(marker: &Marker, pages: &[MarkedPage]) -> Self {
         let words = |removed| pages.iter().flat_map(move |page| page.words(removed)).map(|it| it.0);
         let kept = words(false).collect::<Vec<_>>().join(" ").to_ascii_lowercase();
         let removed: BTreeSet<_> = words(true).map(bare).collect();
@@ -52,7 +56,7 @@ impl Expectations {
                 && !kept.contains(&word.to_ascii_lowercase())
         };
         Self {
-            values,
+            values: marker.removed_values(pages),
             literals: removed.into_iter().filter(is_literal).map(str::to_owned).collect(),
             pages: pages.iter().map(PageExpectations::new).collect(),
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use attest::text::counted;
+use attest::{encoding::Hash, text::counted};
 use casework::documents::{Document, Locker};
 use ui::{ConfirmedButton, Notice, Tone, use_task};
 use yew::prelude::*;
@@ -10,14 +10,13 @@ use yew::prelude::*;
 use super::{models, queue, readings, spot::Spot};
 use crate::{
     labels::{status, table},
-    packets,
     private::Private,
     setup::setup,
     state::OpenCase,
 };
 
-pub(super) fn documents(case: &Rc<OpenCase>, locker: &Locker) -> Html {
-    let rows = locker.documents.iter().map(|document| row(case, document)).collect();
+pub(super) fn documents(case: &Rc<OpenCase>, locker: &Locker, ondelete: &Callback<Hash>) -> Html {
+    let rows = locker.documents.iter().map(|document| row(case, document, ondelete)).collect();
     let unread: Vec<_> =
         locker.documents.iter().filter(|it| it.unread_pages > 0).copied().collect();
     html! {
@@ -31,7 +30,7 @@ pub(super) fn documents(case: &Rc<OpenCase>, locker: &Locker) -> Html {
     }
 }
 
-fn row(case: &Rc<OpenCase>, document: &Document) -> Vec<Html> {
+fn row(case: &Rc<OpenCase>, document: &Document, ondelete: &Callback<Hash>) -> Vec<Html> {
     let (name, covered) = match readings::loaded(case, document) {
         None => (Html::default(), 0),
         Some(Err(error)) => (html!(<span class="error">{error.to_string()}</span>), 0),
@@ -41,12 +40,12 @@ fn row(case: &Rc<OpenCase>, document: &Document) -> Vec<Html> {
         ),
     };
     let delete = {
-        let (case, file) = (case.clone(), document.file);
+        let (case, file, ondelete) = (case.clone(), document.file, ondelete.clone());
         move |()| {
-            let case = case.clone();
+            let (case, ondelete) = (case.clone(), ondelete.clone());
             web::spawn(async move {
                 case.report(case.writer().delete_document(file).await);
-                packets::forget_document(&case, file).await;
+                ondelete.emit(file);
             });
         }
     };

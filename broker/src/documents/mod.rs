@@ -26,7 +26,7 @@ mod viewer;
 pub(crate) use approval::PageApproval;
 pub(crate) use brief::page as brief;
 pub(crate) use evidence::line_choice;
-pub(crate) use page::page;
+pub(crate) use page::DocumentsPage;
 pub(crate) use samples::{SampleDocuments, Script, add_samples};
 pub(crate) use sharing::tools;
 pub(crate) use sources::{

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use attest::encoding::Hash;
 use ui::{Notice, Progress, Tone, route::use_route};
 use yew::prelude::*;
 
@@ -15,21 +16,20 @@ use super::{
     viewer::Viewer,
 };
 use crate::{
-    lazy::lazy_view,
     private::Confidential,
     route::Tab,
     state::{OpenCase, use_case, use_masked},
 };
 
-lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in documents { html!(<DocumentsPage {case} />) });
-
 #[derive(Properties, PartialEq)]
-struct PageProps {
-    case: Rc<OpenCase>,
+pub(crate) struct PageProps {
+    pub case: Rc<OpenCase>,
+    /// Given the file of each document that is deleted.
+    pub ondelete: Callback<Hash>,
 }
 
 #[component]
-fn DocumentsPage(PageProps { case }: &PageProps) -> Html {
+pub(crate) fn DocumentsPage(PageProps { case, ondelete }: &PageProps) -> Html {
     use_case(case);
     let (arrived, is_masked) = (use_readings(case), use_masked());
     let (spot, query, locker) = (Spot::parse(&use_route()), use_state(String::new), case.locker());
@@ -55,7 +55,7 @@ fn DocumentsPage(PageProps { case }: &PageProps) -> Html {
                 <section class="card" aria-labelledby="documents">
                     <h2 id="documents">{"The household's documents"}</h2>
                     <Adding case={case.clone()} />
-                    {list::documents(case, &locker)}
+                    {list::documents(case, &locker, ondelete)}
                 </section>
             </>
         },

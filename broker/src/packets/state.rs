@@ -84,9 +84,11 @@ pub(super) fn editor(case: &Rc<OpenCase>) -> Callback<Edit> {
 }
 
 /// The draft may hold words of a document, which deleting that must erase.
-pub(crate) async fn forget_document(case: &Rc<OpenCase>, file: Hash) {
-    restore(case).await;
-    editor(case).emit(Box::new(move |draft| draft.forget(file)));
+pub(crate) fn forget_document(case: Rc<OpenCase>, file: Hash) {
+    web::spawn(async move {
+        restore(&case).await;
+        editor(&case).emit(Box::new(move |draft| draft.forget(file)));
+    });
 }
 
 /// The packet's tools for one spell of access.

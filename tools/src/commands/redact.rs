@@ -79,7 +79,7 @@ impl Options {
         warn_of_unused_terms(&choices, &pages);
 
         let bytes = self.write(&input, &pages)?;
-        let verified = self.verify(&mut input, bytes, marker.expectations(&pages))?;
+        let verified = self.verify(&mut input, bytes, Expectations::new(&marker, &pages))?;
         site::durable::replace(out, verified.bytes())
             .with_context(|| format!("cannot write {}", out.display()))?;
         self.report(&pages, &verified);

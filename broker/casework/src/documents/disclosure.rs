@@ -5,11 +5,11 @@ use std::fmt;
 
 use attest::{calendar::Timestamp, encoding::Hash, text::counted};
 use screening::ledger::Actor;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::locker::ever_added;
 use crate::{
-    history::{Ending, Entry, History, Occurrence},
+    history::{Ending, Entry, ExportedPacket, History, Occurrence},
     place::Place,
 };
 
@@ -64,48 +64,6 @@ pub enum Disclosed {
     },
     /// A redacted packet.
     Packet(ExportedPacket),
-}
-
-/// What left in a packet, and for whom. It holds none of the packet's words.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ExportedPacket {
-    /// As the caseworker typed it.
-    pub recipient: String,
-    /// Of the PDF.
-    pub sha256: Hash,
-    /// How many pages it has.
-    pub pages: usize,
-    /// Each of its parts, such as "Brief" or "Document 2 (pay stub)".
-    pub parts: Vec<String>,
-    /// How many marks and boxes were removed.
-    pub removed: usize,
-    /// The types of which something was kept, such as `amount`.
-    pub kept: Vec<String>,
-    /// Whether the verifier had OCR.
-    pub pixels_checked: bool,
-}
-
-impl ExportedPacket {
-    /// A file of this hash for `recipient`. The caller fills in the rest.
-    pub fn new(recipient: String, sha256: Hash) -> Self {
-        let (parts, kept) = Default::default();
-        Self { recipient, sha256, pages: 0, parts, removed: 0, kept, pixels_checked: false }
-    }
-
-    /// "Cover, Brief. 3 pages, with 12 removals. Kept: amount. Pixels not checked."
-    pub fn summary(&self) -> String {
-        let kept =
-            if self.kept.is_empty() { "no marked value".into() } else { self.kept.join(", ") };
-        format!(
-            "{}. {}, with {}. Kept: {}. Pixels {}.",
-            self.parts.join(", "),
-            counted(self.pages, "page"),
-            counted(self.removed, "removal"),
-            kept.replace('_', " "),
-            if self.pixels_checked { "checked" } else { "not checked" }
-        )
-    }
 }
 
 /// The documents' figures, which are counted apart from the agencies' answers.

@@ -10,7 +10,7 @@ mod records;
 mod support;
 mod writing;
 
-pub use disclosure::{Disclosed, Disclosure, DisclosureCounts, ExportedPacket};
+pub use disclosure::{Disclosed, Disclosure, DisclosureCounts};
 pub use locker::Locker;
 pub(crate) use records::{
     CHALLENGE, DOCUMENT, EVIDENCE, PAY_EVIDENCE, PROPOSED_ANSWER, StoredDocument,

@@ -10,7 +10,8 @@ use screening::ledger::Actor;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{StorageError, documents::ExportedPacket, place::Place};
+use super::ExportedPacket;
+use crate::{StorageError, place::Place};
 
 const FORMAT: u32 = 1;
 

@@ -5,6 +5,7 @@
 //! feature keeps its state here by choosing names of its own.
 
 mod entry;
+mod exported;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -15,6 +16,7 @@ use attest::encoding::Hash;
 use serde_json::Value;
 
 pub use entry::{Act, Author, Ending, Entry, Fields, Occurrence};
+pub use exported::ExportedPacket;
 
 /// Entries in an order that is the same on every device: each after those that it follows, and
 /// otherwise by time.

@@ -86,7 +86,7 @@ fn an_indeterminate_result_names_the_papers_that_could_settle_it() {
     let mut office = Office::new(&massachusetts());
     office.grant_with("housing", |predicate| predicate.contains("resident"));
     office.grant_with("health", |predicate| {
-        ["household_size", "enrolled_in"].contains(&predicate)
+        ["household_size", "enrolled_in", "wic_program_or_review"].contains(&predicate)
             || predicate.starts_with("on_")
             || predicate.contains("without_income")
     });

@@ -11,7 +11,6 @@ use crate::{
     Face,
     detect::{Confidence, Finding, Kind},
     mentions::{Values, distinctive_values, plain},
-    proof::Expectations,
 };
 
 /// Something to mark, before the choices are applied.
@@ -87,13 +86,13 @@ impl<'a> Marker<'a> {
         pages.into_iter().map(mark).collect()
     }
 
-    /// What the verifier must and must not find in a file of these pages.
-    pub fn expectations(&self, pages: &[MarkedPage]) -> Expectations {
+    /// The [plain](plain) values that were removed from these pages wherever they stood.
+    pub(crate) fn removed_values(&self, pages: &[MarkedPage]) -> BTreeSet<String> {
         let removed = pages.iter().flat_map(|page| &page.marks).filter(|mark| mark.is_removed);
         let values = removed.flat_map(|mark| distinctive_values(mark.kind(), &mark.text));
         let values = values.filter(|value| self.found.contains(value));
         let terms = self.choices.terms().iter().map(|term| plain(term));
-        Expectations::new(values.chain(terms).collect(), pages)
+        values.chain(terms).collect()
     }
 
     fn candidates(&self, scanned: &ScannedPage) -> Vec<Candidate> {

@@ -6,6 +6,7 @@ use pagetext::Page;
 use redaction::{
     detect::{Detector, Kind},
     marks::{Choices, MarkedPage, Marker, ScannedPage},
+    proof::Expectations,
     typeset::{self, Style},
 };
 
@@ -134,5 +135,5 @@ fn the_verifier_looks_for_the_applicants_name_though_only_the_cover_had_it() {
     let marker = Marker::new(&choices, APPLICANT, []);
     let cover = vec![scanned(Page::typed("Household: Rosa Quintero"))];
     let pages = marker.mark_summary("cover", cover, &[]);
-    assert!(marker.expectations(&pages).values.contains("quintero"));
+    assert!(Expectations::new(&marker, &pages).values.contains("quintero"));
 }

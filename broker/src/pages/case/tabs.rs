@@ -28,7 +28,7 @@ pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
         Tab::Results => html!(<results::Results {case} />),
         Tab::Releases => html!(<releases::Releases {case} />),
         Tab::Interview => interview_page(case),
-        Tab::Documents => documents::page(case),
+        Tab::Documents => documents_page(case),
         Tab::Handout => handout::page(case),
         Tab::Brief => documents::brief(case),
         Tab::Packet => packets::page(case),
@@ -40,3 +40,9 @@ pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
 }
 
 lazy_view!(fn interview_page(case: Rc<OpenCase>) in paperwork { html!(<interview::Interview {case} />) });
+
+lazy_view!(fn documents_page(case: Rc<OpenCase>) in documents {
+    let open = case.clone();
+    let ondelete = move |file| packets::forget_document(open.clone(), file);
+    html!(<documents::DocumentsPage {case} {ondelete} />)
+});

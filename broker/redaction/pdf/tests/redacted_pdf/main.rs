@@ -54,7 +54,7 @@ impl Sample {
             original,
             redacted: page.redacted(),
             unredacted,
-            expected: redacting.expectations(&[page]),
+            expected: Expectations::new(&redacting, &[page]),
         }
     }
 
