@@ -90,6 +90,12 @@ impl Contents {
         Some((self.basis.documents.iter().find(|it| it.file == place.document)?, place))
     }
 
+    /// The index of a document's page. It moves as the brief before it grows or shrinks.
+    pub fn index_of(&self, place: Place) -> Option<usize> {
+        let position = self.places.iter().position(|it| *it == place)?;
+        Some(self.pages.len() - self.places.len() + position)
+    }
+
     /// Every mark, in order.
     pub fn marks(&self) -> impl Iterator<Item = &Mark> {
         self.pages.iter().flat_map(|page| &page.marks)

@@ -81,7 +81,7 @@ pub(super) fn Marking(props: &MarkingProps) -> Html {
                             {for marked.boxes.iter().zip(1..).map(|(area, number)| drawn_box(place, *area, number, onedit))}
                         </ul>
                     </section>
-                    <Selecting key={index} {page} {place} takes_boxes={source.is_some()} {selected} {onselect} onedit={onedit.clone()} />
+                    <Selecting key={Draft::page_name(place)} {page} {place} takes_boxes={source.is_some()} {selected} {onselect} onedit={onedit.clone()} />
                 </div>
             </div>
         </section>

@@ -2,6 +2,7 @@
 
 use std::{cell::Cell, rc::Rc};
 
+use casework::place::Place;
 use packet::{Basis, Contents, Draft, Stopped};
 use ui::{ConfirmedButton, Notice, Progress, Tone, use_watched};
 use yew::prelude::*;
@@ -66,6 +67,24 @@ fn PacketPage(PageProps { case }: &PageProps) -> Html {
     }
 }
 
+/// The page that the caseworker turned to. An agency's answer can lengthen the brief at any moment,
+/// so a document's page is kept by its place.
+#[derive(Clone, Copy, Default)]
+struct Turned {
+    index: usize,
+    place: Option<Place>,
+}
+
+impl Turned {
+    fn to(index: usize, shown: Option<&Shown>) -> Self {
+        Self { index, place: shown.and_then(|it| it.0.source(index)).map(|(_, place)| place) }
+    }
+
+    fn index_in(self, Shown(contents): &Shown) -> usize {
+        self.place.and_then(|place| contents.index_of(place)).unwrap_or(self.index)
+    }
+}
+
 #[derive(Properties, PartialEq)]
 struct StepsProps {
     case: Rc<OpenCase>,
@@ -74,7 +93,8 @@ struct StepsProps {
 
 #[component]
 fn Steps(StepsProps { case, basis }: &StepsProps) -> Html {
-    let (marked, page) = (use_state(|| None::<Result<Shown, Stopped>>), use_state(|| 0));
+    let marked = use_state(|| None::<Result<Shown, Stopped>>);
+    let turned = use_state(Turned::default);
     use_effect_with(basis.clone(), {
         let (packet, marked) = (packet(case), marked.setter());
         move |_| {
@@ -90,8 +110,11 @@ fn Steps(StepsProps { case, basis }: &StepsProps) -> Html {
         }
     });
     let shown = (*marked).clone().and_then(Result::ok);
-    let (onedit, turn) = (editor(case), page.setter());
-    let onturn = Callback::from(move |index| turn.set(index));
+    let onedit = editor(case);
+    let onturn = Callback::from({
+        let (turned, shown) = (turned.setter(), shown.clone());
+        move |index| turned.set(Turned::to(index, shown.as_ref()))
+    });
     let discard = {
         let case = case.clone();
         move |()| set_draft(&case, None)
@@ -110,7 +133,7 @@ fn Steps(StepsProps { case, basis }: &StepsProps) -> Html {
                     None => html!(<Progress label="Looking for personal data" />),
                     Some(Err(error)) => html!(<Notice tone={Tone::Bad}>{error.to_string()}</Notice>),
                     Some(Ok(shown)) => html! {
-                        <Marking case={case.clone()} basis={basis.clone()} shown={shown.clone()} page={*page} onturn={onturn.clone()} {onedit} />
+                        <Marking case={case.clone()} basis={basis.clone()} shown={shown.clone()} page={turned.index_in(shown)} onturn={onturn.clone()} {onedit} />
                     },
                 }}
             </Confidential>

@@ -39,7 +39,7 @@ async fn tour(engine: Engine, transport: &str) -> Result<String> {
     let office = Office::demo(engine).await?;
     let page = &office.bench.page;
     page.find("list", "Invented households").await?;
-    assert_eq!(page.within("list", "Invented households").all("link", "").await?.len(), 6);
+    assert_eq!(page.within("list", "Invented households").all("link", "").await?.len(), 7);
     page.follow("A young family on TANF").await?;
     page.wait_for_text(transport).await?;
     office.bench.screen().await?;

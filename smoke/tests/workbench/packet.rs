@@ -54,6 +54,11 @@ async fn a_packet_keeps_what_its_recipient_needs_and_the_ledger_has_its_hash() -
     page.find("button", "Undo box 1").await?;
 
     page.reload().await?;
+    // Each agency that comes back changes the brief, which would take export away.
+    for agency in ["Revenue", "Health", "Housing"] {
+        bench.wait_for_release(agency, "Granted").await?;
+    }
+    bench.tab("Packet").await?;
     page.wait_for_text("in 1 place").await?;
     page.choose("Page", "Document 1").await?;
     drawn(page).await?;
@@ -84,6 +89,24 @@ async fn a_packet_keeps_what_its_recipient_needs_and_the_ledger_has_its_hash() -
     page.upload("Receipt", &receipt).await?;
     page.wait_for_text("open-0018").await?;
     assert!(!page.has("alert", "").await?);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_page_being_checked_stays_in_view_when_the_brief_changes_length() -> Result<()> {
+    let office = Office::demo(Engine::WebMcp).await?;
+    let (bench, page) = (&office.bench, &office.bench.page);
+    office.open_sample("open-0018").await?;
+    bench.tab("Documents").await?;
+    page.wait_for_text("This case has 3 documents.").await?;
+    bench.tab("Packet").await?;
+    page.press("Start a packet").await?;
+    page.tick("Include the brief", false).await?;
+    page.choose("Page", "2 of 4: Document 1").await?;
+    page.tick("Include the brief", true).await?;
+    page.find("option", "The brief, page 1").await?;
+    let chosen = "return document.querySelector('.pager select').selectedOptions[0].text";
+    assert_holds(&page.eval(chosen, &[]).await?.to_string(), &["Document 1"]);
     Ok(())
 }
 
