@@ -41,7 +41,9 @@ fn assert_redacted(office: &Office, removed: &[&str], kept: &str) {
             assert!(!found.contains(value), "{value} is in the {layer}");
         }
     }
-    mentions(&text, &kept.split_whitespace().collect::<Vec<_>>());
+    for word in kept.split_whitespace() {
+        assert!(text.split_whitespace().any(|it| it == word), "{word} is not a word of: {text}");
+    }
     for part in
         ["/Annots", "/AcroForm", "/Outlines", "/Metadata", "/Info", "/Encrypt", "/EmbeddedFile"]
     {

@@ -24,6 +24,11 @@ const ADVANCE: f32 = 600.0;
 const UNITS: f32 = 5.0;
 /// The share of a word's height that is below its baseline.
 const DESCENT: f32 = 0.2;
+/// The least gap after a word, as a share of its font's size. Poppler joins words that stand
+/// closer, whatever space is written between them, and OCR's areas often touch.
+const GAP: f32 = 0.25;
+/// It wants more after a lone character, which may be part of a word in spaced-out letters.
+const GAP_AFTER_ONE_LETTER: f32 = 0.5;
 
 /// The characters beyond ASCII, each with its number in the order of first use.
 #[derive(Default)]
@@ -40,8 +45,9 @@ impl TextLayer {
         content.transform([1.0 / UNITS, 0.0, 0.0, 1.0 / UNITS, 0.0, 0.0]);
         content.begin_text().set_text_rendering_mode(TextRenderingMode::Invisible);
         let mut current_font = None;
-        for (word, area) in words {
-            content.set_text_matrix(placing(word, *area, size.map(|side| side * UNITS)));
+        for (index, (word, area)) in words.iter().enumerate() {
+            let next = words.get(index + 1).map(|(_, area)| *area);
+            content.set_text_matrix(placing(word, *area, next, size.map(|side| side * UNITS)));
             // The space tells every reader that the word has ended.
             let codes: Vec<_> = word.chars().chain([' ']).map(|letter| self.code(letter)).collect();
             for run in codes.chunk_by(|(font, _), (next, _)| font == next) {
@@ -98,17 +104,25 @@ fn font_name(number: usize) -> String {
     format!("F{number}")
 }
 
-/// The text matrix that stretches `word` over `area`, on a page of this `size`.
-fn placing(word: &str, area: Area, [page_width, page_height]: [f32; 2]) -> [f32; 6] {
+/// The text matrix that stretches `word` over `area`, short of the `next` word, on a page of this `size`.
+fn placing(word: &str, area: Area, next: Option<Area>, size: [f32; 2]) -> [f32; 6] {
+    let [page_width, page_height] = size;
     let [left, top, right, bottom] = area.fractions();
     let (width, height) = ((right - left) * page_width, (bottom - top) * page_height);
     let (x, y) = (left * page_width, (1.0 - bottom) * page_height);
     let letters = f32::from(u16::try_from(word.chars().count()).unwrap_or(u16::MAX));
     let runs_upward = letters > 2.0 && height > 1.6 * width;
     let (length, thickness) = if runs_upward { (height, width) } else { (width, height) };
-    let along = (length / letters * 1000.0 / ADVANCE).floor().max(1.0);
+    let follows = |next: &Area| {
+        !runs_upward && next.left > area.left && next.top < area.bottom && area.top < next.bottom
+    };
+    let room = next.filter(follows).map_or(f32::MAX, |it| (it.fractions()[0] - left) * page_width);
+    let gap = if letters > 1.0 { GAP } else { GAP_AFTER_ONE_LETTER };
+    // The gap takes at most half of the room. Past that, the letters are made smaller instead.
+    let font_size = (thickness * (1.0 - DESCENT)).min(room / 2.0 / gap);
+    let along = (length.min(room - gap * font_size) / letters * 1000.0 / ADVANCE).floor().max(1.0);
     // Readers take letters that are squeezed too thin for one letter printed many times.
-    let across = (thickness * (1.0 - DESCENT)).min(3.0 * along).round().max(1.0);
+    let across = font_size.min(3.0 * along).round().max(1.0);
     let rise = thickness * DESCENT;
     if runs_upward {
         [0.0, along, -across, 0.0, (x + width - rise).round(), y.round()]
