@@ -22,7 +22,7 @@ const TIME_ADDING: &str = "
 /// From a keystroke until the matches are in the page.
 const TIME_SEARCH: &str = "
     const input = document.querySelector('[role=search] input'), start = performance.now();
-    const drawn = new Promise((resolve) => new MutationObserver(resolve).observe(input.closest('[role=search]'), { childList: true, subtree: true }));
+    const drawn = new Promise((resolve) => new MutationObserver(resolve).observe(input.closest('[role=search]'), { childList: true, characterData: true, subtree: true }));
     input.value = arguments[0];
     input.dispatchEvent(new InputEvent('input', { bubbles: true }));
     await drawn;
