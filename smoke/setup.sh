@@ -84,9 +84,18 @@ install_geckodriver() {
     cargo install --locked --debug --root target/tools geckodriver
 }
 
+# A real S3 server, for one test. Without it, that test says that it did not run.
+install_seaweedfs() {
+    if have micromamba && ! have weed && [[ ! -x target/seaweedfs/bin/weed ]]; then
+        echo "Installing SeaweedFS into target/seaweedfs" >&2
+        micromamba create -qy -p "$PWD/target/seaweedfs" -c conda-forge seaweedfs || true
+    fi
+}
+
 install_packages
 install_rust_parts
 install_geckodriver
+install_seaweedfs
 if [[ ! smoke/node_modules/.package-lock.json -nt smoke/package-lock.json ]]; then
     npm ci --prefix smoke --no-audit --no-fund
 fi

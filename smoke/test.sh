@@ -35,6 +35,9 @@ step clippy cargo clippy --locked --workspace --all-targets -- -D warnings
 step "clippy for wasm" clippy_for_wasm
 step tests cargo test --locked --workspace --no-fail-fast "$@"
 
+if ! command -v weed >/dev/null && [[ ! -x target/seaweedfs/bin/weed ]]; then
+    echo "NOT RUN: the test of two hosts on SeaweedFS. Put micromamba or weed on the PATH to run it." >&2
+fi
 if ((${#failed[@]})); then
     printf 'FAILED: %s\n' "${failed[@]}" >&2
     exit 1

@@ -81,10 +81,15 @@ pub fn loopback() -> ClientBuilder {
     builder().no_proxy().dns_resolver(Loopback)
 }
 
-#[expect(deprecated, reason = "ring has no post-quantum secrecy, but only public files are read")]
-pub(crate) fn builder() -> ClientBuilder {
+/// Chooses the cryptography of every HTTP client that is made afterwards.
+#[expect(deprecated, reason = "ring has no post-quantum secrecy, but only public files travel")]
+pub(crate) fn install_tls() {
     // This fails only if it has been done already.
     let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+pub(crate) fn builder() -> ClientBuilder {
+    install_tls();
     // Keys and headers count only from the origin itself.
     Client::builder().redirect(Policy::none()).timeout(Duration::from_mins(1))
 }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use reqwest::Url;
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 
@@ -32,6 +33,10 @@ pub(super) struct Options {
     #[arg(long, value_name = "SECONDS", default_value_t = CLIENT_TIMEOUT.as_secs())]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
+    /// Keep the releases in an object store that several hosts can share: `s3://bucket/prefix`,
+    /// `gs://bucket/prefix` or `az://container/prefix`, with the AWS_*, GOOGLE_* or AZURE_* variables
+    #[arg(long, value_name = "URL")]
+    store: Option<Url>,
 }
 
 impl Options {
@@ -39,6 +44,7 @@ impl Options {
         start_log();
         let timeout = Duration::from_secs(self.timeout);
         let host = Host::open(&self.site_dir)?.with_upload_timeout(timeout);
+        let host = host.with_store(self.store).await?;
         let origin = &host.manifest().origin;
         let usual = if origin.is_https() { BEHIND_PROXY } else { origin.port() };
         let listener = listen((self.address, self.port.unwrap_or(usual)).into()).await?;

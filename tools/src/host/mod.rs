@@ -1,5 +1,6 @@
 //! Serves one site with its headers, and takes the releases that its desk publishes.
 
+mod bucket;
 mod compression;
 mod conditional;
 pub mod releases;
@@ -14,7 +15,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use attest::{
     keys::{self, KeySet},
     release,
@@ -27,6 +28,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use http_body_util::{BodyExt, LengthLimitError, Limited};
+use reqwest::Url;
 use site::{
     Site,
     headers::{FileKind, file_of},
@@ -35,7 +37,7 @@ use site::{
 use tokio::task::spawn_blocking;
 use tracing::{error, warn};
 
-use self::releases::{Refusal, Releases};
+use self::releases::{Refusal, Releases, SharedReleases};
 
 /// Answers 200 while the site's files and releases can be read, and otherwise 503.
 pub const HEALTH_PATH: &str = "/healthz";
@@ -45,6 +47,8 @@ pub struct Host {
     files: Files,
     /// The broker has none.
     releases: Option<Releases>,
+    /// If there is one, it has the releases in place of the folder.
+    shared: Option<SharedReleases>,
     upload_timeout: Duration,
 }
 
@@ -71,13 +75,28 @@ impl Host {
         if let Some(Err(error)) = releases.as_ref().map(Releases::prepare_to_write) {
             warn!("Cannot write to the releases folder, so uploads will be refused: {error}");
         }
-        Ok(Self { manifest, files, releases, upload_timeout: server::CLIENT_TIMEOUT })
+        Ok(Self { manifest, files, releases, shared: None, upload_timeout: server::CLIENT_TIMEOUT })
     }
 
     /// Sets how long the body of an upload may take to arrive.
     #[must_use]
     pub fn with_upload_timeout(self, upload_timeout: Duration) -> Self {
         Self { upload_timeout, ..self }
+    }
+
+    /// Keeps the releases in the object store at `url`, and copies the folder's there the first
+    /// time. With no `url`, this checks that they have never been moved to one.
+    pub(crate) async fn with_store(self, url: Option<Url>) -> Result<Self> {
+        let open = move || match (&self.releases, url) {
+            (Some(folder), Some(url)) => {
+                let shared = Some(SharedReleases::open(&url, folder, &self.keys()?)?);
+                Ok(Self { shared, ..self })
+            }
+            (Some(folder), None) => folder.check_not_moved().map(|()| self),
+            (None, Some(_)) => bail!("The broker's site has no releases, so it needs no --store."),
+            (None, None) => Ok(self),
+        };
+        spawn_blocking(open).await?
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -98,7 +117,11 @@ impl Host {
     fn get(&self, route: FileKind, path: &str, request: &HeaderMap) -> Result<Response> {
         let found = match (&self.releases, route) {
             (Some(releases), FileKind::Release) => {
-                releases.read(&locator(path)?).context("cannot read a release")?.map(Bytes::from)
+                let read = match &self.shared {
+                    Some(shared) => shared.read(&locator(path)?),
+                    None => releases.read(&locator(path)?),
+                };
+                read.context("cannot read a release")?.map(Bytes::from)
             }
             _ => self.files.read(&file_of(path)).context("cannot read a file of the site")?,
         };
@@ -107,9 +130,16 @@ impl Host {
     }
 
     fn put(&self, path: &str, body: Vec<u8>) -> Result<Response> {
-        use io::ErrorKind::{PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+        use io::ErrorKind::{
+            HostUnreachable, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+        };
         let releases = self.releases.as_ref().context("only an agency has releases")?;
-        Ok(match releases.store(&locator(path)?, body, &self.keys()?) {
+        let (locator, keys) = (locator(path)?, self.keys()?);
+        let stored = match &self.shared {
+            Some(shared) => shared.store(&locator, body, &keys),
+            None => releases.store(&locator, body, &keys),
+        };
+        Ok(match stored {
             Ok(Ok(_)) => StatusCode::NO_CONTENT.into_response(),
             Ok(Err(refusal)) => {
                 let status = match refusal {
@@ -127,6 +157,12 @@ impl Host {
                 let reason = "the host's disk is full. Tell whoever runs the site";
                 refuse_upload(StatusCode::INSUFFICIENT_STORAGE, reason)
             }
+            Err(error) if error.kind() == HostUnreachable => {
+                error!("Cannot store an upload: {error}");
+                let reason =
+                    "the host cannot reach its store. Try again, or tell whoever runs the site";
+                refuse_upload(StatusCode::SERVICE_UNAVAILABLE, reason)
+            }
             Err(error) => return Err(error).context("cannot store an upload"),
         })
     }
@@ -135,7 +171,10 @@ impl Host {
         let manifest = self.files.read(&file_of(manifest::PATH));
         manifest.context("cannot read the site's folder")?.context("the site's files are gone")?;
         if let Some(releases) = &self.releases {
-            releases.check_readable().context("cannot read the releases folder")?;
+            match &self.shared {
+                Some(shared) => shared.check_readable().context("cannot read the object store")?,
+                None => releases.check_readable().context("cannot read the releases folder")?,
+            }
             self.keys()?;
         }
         Ok(())

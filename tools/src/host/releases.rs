@@ -1,6 +1,7 @@
 //! The folder of an agency's published releases.
 
 mod pruning;
+mod shared;
 
 use std::{
     fs::{self, File},
@@ -19,6 +20,7 @@ use site::durable;
 
 pub use self::pruning::KEPT_DAYS;
 use self::pruning::Tombstones;
+pub(super) use self::shared::SharedReleases;
 
 /// Holds what is never served: the lock, the files on their way in, and the tombstones of pruned
 /// releases. It is inside the folder, which may be a volume of its own, because a rename cannot
@@ -69,6 +71,7 @@ impl Releases {
     /// The releases of the site in `site`, which must be writable.
     pub fn open(site: &Path) -> Result<Self> {
         let releases = Self::at(site)?;
+        releases.check_not_moved()?;
         (releases.prepare_to_write())
             .with_context(|| format!("cannot keep releases in {}", releases.folder.display()))?;
         Ok(releases)

@@ -13,6 +13,7 @@ mod handout;
 mod host;
 mod massachusetts;
 mod models;
+mod object_store;
 mod office;
 #[cfg(unix)]
 mod operating;
@@ -22,6 +23,7 @@ mod read;
 mod redact;
 mod releases;
 mod scan;
+mod seaweedfs;
 mod simulate;
 mod stated;
 #[cfg(unix)]

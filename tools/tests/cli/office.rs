@@ -151,12 +151,16 @@ impl Office {
 impl Serving {
     #[track_caller]
     pub(crate) fn start(command: &mut Command) -> Self {
+        Self::try_start(command).expect("the command starts")
+    }
+
+    pub(crate) fn try_start(command: &mut Command) -> Option<Self> {
         let process = command.stdout(Stdio::piped()).spawn().unwrap();
         let (mut serving, mut line) = (Self { process, origin: String::new() }, String::new());
         BufReader::new(serving.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        let address = line.strip_prefix("ready: ").expect("the command starts");
+        let address = line.strip_prefix("ready: ")?;
         address.trim_end_matches(['/', '\n']).clone_into(&mut serving.origin);
-        serving
+        Some(serving)
     }
 }
 
