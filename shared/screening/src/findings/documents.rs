@@ -80,9 +80,14 @@ impl Findings {
             if logic.evaluate(goal, attested) != Outcome::Indeterminate {
                 continue;
             }
+            // A correction may also need questions that were pointless without it, and so not asked.
+            let within_reach = |known| logic.could_be_met(goal, known, self.every_question());
             for (index, yes) in attested.to(goal.test.questions()).iter() {
                 let flipped = logic.absorb(Answers::NONE, Answers::one(index, !yes));
-                if logic.evaluate(goal, logic.absorb(flipped, attested)) == Outcome::Eligible {
+                let corrected = logic.absorb(flipped, attested);
+                if logic.evaluate(goal, corrected) == Outcome::Eligible
+                    || (within_reach(corrected) && !within_reach(attested))
+                {
                     correctable |= 1 << index;
                 }
             }

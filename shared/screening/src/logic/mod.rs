@@ -89,6 +89,11 @@ impl Logic {
         }
     }
 
+    /// Whether answers to more of `askable` could show that `goal` is met.
+    pub fn could_be_met(&self, goal: &Goal, known: Answers, askable: Questions) -> bool {
+        goal.met.needs(known, askable, &self.implications) != 0
+    }
+
     /// The questions among `askable` that can still change the outcome of `goal`.
     pub fn needs(&self, goal: &Goal, known: Answers, askable: Questions) -> Questions {
         goal.met.needs(known, askable, &self.implications)
