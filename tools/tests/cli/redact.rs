@@ -76,7 +76,7 @@ fn an_encrypted_pdf_is_redacted_into_one_that_needs_no_password() {
     let office = Office::new();
     office.write("stub.pdf", LOCKED_PDF);
     office.run(&format!("redact stub.pdf --password {PASSWORD} --out out.pdf"));
-    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 frequency");
+    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 frequency:");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_scan_is_refused_without_ocr_and_redacted_with_it() {
     let output = command.env("ATTESTRY_MODELS", repository("target/models")).output().unwrap();
     let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     mentions(&printed, &["text, raw data or pixels"]);
-    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 frequency");
+    assert_redacted(&office, &["Rosa", "Quintero"], "Gross pay $1,284.50 frequency:");
 }
 
 #[test]
