@@ -82,11 +82,12 @@ impl Findings {
             }
             // A correction may also need questions that were pointless without it, and so not asked.
             let within_reach = |known| logic.could_be_met(goal, known, self.every_question());
+            let needs_correction = !within_reach(attested);
             for (index, yes) in attested.to(goal.test.questions()).iter() {
                 let flipped = logic.absorb(Answers::NONE, Answers::one(index, !yes));
                 let corrected = logic.absorb(flipped, attested);
                 if logic.evaluate(goal, corrected) == Outcome::Eligible
-                    || (within_reach(corrected) && !within_reach(attested))
+                    || (needs_correction && within_reach(corrected))
                 {
                     correctable |= 1 << index;
                 }
