@@ -110,6 +110,25 @@ fn the_applicants_own_name_is_kept_out_even_where_nothing_marks_it_as_one() {
 }
 
 #[test]
+fn a_name_that_the_detector_misses_cannot_be_searched_for() {
+    let page = "the parcel was left near Qorvex at the door\n";
+    let desk = Desk::with(&[&[page]]);
+    assert_eq!(desk.locate("qorvex"), json!([]));
+    desk.release(1, 1);
+    assert_eq!(desk.read(1, 1)["text"], page, "this test needs a name that is not detected");
+}
+
+#[test]
+fn words_that_screening_misses_show_in_no_other_words_score() {
+    let hits = |name: &str| {
+        let desk = Desk::with(&[&[&format!("the parcel was left for {name} at the door"), LEASE]]);
+        assert_ne!(desk.locate(name), json!([]), "this test needs a name that is indexed");
+        desk.locate("door")
+    };
+    assert_eq!(hits("qorvex"), hits("zuzu vrell qorvex"));
+}
+
+#[test]
 fn a_released_page_keeps_its_amounts_and_loses_its_personal_data() {
     let desk = Desk::with(&[&[STUB]]);
     desk.release(1, 1);

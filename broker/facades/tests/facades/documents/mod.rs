@@ -17,7 +17,7 @@ use casework::{
 };
 use facades::DocumentTools;
 use futures_executor::block_on;
-use futures_util::future::LocalBoxFuture;
+use futures_util::{future::LocalBoxFuture, lock::Mutex};
 use locker::{
     AssistantView, CaseAccess, Denied, PageGate, PageRequest, Reading, Screen, ScreenedDocument,
 };
@@ -40,6 +40,8 @@ const LEASE: &str = "Residential lease\nTenant: Rosa Quintero\nMonthly rent: $1,
 struct Stored {
     writer: Rc<CaseWriter<MemoryRecords>>,
     is_full: Rc<Cell<bool>>,
+    /// A test locks it to keep a ledger entry waiting.
+    disk: Rc<Mutex<()>>,
 }
 
 impl CaseAccess for Stored {
@@ -70,6 +72,7 @@ impl CaseAccess for Stored {
         occurrence: Occurrence,
     ) -> LocalBoxFuture<'_, Result<(), Denied>> {
         Box::pin(async move {
+            drop(self.disk.lock().await);
             if self.is_full.get() {
                 return Err(Denied::NotSaved);
             }
@@ -106,7 +109,7 @@ impl Desk {
         block_on(store.add(Folder::new(applicant, office.screener.findings().case().clone(), now)))
             .unwrap();
         let writer = block_on(store.open(&CASE.parse::<CaseId>().unwrap())).unwrap().0;
-        let case = Stored { writer: Rc::new(writer), is_full: Rc::default() };
+        let case = Stored { writer: Rc::new(writer), is_full: Rc::default(), disk: Rc::default() };
         let gate = PageGate::new(case.clone());
         let tools = DocumentTools::new(AssistantView::new(gate.clone()));
         let desk = Self { office: office.with(|surface| surface.with_family(tools)), case, gate };

@@ -1,8 +1,11 @@
 //! Finding a page, asking for it, and how a release ends.
 
 use casework::history::Ending;
+use std::pin::pin;
+
 use facades::{Cancellation, LONGEST_REPLY};
 use futures_executor::block_on;
+use futures_util::FutureExt;
 use locker::{Denied, PageRequest};
 use serde_json::json;
 
@@ -143,6 +146,21 @@ fn releases_end_with_access_and_with_the_handover() {
     desk.release(1, 1);
     desk.call("request_review", &json!({}));
     assert!(desk.gate.released().is_empty());
+}
+
+#[test]
+fn a_page_is_not_released_if_access_ends_while_its_release_is_being_logged() {
+    let desk = Desk::with(&[&[STUB]]);
+    let reply = desk.request(1, 1, |request| {
+        let pause = desk.case.disk.try_lock().unwrap();
+        let mut release = pin!(desk.gate.release(request));
+        assert_eq!(release.as_mut().now_or_never(), None);
+        desk.office.surface.close();
+        drop(pause);
+        block_on(release).unwrap();
+    });
+    assert!(desk.gate.released().is_empty());
+    assert_eq!(reply["status"], "cancelled");
 }
 
 #[test]
