@@ -7,11 +7,12 @@ use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
-    agencies, assistant, background_checks, documents, packets, pages,
+    agencies, assistant, background_checks, caseload, documents, packets, pages, paperless,
     route::{Route, Tab},
     selftest,
     setup::setup,
     state::{Workbench, use_open_case},
+    team,
 };
 
 const SITE: &str = "Workbench";
@@ -33,6 +34,9 @@ fn database() -> String {
 #[component]
 pub(crate) fn App() -> Html {
     let route = Route::parse(&use_route());
+    if let Route::Household(secret) = route {
+        return paperless::household(secret);
+    }
     if selftest::is_wanted() && setup().site.demo.is_none() && !selftest::is_about_a_case(&route) {
         return selftest::standalone();
     }
@@ -56,11 +60,14 @@ fn Unlocked() -> Html {
         move |(store, frames)| {
             let frames = frames.cast().expect("effects run after rendering");
             let workbench = Workbench::start(store.clone(), &frames);
+            web::spawn(team::keep_sharing(Rc::downgrade(&workbench)));
             let starting = workbench.clone();
             web::spawn(async move {
                 starting.choose_rules().await;
                 // By now the frames have loaded, so the checks' code does not compete with them.
                 web::spawn(background_checks::keep_checking(Rc::downgrade(&starting)));
+                web::spawn(caseload::keep_retention(Rc::downgrade(&starting)));
+                web::spawn(paperless::keep_sending(Rc::downgrade(&starting)));
             });
             slot.set(Some(workbench.clone()));
             move || workbench.current.close()
@@ -77,6 +84,7 @@ fn Unlocked() -> Html {
         <>
             <NavLink to="">{"Cases"}</NavLink>
             {with_workbench(html!(<OpenCaseLink />))}
+            <NavLink to="report">{"Report"}</NavLink>
             <NavLink to="verify">{"Verify"}</NavLink>
             <NavLink to="settings">{"Settings"}</NavLink>
             <button onclick={unlocked.lock.reform(drop)}>{"Lock"}</button>
@@ -136,7 +144,8 @@ fn page(route: Route) -> Html {
         Route::Sample(id) if setup().site.demo.is_some() => pages::sample(id),
         Route::Verify => pages::verify(),
         Route::Settings => pages::settings(),
-        Route::Sample(_) | Route::Unknown => html! {
+        Route::Report => caseload::report(),
+        Route::Sample(_) | Route::Household(_) | Route::Unknown => html! {
             <Page title="Page not found"><p><a href="#/">{"Go to your cases"}</a></p></Page>
         },
     }

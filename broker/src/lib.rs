@@ -10,27 +10,31 @@ mod agencies;
 mod app;
 mod assistant;
 mod background_checks;
+mod caseload;
 mod documents;
 mod frames;
 mod labels;
 mod lazy;
 mod packets;
 mod pages;
+mod paperless;
 mod papers;
 mod private;
+mod review;
 mod route;
 mod selftest;
 mod setup;
 mod state;
 mod storage;
+mod team;
 
 use route::Route;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
     let route = Route::parse(&ui::route::current());
-    // Checking a receipt needs no frame.
-    if route != Route::Verify {
+    // These pages need no frame.
+    if !matches!(route, Route::Verify | Route::Household(_)) {
         frames::start();
     }
     if matches!(route, Route::Case(..) | Route::Sample(_)) {

@@ -10,6 +10,9 @@ pub(crate) enum Route {
     Sample(CaseId),
     Verify,
     Settings,
+    Report,
+    /// The household's own page, with the secret from its handout.
+    Household(String),
     Unknown,
 }
 
@@ -23,6 +26,8 @@ pub(crate) enum Tab {
     Handout,
     Brief,
     Packet,
+    Review,
+    FollowUp,
     Ledger,
     History,
     Assistant,
@@ -40,6 +45,8 @@ impl Route {
             ["new"] => Some(Self::NewCase),
             ["verify"] => Some(Self::Verify),
             ["settings"] => Some(Self::Settings),
+            ["report"] => Some(Self::Report),
+            ["household", secret] => Some(Self::Household(secret.to_owned())),
             ["sample", id] => id.parse().ok().map(Self::Sample),
             ["case", id] => case(id, Tab::Results.slug()),
             // The Documents page reads the rest itself, which is a place in a document.
@@ -56,7 +63,7 @@ impl Route {
 }
 
 impl Tab {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Results,
         Self::Releases,
         Self::Interview,
@@ -64,6 +71,8 @@ impl Tab {
         Self::Handout,
         Self::Brief,
         Self::Packet,
+        Self::Review,
+        Self::FollowUp,
         Self::Ledger,
         Self::History,
         Self::Assistant,
@@ -80,6 +89,8 @@ impl Tab {
             Self::Handout => "handout",
             Self::Brief => "brief",
             Self::Packet => "packet",
+            Self::Review => "review",
+            Self::FollowUp => "follow-up",
             Self::Ledger => "ledger",
             Self::History => "history",
             Self::Assistant => "assistant",

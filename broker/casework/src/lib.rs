@@ -7,6 +7,7 @@
 //! that is there.
 
 pub mod applicant;
+pub mod caseload;
 pub mod check;
 pub mod copy;
 mod deprecated;
@@ -22,6 +23,7 @@ pub mod interview;
 pub mod journal;
 pub mod language;
 pub mod narrative;
+pub mod paperless;
 pub mod phrase;
 pub mod place;
 pub mod plan;

@@ -48,3 +48,10 @@ pub(crate) fn use_rules() -> Rc<Rulebook> {
     let workbench = use_workbench();
     use_watched(&workbench.rules)
 }
+
+/// The office's roster and this computer's place in it, once they have been read.
+#[hook]
+pub(crate) fn use_team() -> Option<Rc<sync::Overview>> {
+    let workbench = use_workbench();
+    use_watched(&workbench.team.overview)
+}

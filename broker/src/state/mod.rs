@@ -16,13 +16,14 @@ mod throttle;
 use std::rc::Rc;
 
 use screening::rules::Rulebook;
+use teamwork::TeamState;
 use transport::Agencies;
 use ui::{Watched, store::Store};
 
 pub(crate) use current_case::{CurrentCase, OpenError, Slot};
 pub(crate) use features::CaseFeature;
 pub(crate) use hooks::{
-    use_case, use_masked, use_open_case, use_rules, use_settings, use_workbench,
+    use_case, use_masked, use_open_case, use_rules, use_settings, use_team, use_workbench,
 };
 pub(crate) use open_case::{Masking, OpenCase};
 pub(crate) use throttle::Throttle;
@@ -39,6 +40,7 @@ pub(crate) struct Workbench {
     pub agencies: Rc<Agencies>,
     pub current: Rc<CurrentCase>,
     pub settings: Rc<SettingsKeeper>,
+    pub team: Rc<TeamState>,
     pub draft: Rc<DraftKeeper>,
     /// The rules for new requests.
     pub rules: Watched<Rc<Rulebook>>,
@@ -55,6 +57,7 @@ impl PartialEq for Workbench {
 impl Workbench {
     /// Embeds the agencies' frames in `frames`, and starts reading the settings.
     pub(crate) fn start(records: Store, frames: &web_sys::Element) -> Rc<Self> {
+        let team = TeamState::new(records.clone());
         let store = case_store(records);
         let agencies = crate::frames::mount(frames);
         let settings = SettingsKeeper::start(store.clone());
@@ -72,6 +75,7 @@ impl Workbench {
             agencies,
             current,
             settings,
+            team,
             list_changed,
         })
     }

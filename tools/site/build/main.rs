@@ -16,12 +16,19 @@ use bundler::{Asset, Bundler, Page};
 use crate::compile::{Compiler, READER};
 
 const UI: &str = "shared/ui/style.css";
+const BROKER_STYLES: &[&str] = &[
+    UI,
+    "broker/style.css",
+    "broker/src/caseload/style.css",
+    "broker/src/paperless/style.css",
+    "broker/src/review/style.css",
+];
 const PAGES: [Page; 6] = [
     Page { name: "frame", styles: &["agencies/frame/style.css"], is_split: false },
     Page { name: "desk", styles: &[UI, "agencies/desk/style.css"], is_split: true },
     Page { name: "workbook", styles: &[], is_split: false },
     Page { name: "scanner", styles: &[], is_split: false },
-    Page { name: "broker", styles: &[UI, "broker/style.css"], is_split: true },
+    Page { name: "broker", styles: BROKER_STYLES, is_split: true },
     Page { name: READER, styles: &[], is_split: false },
 ];
 

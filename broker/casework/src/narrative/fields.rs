@@ -41,6 +41,10 @@ pub struct Described {
 
 /// `None` for a field that is only bookkeeping.
 pub(super) fn describe(name: &str, value: &Value, book: &Rulebook) -> Option<Described> {
+    let features = [super::caseload::describe, super::paperless::describe, super::review::describe];
+    if let Some(described) = features.iter().find_map(|describe| describe(name, value, book)) {
+        return Some(described);
+    }
     let (kind, rest) = split(name);
     let agency = book.agency_title(split(rest).0, En);
     let program = || programs(book, &[split(rest).0.to_owned()]);

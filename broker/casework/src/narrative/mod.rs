@@ -1,8 +1,11 @@
 //! A case's history in words: who did what and when, and where two people disagree.
 
+mod caseload;
 mod documents;
 mod fields;
+mod paperless;
 mod plan;
+mod review;
 
 use attest::{
     calendar::Timestamp,

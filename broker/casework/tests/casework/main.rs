@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod archive;
+mod caseload;
 mod checks;
 mod device;
 mod documents;
@@ -14,6 +15,7 @@ mod intake;
 mod language;
 mod list;
 mod merging;
+mod paperless;
 mod plan;
 mod storage;
 mod three_devices;

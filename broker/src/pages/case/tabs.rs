@@ -5,7 +5,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{details, handout, history, interview, ledger, releases, results};
-use crate::{assistant, documents, lazy::lazy_view, packets, route::Tab, state::OpenCase};
+use crate::{
+    assistant, caseload, documents, lazy::lazy_view, packets, review, route::Tab, state::OpenCase,
+};
 
 pub(super) fn title(tab: Tab) -> &'static str {
     match tab {
@@ -16,6 +18,8 @@ pub(super) fn title(tab: Tab) -> &'static str {
         Tab::Handout => "Handout",
         Tab::Brief => "Brief",
         Tab::Packet => "Packet",
+        Tab::Review => "Review",
+        Tab::FollowUp => "Follow-up",
         Tab::Ledger => "Ledger",
         Tab::History => "History",
         Tab::Assistant => "Assistant",
@@ -32,6 +36,8 @@ pub(super) fn page(tab: Tab, case: Rc<OpenCase>) -> Html {
         Tab::Handout => handout::page(case),
         Tab::Brief => documents::brief(case),
         Tab::Packet => packets::page(case),
+        Tab::Review => review::page(case),
+        Tab::FollowUp => caseload::follow_up(case),
         Tab::Ledger => ledger::page(case),
         Tab::History => history::page(case),
         Tab::Assistant => assistant::page(case),

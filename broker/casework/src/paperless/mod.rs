@@ -1,0 +1,1 @@
+//! Forms that are signed on screen, and sent without paper.

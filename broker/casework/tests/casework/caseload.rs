@@ -1,0 +1,1 @@
+//! Owners, follow-ups, the filtered list and the report.

@@ -1,0 +1,1 @@
+//! Signing on screen, and sending.

@@ -1,0 +1,1 @@
+//! Members and a host, all in memory.

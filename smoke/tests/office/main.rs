@@ -1,0 +1,4 @@
+//! An office of several caseworkers, and an agency of several clerks.
+
+mod caseload;
+mod review;

@@ -1,0 +1,1 @@
+//! The clerk's queue.
