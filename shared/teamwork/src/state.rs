@@ -25,6 +25,11 @@ impl TeamState {
         self.team.identity().await
     }
 
+    /// Whether this computer has lately merged all that the host had.
+    pub fn is_up_to_date(&self) -> bool {
+        false
+    }
+
     /// Reads [`Self::overview`] again. `name` is the user's, for while there is no roster.
     pub async fn refresh(&self, name: &str) -> Result<Rc<Overview>, SyncError> {
         let overview = Rc::new(self.team.overview(name).await?);

@@ -13,6 +13,8 @@ use web_sys::{AbortController, AbortSignal, Headers, RequestCache, RequestInit, 
 const PATIENCE_MS: u32 = 15_000;
 /// A host may have the browser ask for a password first.
 const PUT_PATIENCE_MS: u32 = 120_000;
+/// Enough for a few megabytes on a slow line.
+const POST_PATIENCE_MS: u32 = 60_000;
 
 /// This page's clock, tasks and network, for [`polling`].
 #[derive(Debug, Clone, Copy)]
@@ -67,6 +69,16 @@ pub async fn json<T: DeserializeOwned>(url: &str) -> Option<T> {
 
 pub async fn put(url: &str, body: &[u8]) -> Option<Response> {
     let options = options("PUT", &AbortSignal::timeout_with_u32(PUT_PATIENCE_MS));
+    options.set_body(&Uint8Array::from(body));
+    send(url, &options).await.ok()
+}
+
+/// Sends `body` as `application/octet-stream`.
+pub async fn post(url: &str, body: &[u8]) -> Option<Response> {
+    let options = options("POST", &AbortSignal::timeout_with_u32(POST_PATIENCE_MS));
+    let headers = Headers::new().ok()?;
+    headers.set("Content-Type", "application/octet-stream").ok()?;
+    options.set_headers(&headers);
     options.set_body(&Uint8Array::from(body));
     send(url, &options).await.ok()
 }

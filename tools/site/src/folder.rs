@@ -11,6 +11,7 @@ use attest::{
 };
 use screening::site::Publishing;
 use serde_json::Value;
+use sync::TeamKey;
 
 use crate::{
     Extras, Papers, Project, Site, durable,
@@ -20,6 +21,9 @@ use crate::{
     source::Source,
     vercel,
 };
+
+/// Where `attestry host` keeps the team's work. No route leads into it.
+pub const TEAM_FOLDER: &str = ".team";
 
 /// Builds the site called `name` into `folder`, with its configuration for nginx and Vercel.
 pub fn build(project: &Project, name: &str, folder: &Path) -> Result<Manifest> {
@@ -39,7 +43,7 @@ pub fn build_with_models(
     write("nginx.conf", nginx::configuration(&manifest, uploads))?;
     write("vercel.json", format!("{:#}\n", vercel::project(&manifest)))?;
 
-    let mut ignored = String::from("nginx.conf\n.incoming\n");
+    let mut ignored = format!("nginx.conf\n.incoming\n{TEAM_FOLDER}\n");
     if !manifest.is_broker() {
         write("releases/.gitignore", "*\n".to_owned())?;
     }
@@ -199,4 +203,22 @@ pub fn read_keys(file: &Path) -> Result<KeySet> {
     let json = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
     serde_json::from_slice(&json)
         .with_context(|| format!("{} is not a jwks.json as a desk saves it", file.display()))
+}
+
+/// Publishes the team's key in `file`. Another team's is replaced only if `may_replace`, because
+/// the host then stops serving that team.
+pub fn publish_team(folder: &Path, file: &Path, may_replace: bool) -> Result<()> {
+    let read = |file: &Path| {
+        let json = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        serde_json::from_slice::<TeamKey>(&json).with_context(|| {
+            format!("{} is not a team.json as the Team page saves it", file.display())
+        })
+    };
+    let (team, path) = (read(file)?, folder.join(file_of(TeamKey::PATH)));
+    ensure!(
+        may_replace || !path.exists() || read(&path)? == team,
+        "This site has another team, which would lose its host. To join that team, ask one of its \
+         supervisors for an invitation. To go on all the same, add --replace-team."
+    );
+    durable::replace(&path, to_json(&team).as_bytes())
 }

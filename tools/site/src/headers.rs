@@ -127,7 +127,8 @@ impl Manifest {
         // An OCR model is served as a module is: it is binary, and its name holds its hash.
         let models = self.is_broker().then_some((FileKind::Wasm, Paths::Named(ASSETS, MODEL)));
         let routes = self.routes().iter().map(|&route| (route, route.paths()));
-        routes.chain([worker]).chain(catalogs).chain(models)
+        let team = (FileKind::Keys, Paths::Exactly(sync::TeamKey::PATH));
+        routes.chain([worker, team]).chain(catalogs).chain(models)
     }
 
     pub fn route(&self, path: &str) -> Option<FileKind> {

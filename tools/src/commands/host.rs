@@ -33,7 +33,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "SECONDS", default_value_t = CLIENT_TIMEOUT.as_secs())]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
-    /// Keep the releases in an object store that several hosts can share: `s3://bucket/prefix`,
+    /// Keep the releases and the team's work in an object store that several hosts can share: `s3://bucket/prefix`,
     /// `gs://bucket/prefix` or `az://container/prefix`, with the AWS_*, GOOGLE_* or AZURE_* variables
     #[arg(long, value_name = "URL")]
     store: Option<Url>,

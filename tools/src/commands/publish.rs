@@ -41,11 +41,18 @@ pub(super) struct Options {
     /// An agency's folder from `attestry build`, such as dist/revenue
     site_dir: PathBuf,
     /// The zip archives or release files that the desk saved, or folders to look for them in
-    #[arg(required_unless_present_any = ["keys", "vercel", "prune"])]
+    #[arg(required_unless_present_any = ["keys", "team", "vercel", "prune"])]
     releases: Vec<PathBuf>,
     /// Also publish the public keys that the desk saved
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
+    /// Have the host keep the work of the team whose key the Team page saved. The broker's site
+    /// takes this too
+    #[arg(long, value_name = "FILE")]
+    team: Option<PathBuf>,
+    /// Let --team replace another team's key
+    #[arg(long, requires = "team")]
+    replace_team: bool,
     /// Then deploy the folder that holds the releases to Vercel, and promote the deployment
     #[arg(long)]
     vercel: bool,
@@ -57,11 +64,18 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self) -> Result<()> {
         let manifest = Manifest::read(&self.site_dir)?;
+        let is_for_agency =
+            self.keys.is_some() || !self.releases.is_empty() || self.vercel || self.prune;
         ensure!(
-            !manifest.is_broker(),
+            !(manifest.is_broker() && is_for_agency),
             "The broker has no releases or keys. Name an agency's site."
         );
-        let steps = [self.publish_keys(), self.publish_releases(&manifest), self.deploy(&manifest)];
+        let steps = [
+            self.publish_keys(),
+            self.publish_team(),
+            self.publish_releases(&manifest),
+            self.deploy(&manifest),
+        ];
         let failures: Vec<_> =
             steps.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect();
         ensure!(failures.is_empty(), "{}", failures.join("\nerror: "));
@@ -72,6 +86,14 @@ impl Options {
         if let Some(file) = &self.keys {
             let set = folder::add_keys(&self.site_dir, file)?;
             report("keys", counted(set.keys.len(), "trusted key"));
+        }
+        Ok(())
+    }
+
+    fn publish_team(&self) -> Result<()> {
+        if let Some(file) = &self.team {
+            folder::publish_team(&self.site_dir, file, self.replace_team)?;
+            report("team", "`attestry host` now keeps this team's work");
         }
         Ok(())
     }

@@ -131,7 +131,7 @@ impl Demo {
 
     /// One site, with the routes that only a demo has.
     pub fn site(&self, name: &str) -> Result<Router> {
-        let host = self.host(name, Some(&self.settings))?;
+        let host = self.host(name, Some(&self.settings))?.serving_any_team();
         let (manifest, samples, site) =
             (host.manifest().clone(), self.samples.clone(), name.to_owned());
         let sample = async move |extract::Path(file): extract::Path<String>| {

@@ -5,18 +5,20 @@
 use std::{error::Error as _, io, iter, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
+use futures_util::{StreamExt, TryStreamExt};
 use object_store::{
     Error, ObjectStore, ObjectStoreExt, PutMode, RetryConfig, UpdateVersion, aws::AmazonS3Builder,
     azure::MicrosoftAzureBuilder, gcp::GoogleCloudStorageBuilder, path::Path,
 };
 use reqwest::Url;
+use sync::host::Objects;
 use tokio::{runtime::Handle, time::timeout};
 
 /// For one call with its retries. Frames and desks try again by themselves, so it can be short.
 const TIMEOUT: Duration = Duration::from_secs(10);
 const RETRIES: usize = 2;
 /// The object with which a host tries the store when it starts, and which its health check reads.
-const PROBE: &str = "probe";
+pub(super) const PROBE: &str = "probe";
 
 pub(super) struct Bucket {
     store: Box<dyn ObjectStore>,
@@ -131,6 +133,23 @@ impl Bucket {
             Err(_) => format!("the store did not answer within {TIMEOUT:?}"),
         };
         Err(io::Error::new(io::ErrorKind::HostUnreachable, cause))
+    }
+}
+
+impl Objects for Bucket {
+    fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        Ok(Self::read(self, name)?.map(|object| object.bytes))
+    }
+
+    fn create(&self, name: &str, bytes: &[u8]) -> io::Result<bool> {
+        self.replace(name, None, bytes)
+    }
+
+    fn delete_folder(&self, folder: &str) -> io::Result<()> {
+        self.call(folder, async |path| {
+            let found = self.store.list(Some(path)).map_ok(|object| object.location).boxed();
+            self.store.delete_stream(found).try_for_each(async |_| Ok(())).await
+        })
     }
 }
 

@@ -1,10 +1,13 @@
-//! Serves one site with its headers, and takes the releases that its desk publishes.
+//! Serves one site with its headers, and takes its desk's releases and its team's work.
 
 mod bucket;
 mod compression;
 mod conditional;
+mod folder_objects;
+mod rate;
 pub mod releases;
 pub mod server;
+mod team;
 
 use std::{
     borrow::Cow,
@@ -15,7 +18,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use attest::{
     keys::{self, KeySet},
     release,
@@ -34,10 +37,14 @@ use site::{
     headers::{FileKind, file_of},
     manifest::{self, Manifest},
 };
+use sync::TeamKey;
 use tokio::task::spawn_blocking;
 use tracing::{error, warn};
 
-use self::releases::{Refusal, Releases, SharedReleases};
+use self::{
+    releases::{Refusal, Releases, SharedReleases},
+    team::{Served, TeamHost},
+};
 
 /// Answers 200 while the site's files and releases can be read, and otherwise 503.
 pub const HEALTH_PATH: &str = "/healthz";
@@ -49,6 +56,8 @@ pub struct Host {
     releases: Option<Releases>,
     /// If there is one, it has the releases in place of the folder.
     shared: Option<SharedReleases>,
+    team: Arc<TeamHost>,
+    serves_any_team: bool,
     upload_timeout: Duration,
 }
 
@@ -75,7 +84,20 @@ impl Host {
         if let Some(Err(error)) = releases.as_ref().map(Releases::prepare_to_write) {
             warn!("Cannot write to the releases folder, so uploads will be refused: {error}");
         }
-        Ok(Self { manifest, files, releases, shared: None, upload_timeout: server::CLIENT_TIMEOUT })
+        Ok(Self {
+            manifest,
+            files,
+            releases,
+            shared: None,
+            team: Arc::new(TeamHost::in_folder(folder)?),
+            serves_any_team: false,
+            upload_timeout: server::CLIENT_TIMEOUT,
+        })
+    }
+
+    /// Keeps the work of any team, with no key published. Only a demonstration does this.
+    pub(crate) fn serving_any_team(self) -> Self {
+        Self { serves_any_team: true, ..self }
     }
 
     /// Sets how long the body of an upload may take to arrive.
@@ -84,17 +106,19 @@ impl Host {
         Self { upload_timeout, ..self }
     }
 
-    /// Keeps the releases in the object store at `url`, and copies the folder's there the first
-    /// time. With no `url`, this checks that they have never been moved to one.
-    pub(crate) async fn with_store(self, url: Option<Url>) -> Result<Self> {
-        let open = move || match (&self.releases, url) {
-            (Some(folder), Some(url)) => {
-                let shared = Some(SharedReleases::open(&url, folder, &self.keys()?)?);
-                Ok(Self { shared, ..self })
+    /// Keeps the releases and the team's work in the object store at `url`, and copies the folder's
+    /// releases there the first time. With no `url`, this checks that they were never moved to one.
+    pub(crate) async fn with_store(mut self, url: Option<Url>) -> Result<Self> {
+        let open = move || {
+            let Some(url) = url else {
+                self.releases.as_ref().map(Releases::check_not_moved).transpose()?;
+                return Ok(self);
+            };
+            if let Some(folder) = &self.releases {
+                self.shared = Some(SharedReleases::open(&url, folder, &self.keys()?)?);
             }
-            (Some(folder), None) => folder.check_not_moved().map(|()| self),
-            (None, Some(_)) => bail!("The broker's site has no releases, so it needs no --store."),
-            (None, None) => Ok(self),
+            self.team = Arc::new(TeamHost::in_store(&url)?);
+            Ok(self)
         };
         spawn_blocking(open).await?
     }
@@ -112,6 +136,17 @@ impl Host {
         let json = self.files.read(&file_of(keys::PATH)).context("cannot read the site's keys")?;
         json.map_or_else(|| Ok(KeySet::default()), |json| serde_json::from_slice(&json))
             .with_context(|| format!("the site's {} is not a key set", keys::PATH))
+    }
+
+    fn served_team(&self) -> Result<Served> {
+        let json =
+            self.files.read(&file_of(TeamKey::PATH)).context("cannot read the team's key")?;
+        match json {
+            _ if self.serves_any_team => Ok(Served::Anyone),
+            Some(json) => serde_json::from_slice(&json).map(Served::Only),
+            None => Ok(Served::Nobody),
+        }
+        .with_context(|| format!("the site's {} is not a team's key", TeamKey::PATH))
     }
 
     fn get(&self, route: FileKind, path: &str, request: &HeaderMap) -> Result<Response> {
@@ -177,7 +212,7 @@ impl Host {
             }
             self.keys()?;
         }
-        Ok(())
+        self.team.check_readable().context("cannot read the team's store")
     }
 }
 
@@ -238,14 +273,24 @@ async fn health(host: Arc<Host>, method: Method) -> Response {
     }
 }
 
+fn failed(error: &anyhow::Error) -> Response {
+    error!("Answered a request with 500: {error:#}");
+    let message = "The host could not read or write its files. Its log says why.\n";
+    (StatusCode::INTERNAL_SERVER_ERROR, message).into_response()
+}
+
+async fn team_call(host: Arc<Host>, request: Request) -> Result<Response> {
+    let (team, patience) = (host.team.clone(), host.upload_timeout);
+    team.respond(spawn_blocking(move || host.served_team()).await??, request, patience).await
+}
+
 async fn respond(State(host): State<Arc<Host>>, request: Request) -> Response {
     let route = host.manifest.route(request.uri().path());
     let mut response = match route {
-        Some(route) => handle(host.clone(), route, request).await.unwrap_or_else(|error| {
-            error!("Answered a request with 500: {error:#}");
-            let message = "The host could not read or write its files. Its log says why.\n";
-            (StatusCode::INTERNAL_SERVER_ERROR, message).into_response()
-        }),
+        Some(route) => handle(host.clone(), route, request).await.unwrap_or_else(|it| failed(&it)),
+        None if request.uri().path() == sync::protocol::PATH => {
+            team_call(host.clone(), request).await.unwrap_or_else(|it| failed(&it))
+        }
         None if request.uri().path() == HEALTH_PATH => {
             health(host.clone(), request.into_parts().0.method).await
         }

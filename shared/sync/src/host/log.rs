@@ -1,6 +1,6 @@
 //! One team's objects at the host.
 //!
-//! | Under `<team>/` | Holds |
+//! | Under `teams/<team>/` | Holds |
 //! |---|---|
 //! | `log/<position>` | A [`Slot`]. Creating it is what commits a roster or an entry. |
 //! | `rosters/<digest>`, `entries/<digest>` | What the slots name. |
@@ -68,7 +68,8 @@ impl<'a> Log<'a> {
         objects: &'a dyn Objects,
         positions: &'a Positions,
     ) -> io::Result<Self> {
-        let mut log = Self { team, folder: team.code(), objects, positions, last: Slot::default() };
+        let folder = format!("teams/{}", team.code());
+        let mut log = Self { team, folder, objects, positions, last: Slot::default() };
         log.last = log.slot(positions.replace(&log.folder, None))?.unwrap_or_default();
         log.find_end()?;
         Ok(log)
