@@ -176,6 +176,21 @@ pub mod base64 {
     }
 }
 
+/// `#[serde(with = "encoding::hash_bytes")]`: a hash as its 32 bytes, for binary formats.
+pub(crate) mod hash_bytes {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Hash;
+
+    pub(crate) fn serialize<S: Serializer>(hash: &Hash, to: S) -> Result<S::Ok, S::Error> {
+        hash.0.serialize(to)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Hash, D::Error> {
+        Deserialize::deserialize(from).map(Hash)
+    }
+}
+
 pub fn random_bytes<const N: usize>(rng: &mut impl CryptoRng) -> [u8; N] {
     let mut bytes = [0; N];
     rng.fill_bytes(&mut bytes);

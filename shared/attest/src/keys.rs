@@ -47,6 +47,10 @@ impl SigningKey {
         &self.public
     }
 
+    pub(crate) fn seed(&self) -> &[u8; 32] {
+        self.secret.as_bytes()
+    }
+
     pub(crate) fn sign(&self, message: &[u8]) -> [u8; 64] {
         self.secret.sign(message).to_bytes()
     }

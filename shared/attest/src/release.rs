@@ -185,7 +185,7 @@ impl ReleaseFile {
             &replaces.0,
         ]
         .concat();
-        let (encapsulated, ciphertext) = Deserializable::from_bytes(&request.key.0)
+        let (encapsulated, ciphertext) = Deserializable::from_bytes(&request.key.x25519)
             .and_then(|recipient| {
                 hpke::single_shot_seal_with_rng::<ChaCha20Poly1305, HkdfSha256, Kem>(
                     &OpModeS::Base,

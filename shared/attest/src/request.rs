@@ -12,12 +12,15 @@ use crate::{
     collections::VecMap,
     encoding::{self, BASE32_ALPHABET, Hash, Unreadable, random_bytes},
     identity::{IdentityCheck, Name},
+    withdrawal::{Commitment, WithdrawalSecret},
 };
 
 /// The HPKE key encapsulation with which a release is encrypted to a request's key.
 pub(crate) type Kem = hpke::kem::X25519HkdfSha256;
 
 pub const FORMAT: u8 = 1;
+/// The format of a request that commits to a [`WithdrawalSecret`].
+pub const WITHDRAWABLE_FORMAT: u8 = 2;
 /// How long a request lasts unless the caseworker chooses otherwise.
 pub const DEFAULT_DAYS: i32 = 90;
 pub const LONGEST_DAYS: i32 = 366;
@@ -138,14 +141,20 @@ impl Scope {
     }
 }
 
-/// The public half of a request's X25519 key pair.
+/// The public halves of a request's secrets: of its X25519 key pair, and of any withdrawal secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RequestKey(pub(crate) [u8; 32]);
+#[serde(transparent)]
+pub struct RequestKey {
+    pub(crate) x25519: [u8; 32],
+    /// [`Request::to_bytes`] writes it before the fields, which are the same in both formats.
+    #[serde(skip)]
+    commitment: Option<Commitment>,
+}
 
 impl RequestKey {
     /// The check that ties a request to a person. The key is its salt.
     pub fn identity_check(&self, name: &str, birth_date: Day) -> IdentityCheck {
-        IdentityCheck::new(&self.0, name, birth_date)
+        IdentityCheck::new(&self.x25519, name, birth_date)
     }
 }
 
@@ -156,7 +165,8 @@ pub struct RequestSecret(#[serde(with = "encoding::base64")] [u8; 32]);
 impl RequestSecret {
     pub fn generate(rng: &mut impl CryptoRng) -> (Self, RequestKey) {
         let (private, public) = Kem::gen_keypair_with_rng(rng);
-        (Self(private.to_bytes().into()), RequestKey(public.to_bytes().into()))
+        let key = RequestKey { x25519: public.to_bytes().into(), commitment: None };
+        (Self(private.to_bytes().into()), key)
     }
 
     pub(crate) fn private_key(&self) -> <Kem as hpke::Kem>::PrivateKey {
@@ -207,7 +217,7 @@ pub enum RequestError {
     )]
     Checksum,
     #[error(
-        "The request is in format {0}, and this site reads format {FORMAT}. The site needs an upgrade."
+        "The request is in format {0}, and this site reads formats {FORMAT} and {WITHDRAWABLE_FORMAT}. The site needs an upgrade."
     )]
     Format(u8),
     #[error("The request is damaged. Ask the caseworker for a new one.")]
@@ -215,28 +225,49 @@ pub enum RequestError {
 }
 
 impl Request {
-    /// The format's number, then the fields in the postcard wire format.
+    /// The format's number, in format 2 the commitment, then the fields in the postcard wire format.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_extend(&Fields(self.clone()), vec![FORMAT])
-            .expect("every field has a known length")
+        let start = match self.commitment() {
+            Some(commitment) => [&[WITHDRAWABLE_FORMAT], &commitment.0[..]].concat(),
+            None => vec![FORMAT],
+        };
+        postcard::to_extend(&Fields(self.clone()), start).expect("every field has a known length")
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RequestError> {
-        match bytes.split_first() {
-            Some((&FORMAT, fields)) => {
-                let Fields(request) =
-                    postcard::from_bytes(fields).map_err(|_| RequestError::Damaged)?;
-                // One request must have one locator, so other spellings of the same fields are refused.
-                (request.to_bytes() == bytes).then_some(request).ok_or(RequestError::Damaged)
+        let (commitment, fields) = match bytes.split_first() {
+            Some((&FORMAT, fields)) => (None, fields),
+            Some((&WITHDRAWABLE_FORMAT, rest)) => {
+                let (commitment, fields) = rest.split_first_chunk().ok_or(RequestError::Damaged)?;
+                (Some(Commitment(*commitment)), fields)
             }
-            Some((&other, _)) => Err(RequestError::Format(other)),
-            None => Err(RequestError::Empty),
-        }
+            Some((&other, _)) => return Err(RequestError::Format(other)),
+            None => return Err(RequestError::Empty),
+        };
+        let Fields(mut request) =
+            postcard::from_bytes(fields).map_err(|_| RequestError::Damaged)?;
+        request.key.commitment = commitment;
+        // One request must have one locator, so other spellings of the same fields are refused.
+        (request.to_bytes() == bytes).then_some(request).ok_or(RequestError::Damaged)
     }
 
-    /// Where the release is published: `releases/<locator>` on the agency's origin.
+    /// The same request in format 2, which `secret` ends. It has another locator.
+    #[must_use]
+    pub fn committed_to(mut self, secret: &WithdrawalSecret) -> Self {
+        self.key.commitment = Some(secret.commitment());
+        self
+    }
+
+    /// That of the secret that ends this request, if it is in format 2.
+    pub fn commitment(&self) -> Option<Commitment> {
+        self.key.commitment
+    }
+
+    /// Where the release is published: `releases/<locator>` on the agency's origin. It is the
+    /// request's hash, with any commitment in place of the first half.
     pub fn locator(&self) -> Hash {
-        Hash::of(self.to_bytes())
+        let hash = Hash::of(self.to_bytes());
+        self.commitment().map_or(hash, |commitment| commitment.locator(hash))
     }
 
     /// Whether this may be the person for whom the request was made. The check holds one spelling

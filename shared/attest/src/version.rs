@@ -14,6 +14,15 @@ pub struct Version {
 }
 
 impl Version {
+    /// Stands for the household's own withdrawal, which has no file and outranks every file. Its
+    /// sequence number is the highest that is exact as a JSON number.
+    pub const BY_HOUSEHOLD: Self = Self {
+        key: KeyId([0; 32]),
+        generation: u32::MAX,
+        sequence: (1 << 53) - 1,
+        withdrawn: true,
+    };
+
     pub fn is_later_than(&self, other: &Self) -> bool {
         let rank = |version: &Self| (version.generation, version.sequence, version.withdrawn);
         rank(self) > rank(other)

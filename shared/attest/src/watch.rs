@@ -17,6 +17,7 @@ use crate::{
     request::{Request, RequestSecret},
     ticket::Ticket,
     tool::Refusal,
+    withdrawal::{ProofError, WithdrawalSecret},
 };
 pub use crate::{
     deprecated::State,
@@ -102,9 +103,22 @@ impl Watch {
         self.host_time = self.host_time.max(Some(time));
     }
 
+    /// Takes in what the host says is the household's secret. If it is, the release ends for good.
+    pub fn observe_withdrawal(&mut self, proof: &[u8]) -> Result<(), ProofError> {
+        WithdrawalSecret::proving(&self.locator, proof)?;
+        self.memory = Memory { latest: Some(Version::BY_HOUSEHOLD), hosted: true };
+        self.current = None;
+        Ok(())
+    }
+
+    /// Whether the household has withdrawn. No source can change that, so none need be asked.
+    pub fn is_ended(&self) -> bool {
+        self.memory.latest == Some(Version::BY_HOUSEHOLD)
+    }
+
     /// Forgets a release whose key the agency has since disowned.
     pub fn observe_keys(&mut self, keys: &KeySet) {
-        let Some(latest) = self.memory.latest else { return };
+        let Some(latest) = self.memory.latest.filter(|_| !self.is_ended()) else { return };
         let Err(distrust) = keys.trusted(latest.key) else { return };
         (self.current, self.confirmed) = (None, None);
         // A key that is merely missing may be a rolled-back key set, which must not undo anything.
@@ -121,6 +135,9 @@ impl Watch {
         keys: &KeySet,
         asked: Moment,
     ) -> Result<(), ReleaseError> {
+        if self.is_ended() {
+            return Ok(());
+        }
         self.observe_keys(keys);
         let is_latest = match bytes {
             Some(bytes) => self.take(source, bytes, keys),
@@ -175,7 +192,8 @@ impl Watch {
 
     /// Whether a source has confirmed the latest file recently. If not, ask again before answering.
     pub fn is_fresh(&self, now: Moment) -> bool {
-        self.confirmed.is_some_and(|confirmed| (0..FRESH_MS).contains(&(now.0 - confirmed.0)))
+        let is_recent = |confirmed: Moment| (0..FRESH_MS).contains(&(now.0 - confirmed.0));
+        self.is_ended() || self.confirmed.is_some_and(is_recent)
     }
 
     pub fn status(&self, now: Moment) -> Status {

@@ -49,7 +49,9 @@ impl<R: Runtime> Poller<R> {
 
     /// Reads the host, to the last attempt. If all fail, the confirmation simply runs out.
     pub async fn poll(self: &Rc<Self>) {
-        self.join_or_start().outcome.await;
+        if !self.watch.borrow().is_ended() {
+            self.join_or_start().outcome.await;
+        }
     }
 
     /// Like [`Self::poll`], for a caller that someone is waiting on: it stops waiting for a host
@@ -87,6 +89,10 @@ impl<R: Runtime> Poller<R> {
             200 => {
                 self.get_keys_for(&response.body).await?;
                 Some(response.body)
+            }
+            // The host has the household's secret, and serves it in place of any release.
+            410 if self.watch.borrow_mut().observe_withdrawal(&response.body).is_ok() => {
+                return Some(true);
             }
             // Object stores answer 403 for a missing file where listing is not allowed.
             403 | 404 | 410 => None,

@@ -8,6 +8,9 @@ use crate::{case::Case, pack::Pack};
 /// Where the demo's broker makes a [`Sample`] for its self-test.
 pub const REHEARSAL_PATH: &str = "/demo/rehearsal";
 
+/// Where the demo's broker serves its office's signing key, which every agency of the demo trusts.
+pub const DEMO_OFFICE_KEY_PATH: &str = "/demo/office-key.json";
+
 /// How a household reaches an office. Any part may be empty.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -11,6 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, AbortSignal, Headers, RequestCache, RequestInit, RequestRedirect};
 
 const PATIENCE_MS: u32 = 15_000;
+const UPLOAD_PATIENCE_MS: u32 = 30_000;
 /// A host may have the browser ask for a password first.
 const PUT_PATIENCE_MS: u32 = 120_000;
 /// Enough for a few megabytes on a slow line.
@@ -79,6 +80,13 @@ pub async fn post(url: &str, body: &[u8]) -> Option<Response> {
     let headers = Headers::new().ok()?;
     headers.set("Content-Type", "application/octet-stream").ok()?;
     options.set_headers(&headers);
+    options.set_body(&Uint8Array::from(body));
+    send(url, &options).await.ok()
+}
+
+/// Like [`put`], for a route that asks for no password.
+pub(crate) async fn upload(url: &str, body: &[u8]) -> Option<Response> {
+    let options = options("PUT", &AbortSignal::timeout_with_u32(UPLOAD_PATIENCE_MS));
     options.set_body(&Uint8Array::from(body));
     send(url, &options).await.ok()
 }

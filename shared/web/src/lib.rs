@@ -4,6 +4,7 @@
 
 pub mod channel;
 pub mod fetch;
+pub mod inbox;
 pub mod offline;
 pub mod webmcp;
 

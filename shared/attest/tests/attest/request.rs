@@ -42,8 +42,8 @@ fn one_request_has_one_spelling_and_a_later_format_is_named() {
     let mut bytes = request().to_bytes();
     bytes.push(0);
     assert_eq!(Request::from_bytes(&bytes), Err(RequestError::Damaged));
-    bytes[0] = 2;
-    assert_eq!(Request::from_bytes(&bytes), Err(RequestError::Format(2)));
+    bytes[0] = 3;
+    assert_eq!(Request::from_bytes(&bytes), Err(RequestError::Format(3)));
 }
 
 #[test]
