@@ -60,7 +60,7 @@ fn Unlocked() -> Html {
         move |(store, frames)| {
             let frames = frames.cast().expect("effects run after rendering");
             let workbench = Workbench::start(store.clone(), &frames);
-            web::spawn(team::keep_sharing(Rc::downgrade(&workbench)));
+            web::spawn(team::keep_sharing(workbench.clone()));
             let starting = workbench.clone();
             web::spawn(async move {
                 starting.choose_rules().await;
@@ -70,7 +70,10 @@ fn Unlocked() -> Html {
                 web::spawn(paperless::keep_sending(Rc::downgrade(&starting)));
             });
             slot.set(Some(workbench.clone()));
-            move || workbench.current.close()
+            move || {
+                workbench.is_locked.set(true);
+                workbench.current.close();
+            }
         }
     });
     let with_workbench = |children: Html| match &*workbench {
@@ -85,6 +88,7 @@ fn Unlocked() -> Html {
             <NavLink to="">{"Cases"}</NavLink>
             {with_workbench(html!(<OpenCaseLink />))}
             <NavLink to="report">{"Report"}</NavLink>
+            <NavLink to="team">{"Team"}</NavLink>
             <NavLink to="verify">{"Verify"}</NavLink>
             <NavLink to="settings">{"Settings"}</NavLink>
             <button onclick={unlocked.lock.reform(drop)}>{"Lock"}</button>
@@ -103,6 +107,7 @@ fn Unlocked() -> Html {
     };
     html! {
         <Shell site={SITE} demo={setup.site.demo.is_some()} {nav} {footer}>
+            {with_workbench(html!(<team::Sharing />))}
             <div class="bench">
                 <div>{with_workbench(main(route))}</div>
                 <aside aria-labelledby="agencies" class="card no-print" hidden={!beside}>
@@ -144,6 +149,7 @@ fn page(route: Route) -> Html {
         Route::Sample(id) if setup().site.demo.is_some() => pages::sample(id),
         Route::Verify => pages::verify(),
         Route::Settings => pages::settings(),
+        Route::Team => team::page(),
         Route::Report => caseload::report(),
         Route::Sample(_) | Route::Household(_) | Route::Unknown => html! {
             <Page title="Page not found"><p><a href="#/">{"Go to your cases"}</a></p></Page>

@@ -11,6 +11,8 @@ pub(crate) enum Route {
     Verify,
     Settings,
     Report,
+    /// Its page reads the rest of the address itself.
+    Team,
     /// The household's own page, with the secret from its handout.
     Household(String),
     Unknown,
@@ -45,6 +47,7 @@ impl Route {
             ["new"] => Some(Self::NewCase),
             ["verify"] => Some(Self::Verify),
             ["settings"] => Some(Self::Settings),
+            ["team", ..] => Some(Self::Team),
             ["report"] => Some(Self::Report),
             ["household", secret] => Some(Self::Household(secret.to_owned())),
             ["sample", id] => id.parse().ok().map(Self::Sample),

@@ -16,6 +16,7 @@ use crate::{
         setup::Setup,
     },
     session::Session,
+    team,
     wording::site_name,
 };
 
@@ -37,7 +38,9 @@ fn Routes() -> Html {
     let (site, demo) = (site_name(&desk.site), desk.site.demo);
     let lock = html!(<button onclick={unlocked.lock.reform(drop)}>{"Lock"}</button>);
     if desk.office.keyring().is_empty() || desk.settings().clerk.is_empty() {
-        return html!(<Shell {site} {demo} nav={lock}><Setup /></Shell>);
+        // A desk that joins a team gets the keys from it.
+        let page = if route.starts_with("team") { team::page() } else { html!(<Setup />) };
+        return html!(<Shell {site} {demo} nav={lock}><team::Sharing />{page}</Shell>);
     }
     if !desk.keys_are_backed_up() {
         return html!(<Shell {site} {demo} nav={lock}><FirstBackup /></Shell>);
@@ -48,6 +51,7 @@ fn Routes() -> Html {
         ("register", "Register"),
         ("publishing", "Publishing"),
         ("keys", "Keys"),
+        ("team", "Team"),
         ("backup", "Backup"),
         ("settings", "Settings"),
     ];
@@ -56,7 +60,7 @@ fn Routes() -> Html {
     let footer = html! {
         {format!("Working as {}. The extract never leaves this page's memory.", desk.settings().clerk)}
     };
-    html!(<Shell {site} {demo} {nav} {footer}><Alerts />{page(&route, demo)}</Shell>)
+    html!(<Shell {site} {demo} {nav} {footer}><team::Sharing /><Alerts />{page(&route, demo)}</Shell>)
 }
 
 fn page(route: &str, demo: bool) -> Html {
@@ -71,6 +75,7 @@ fn page(route: &str, demo: bool) -> Html {
         "register" => LazyPage::Register.html(),
         "publishing" => LazyPage::Publishing.html(),
         "keys" => LazyPage::Keys.html(),
+        "team" => team::page(),
         "backup" => LazyPage::Backup.html(),
         "settings" => LazyPage::Settings.html(),
         _ => html!(<Page title="There is no such page"><a href="#/">{"Open a request"}</a></Page>),

@@ -22,6 +22,7 @@ use issuer::{
     register::{Act, Release, Subject},
 };
 use screening::site::DeskSite;
+use teamwork::TeamState;
 use ui::Task;
 use yew::prelude::*;
 
@@ -56,6 +57,7 @@ impl PartialEq for Loaded {
 pub(crate) struct DeskState {
     pub site: Rc<DeskSite>,
     pub office: Office<Browser>,
+    pub team: Rc<TeamState>,
     pub settings: RefCell<Settings>,
     pub loaded: RefCell<Option<Loaded>>,
     /// The releases whose first upload is under way. The banners do not count them as stuck.

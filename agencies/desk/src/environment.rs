@@ -11,6 +11,7 @@ use issuer::{
 };
 use rand_core::CryptoRng;
 use serde::{Serialize, de::DeserializeOwned};
+use sync::outbox;
 use ui::store::{Batch, Store, StoreError};
 use wasm_bindgen::JsCast;
 use web::{EventListener, fetch::Response};
@@ -19,13 +20,14 @@ use yew::Callback;
 
 use crate::settings::Settings;
 
-const KEYS: &str = "keys";
-const SETTINGS: &str = "settings";
-const RECORD_WITHDRAWALS: &str = "record-withdrawals";
-const RELEASES: &str = "release/";
+// The records' keys, which are also what the team calls them.
+pub(crate) const KEYS: &str = "keys";
+pub(crate) const SETTINGS: &str = "settings";
+pub(crate) const RECORD_WITHDRAWALS: &str = "record-withdrawals";
+pub(crate) const RELEASES: &str = "release/";
 
 pub(crate) struct Browser {
-    store: Store,
+    pub store: Store,
     /// Tells the desk's other tabs which releases to read again.
     tabs: Option<BroadcastChannel>,
     pub onchange: Callback<()>,
@@ -67,7 +69,8 @@ impl Browser {
         &self,
         change: &dyn Fn(&mut Settings),
     ) -> Result<Settings, OfficeError> {
-        self.change_record(SETTINGS, change).await
+        let change = |settings: &mut Settings| settings.change(change, web::now());
+        self.change_record(SETTINGS, &change).await
     }
 
     async fn change_record<T: Default + Serialize + DeserializeOwned>(
@@ -83,6 +86,7 @@ impl Browser {
             change(&mut value);
             let mut batch = Batch::new();
             batch.require(key, revision).put(key, &value);
+            outbox::changed(key, &mut batch);
             if to_json(&value) == before || self.commit(&batch, &[]).await? {
                 return Ok(value);
             }
@@ -141,6 +145,7 @@ impl Environment for Browser {
                 let changed = change(locator, stored.clone())?;
                 if let Some(release) = changed.as_ref().filter(|_| changed != stored) {
                     batch.require(&key, revision).put(&key, release);
+                    outbox::changed(&key, &mut batch);
                     written.push(*locator);
                 }
                 releases.extend(changed.or(stored));

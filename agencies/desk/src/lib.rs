@@ -19,6 +19,7 @@ mod paper;
 mod person;
 mod session;
 mod settings;
+mod team;
 mod wording;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

@@ -12,6 +12,7 @@ use issuer::{
     register::RecordWithdrawals,
 };
 use screening::site::DeskSite;
+use teamwork::TeamState;
 use ui::{Page, Progress, Shell, store::Store, use_task, use_unlocked};
 use yew::prelude::*;
 
@@ -101,12 +102,14 @@ async fn open(
     store: Store,
     onchange: Callback<()>,
 ) -> Result<Rc<DeskState>, Box<dyn Error>> {
+    let team = TeamState::new(store.clone());
     let browser = Browser::new(store, onchange);
     let demo = if site.demo { demo::begin(&browser).await? } else { None };
     let (keyring, register, settings) = browser.load().await?;
     let state = Rc::new(DeskState {
         office: Office::new(browser, site.publishing, keyring, register),
         site,
+        team,
         settings: settings.into(),
         loaded: None.into(),
         sending: RefCell::default(),
@@ -132,6 +135,7 @@ fn Background(BackgroundProps { desk }: &BackgroundProps) -> Html {
     let state = desk.state.clone();
     use_effect_with((), move |()| {
         web::spawn(keep_publishing(state.clone()));
+        web::spawn(crate::team::keep_sharing(state.clone()));
         web::spawn(later::download());
         web::spawn(state.clone().request_persistence());
         let tabs = follow_other_tabs(&state);

@@ -79,12 +79,16 @@ impl CaseCopy {
         self.history = History::of(entries.cloned()).0;
         self.chains = Chain::union(self.chains.drain(..).chain(other.chains));
         for (locator, theirs) in other.memories {
-            let mine = self.memories.entry(locator).or_default();
-            mine.hosted |= theirs.hosted;
-            mine.latest = [mine.latest, theirs.latest]
-                .into_iter()
-                .flatten()
-                .max_by_key(|it| (it.generation, it.sequence, it.withdrawn, it.key));
+            self.remember(locator, theirs);
         }
+    }
+
+    pub(crate) fn remember(&mut self, locator: Hash, theirs: Memory) {
+        let mine = self.memories.entry(locator).or_default();
+        mine.hosted |= theirs.hosted;
+        mine.latest = [mine.latest, theirs.latest]
+            .into_iter()
+            .flatten()
+            .max_by_key(|it| (it.generation, it.sequence, it.withdrawn, it.key));
     }
 }

@@ -13,6 +13,7 @@ pub mod copy;
 mod deprecated;
 pub mod documents;
 mod error;
+mod facts;
 mod fields;
 pub mod folder;
 pub mod handout;

@@ -119,6 +119,14 @@ impl CurrentCase {
         }
     }
 
+    /// Opens the case if its page says that it is missing, now that a colleague's copy has come.
+    pub(crate) fn retry_if_missing(self: &Rc<Self>, id: &CaseId) {
+        if matches!(self.slot.get(), Slot::Failed(_, OpenError::Storage(StorageError::Missing(_))))
+        {
+            self.reopen(id);
+        }
+    }
+
     /// Changes more of a case than its screener can, and opens it afresh.
     pub(crate) async fn revise(
         self: &Rc<Self>,

@@ -13,7 +13,7 @@ mod open_case;
 mod settings;
 mod throttle;
 
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 use screening::rules::Rulebook;
 use teamwork::TeamState;
@@ -46,6 +46,8 @@ pub(crate) struct Workbench {
     pub rules: Watched<Rc<Rulebook>>,
     /// Signals that the stored list of cases may have changed.
     pub list_changed: Watched<()>,
+    /// Work that is under way must stop.
+    pub is_locked: Cell<bool>,
 }
 
 impl PartialEq for Workbench {
@@ -58,7 +60,7 @@ impl Workbench {
     /// Embeds the agencies' frames in `frames`, and starts reading the settings.
     pub(crate) fn start(records: Store, frames: &web_sys::Element) -> Rc<Self> {
         let team = TeamState::new(records.clone());
-        let store = case_store(records);
+        let store = case_store(records, team.team.clone());
         let agencies = crate::frames::mount(frames);
         let settings = SettingsKeeper::start(store.clone());
         let list_changed = Watched::default();
@@ -77,6 +79,7 @@ impl Workbench {
             settings,
             team,
             list_changed,
+            is_locked: Cell::new(false),
         })
     }
 

@@ -2,7 +2,7 @@
 //! change, so no crash can keep a change from being shared.
 
 use attest::encoding::Hash;
-use vault::records::{Batch, RecordError, Records};
+use vault::records::{Batch, Operation, RecordError, Records};
 
 /// Each record under these two holds an item's name.
 pub(crate) const CHANGED: &str = "team/changed/";
@@ -31,6 +31,13 @@ pub async fn deleted(
 /// Drops the note of a change, for an item that a colleague has erased.
 pub fn forget(name: &str, batch: &mut Batch) {
     batch.delete(key(CHANGED, name));
+}
+
+/// Whether `batch` notes a change or a deletion.
+pub fn is_added_to_by(batch: &Batch) -> bool {
+    batch.operations().iter().any(|operation| {
+        matches!(operation, Operation::Put(key, _) if key.starts_with(CHANGED) || key.starts_with(DELETED))
+    })
 }
 
 /// Keys are stored in the clear, so they hold only a hash of the name.

@@ -5,6 +5,7 @@
 pub mod channel;
 pub mod fetch;
 pub mod inbox;
+pub mod lock;
 pub mod offline;
 pub mod webmcp;
 

@@ -40,7 +40,7 @@ pub(crate) fn BackupPage() -> Html {
     };
     html! {
         <Page title="Backup">
-            <p class="lead">{"A backup holds the keys and the register, encrypted. Swap backups with your colleagues each day, so that anyone can find and withdraw any release."}</p>
+            <p class="lead">{"A backup holds the keys and the register, encrypted. Clerks who are not in one team should swap backups each day, so that anyone can find and withdraw any release."}</p>
             {storage_warning(&desk).unwrap_or_else(|| html!(<p>{SAFARI_DELETES}</p>))}
             <div class="grid">
                 <section class="card"><h2>{"Save a backup"}</h2><p>{last}</p><Save /></section>

@@ -24,10 +24,10 @@ pub(crate) fn Setup() -> Html {
     let has_key = desk.office.served().is_some_and(|served| !served.keys.is_empty());
     html! {
         <Page title="Set up this desk">
-            <p class="lead">{"The desk signs every answer with the agency's key. Make it once, and share it with colleagues in a backup file."}</p>
+            <p class="lead">{"The desk signs every answer with the agency's key. Make it once, and share it with colleagues through a team or a backup file."}</p>
             if has_key {
                 <Notice title="This agency has a key already">
-                    <p>{"Restore a colleague's backup. Make a new key only if every backup is lost."}</p>
+                    <p>{"Join your colleagues' team, or restore a backup. Make a new key only if every backup is lost."}</p>
                 </Notice>
             }
             <div class="grid">
@@ -39,6 +39,7 @@ pub(crate) fn Setup() -> Html {
                 </section>
                 <section class="card">
                     <h2>{"Joining a colleague, or a new computer"}</h2>
+                    <p><a href="#/team">{"Join or recover a team"}</a>{", or restore a backup here."}</p>
                     <Later<LazyRestore> part={LazyRestore} />
                 </section>
             </div>

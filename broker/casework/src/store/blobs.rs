@@ -63,6 +63,35 @@ impl<R: Records + Clone> CaseStore<R> {
         hash: Hash,
         sink: &mut dyn FnMut(&[u8]) -> io::Result<()>,
     ) -> Result<(), StorageError> {
+        let whole = whole_key(&self.blob_prefix(id, hash).await?);
+        if let Some(fetch) = &self.fetch_blob
+            && self.records.read(&whole).await?.is_none()
+        {
+            self.keep_blob(id, hash, &fetch(id.clone(), hash).await?).await?;
+        }
+        self.read_local_blob(id, hash, sink).await
+    }
+
+    /// It is damage if `bytes` are not the blob with this hash.
+    pub(super) async fn keep_blob(
+        &self,
+        id: &CaseId,
+        hash: Hash,
+        bytes: &[u8],
+    ) -> Result<(), StorageError> {
+        let Some(mut blob) = self.blob_writer(id, hash).await? else { return Ok(()) };
+        for chunk in bytes.chunks(CHUNK_BYTES) {
+            blob.push(chunk.to_vec()).await?;
+        }
+        blob.finish().await
+    }
+
+    pub(super) async fn read_local_blob(
+        &self,
+        id: &CaseId,
+        hash: Hash,
+        sink: &mut dyn FnMut(&[u8]) -> io::Result<()>,
+    ) -> Result<(), StorageError> {
         let prefix = self.blob_prefix(id, hash).await?;
         let chunks: u32 = self.get(&whole_key(&prefix)).await?.ok_or(StorageError::Damaged)?;
         for number in 0..chunks {
@@ -78,7 +107,7 @@ impl<R: Records + Clone> CaseStore<R> {
         id: &CaseId,
         hash: Hash,
     ) -> Result<Option<BlobWriter<'_, R>>, StorageError> {
-        match self.read_blob(id, hash, &mut |_| Ok(())).await {
+        match self.read_local_blob(id, hash, &mut |_| Ok(())).await {
             Err(StorageError::Damaged) => {}
             other => return other.map(|()| None),
         }

@@ -15,6 +15,7 @@
 //! | `device` | This browser profile's random id. |
 //! | `draft` | The form of a new case that is still being typed. |
 //! | `settings` | The caseworker's settings. |
+//! | `team/…` | What the `sync` crate keeps. |
 
 use attest::{calendar::Timestamp, encoding::Hash, request::CaseId};
 

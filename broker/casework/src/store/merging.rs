@@ -2,13 +2,15 @@
 
 use attest::request::CaseId;
 use screening::ledger::{Actor, Chain};
+use sync::outbox;
 use vault::records::{Batch, Records};
 
-use super::{CaseStore, head::Head, keys, list::add_to_lists, reading::StoredCase};
+use super::{CaseStore, head::Head, item_name, keys, list::add_to_lists, reading::StoredCase};
 use crate::{
     StorageError,
     copy::CaseCopy,
     fields::{CurrentFields, values::WITHDRAWAL},
+    folder::Folder,
     history::{Fields, History, Occurrence},
 };
 
@@ -26,41 +28,87 @@ pub enum Merged {
     Repaired,
 }
 
+/// Where the other copy came from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    File,
+    Office,
+    /// The office, while the caseworker has the case open and sees the change happen.
+    OfficeInView,
+}
+
 impl<R: Records + Clone> CaseStore<R> {
     /// Stores the union of `theirs` and the case here, in one transaction. A case here from a newer
     /// version is left alone.
     pub async fn merge(&self, theirs: CaseCopy) -> Result<Merged, StorageError> {
-        let id = theirs.id.clone();
-        let (merged, union, here) = match self.read(&id).await {
-            Ok(here) => {
-                let union = here.union_with(theirs);
-                let merged = match here.damage {
-                    Some(_) => Merged::Repaired,
-                    None if union == here.copy() => return Ok(Merged::Unchanged),
-                    None => Merged::Updated,
-                };
-                (merged, union, Some(here))
+        self.merge_into(self.read_if_here(&theirs.id).await?, theirs, Source::File).await
+    }
+
+    pub(super) async fn read_if_here(
+        &self,
+        id: &CaseId,
+    ) -> Result<Option<StoredCase>, StorageError> {
+        match self.read(id).await {
+            Err(StorageError::Missing(_)) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    pub(super) async fn merge_into(
+        &self,
+        here: Option<StoredCase>,
+        theirs: CaseCopy,
+        source: Source,
+    ) -> Result<Merged, StorageError> {
+        let (id, mut batch) = (theirs.id.clone(), Batch::new());
+        // The office has what came from it, unless this adds to that.
+        let mut is_unshared = source == Source::File;
+        let (merged, union) = if let Some(here) = &here {
+            let union = here.union_with(theirs);
+            match here.damage {
+                Some(_) => (Merged::Repaired, union),
+                None if union == here.copy() => return Ok(Merged::Unchanged),
+                None => (Merged::Updated, union),
             }
-            Err(StorageError::Missing(_)) => {
-                (Merged::Added, self.with_kept_withdrawals(theirs).await?, None)
-            }
-            Err(error) => return Err(error),
+        } else {
+            let entries = theirs.history.entries().len();
+            let union = self.with_kept_withdrawals(theirs).await?;
+            is_unshared |= union.history.entries().len() > entries;
+            (Merged::Added, union)
         };
-        let mut batch = Batch::new();
+        if is_unshared {
+            outbox::changed(&item_name(&id), &mut batch);
+        }
         batch.require(keys::head(&id), here.as_ref().map(|here| here.revision));
         if here.is_some() {
             self.unlist(&id, &mut batch).await?;
         }
         self.delete_removed_blobs(&id, &union.history, &mut batch).await?;
-        write_whole(union, here.map_or_else(Head::new, |here| here.head), &mut batch)?;
+        let mut folder = union.folder()?;
+        if let Some(here) = &here {
+            // A colleague's workbench may have been the one to hear from an agency.
+            let is_news =
+                |before: Folder| source == Source::Office && folder.has_news_since(&before);
+            folder.news = here.head.has_news() || here.folder().is_ok_and(is_news);
+        }
+        write_whole(union, &folder, here.map_or_else(Head::new, |here| here.head), &mut batch);
         self.records.commit(&batch).await?;
         Ok(merged)
     }
 
-    /// Deletes a case, even one that cannot be read. Its withdrawals are kept, without any name,
-    /// in case an older copy is imported later.
+    /// Deletes a case, even one that cannot be read, and in a team erases it for everyone. Its
+    /// withdrawals are kept, without any name, in case an older copy is imported later.
     pub async fn delete(&self, id: &CaseId) -> Result<(), StorageError> {
         let mut batch = Batch::new();
+        outbox::deleted(&self.records, &item_name(id), &mut batch).await?;
+        self.delete_with(id, batch).await
+    }
+
+    pub(super) async fn delete_with(
+        &self,
+        id: &CaseId,
+        mut batch: Batch,
+    ) -> Result<(), StorageError> {
         if let Ok(here) = self.read(id).await {
             let withdrawals = withdrawals(&here.history);
             if !withdrawals.is_empty() {
@@ -108,9 +156,7 @@ fn withdrawals(history: &History) -> Fields {
 }
 
 /// Replaces the case's records, apart from its blobs.
-fn write_whole(copy: CaseCopy, mut head: Head, batch: &mut Batch) -> Result<(), StorageError> {
-    let mut folder = copy.folder()?;
-    folder.news = head.has_news();
+fn write_whole(copy: CaseCopy, folder: &Folder, mut head: Head, batch: &mut Batch) {
     let CaseCopy { id, history, chains, memories } = copy;
     // If the copy has changed this device's chain, some other device writes to it too.
     let own = head.own_chain.and_then(|slot| head.chains.get(slot).copied());
@@ -118,7 +164,7 @@ fn write_whole(copy: CaseCopy, mut head: Head, batch: &mut Batch) -> Result<(), 
     head.own_chain = head.chains.iter().position(|chain| Some(*chain) == own);
     head.history = history.latest();
     head.memories = memories;
-    head.take_from(&folder);
+    head.take_from(folder);
 
     batch.delete_prefix(keys::head(&id)).delete_prefix(keys::ledger(&id));
     for (number, entry) in history.entries().iter().enumerate() {
@@ -129,7 +175,6 @@ fn write_whole(copy: CaseCopy, mut head: Head, batch: &mut Batch) -> Result<(), 
             batch.put(keys::ledger_entry(&id, slot, entry.number), entry);
         }
     }
-    add_to_lists(&folder, &history, batch);
+    add_to_lists(folder, &history, batch);
     batch.delete(keys::withdrawals(&id)).put(keys::head(&id), &head.to_record());
-    Ok(())
 }

@@ -8,11 +8,13 @@ mod list;
 mod local;
 mod merging;
 mod reading;
+mod sharing;
 mod writer;
 
 use std::rc::Rc;
 
 use attest::{calendar::Timestamp, encoding::Hash, request::CaseId};
+use futures_util::future::LocalBoxFuture;
 use screening::ledger::{Actor, Ledger};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -21,6 +23,7 @@ use vault::records::{Batch, RecordError, Records};
 pub(crate) use blobs::kept_blobs;
 pub use list::Listing;
 pub use merging::Merged;
+pub use sharing::{item_name, named_case};
 pub use writer::CaseWriter;
 
 use crate::{
@@ -39,7 +42,11 @@ pub struct CaseStore<R> {
     records: R,
     clock: Rc<dyn Fn() -> Timestamp>,
     random: Rc<dyn Fn() -> Hash>,
+    fetch_blob: Option<Rc<dyn Fn(CaseId, Hash) -> Fetching>>,
 }
+
+/// A blob on its way from elsewhere.
+pub type Fetching = LocalBoxFuture<'static, Result<Vec<u8>, StorageError>>;
 
 /// It is in no backup, so a restored workbench is another device.
 #[derive(Serialize, Deserialize)]
@@ -56,7 +63,13 @@ impl<R: Records + Clone> CaseStore<R> {
         clock: impl Fn() -> Timestamp + 'static,
         random: impl Fn() -> Hash + 'static,
     ) -> Self {
-        Self { records, clock: Rc::new(clock), random: Rc::new(random) }
+        Self { records, clock: Rc::new(clock), random: Rc::new(random), fetch_blob: None }
+    }
+
+    /// Has a blob that is not on this device fetched, and kept, when it is first read.
+    #[must_use]
+    pub fn fetching_blobs(self, fetch: impl Fn(CaseId, Hash) -> Fetching + 'static) -> Self {
+        Self { fetch_blob: Some(Rc::new(fetch)), ..self }
     }
 
     /// The store underneath.

@@ -12,13 +12,15 @@ use screening::{
     ledger::{self, Actor, Chain, Ledger},
     screener,
 };
-use vault::records::{Batch, Records, Revision};
+use sync::outbox;
+use vault::records::{Batch, RecordError, Records, Revision};
 
 use super::{
     CaseStore,
     head::{ChainHead, Head},
-    keys,
+    item_name, keys,
     list::add_to_lists,
+    merging::Source,
     reading::StoredCase,
 };
 use crate::{
@@ -115,16 +117,39 @@ impl<R: Records + Clone> CaseWriter<R> {
         store: CaseStore<R>,
         stored: StoredCase,
     ) -> Result<(Self, Ledger), StorageError> {
-        let folder = stored.folder()?;
+        let writer = Self::new(store, Head::new(), stored.folder()?, History::default());
+        let ledger = writer.adopt(stored);
+        Ok((writer, ledger))
+    }
+
+    /// Goes on from `stored`, whose folder this has already.
+    fn adopt(&self, stored: StoredCase) -> Ledger {
         let StoredCase { id, head, revision, history, mut chains, is_format_1, .. } = stored;
         let own =
             head.own_chain.filter(|&slot| slot < chains.len()).map(|slot| chains.remove(slot));
-        let stored_entries = if is_format_1 { 0 } else { history.entries().len() };
-        let writer = Self::new(store, head, folder, history);
-        writer.revision.set(Some(revision));
-        writer.stored_entries.set(stored_entries);
-        let own = own.unwrap_or_else(|| Chain::new(&id, Some(writer.new_chain)));
-        Ok((writer, Ledger::of_chains(own, chains)))
+        self.stored_entries.set(if is_format_1 { 0 } else { history.entries().len() });
+        self.revision.set(Some(revision));
+        self.head.replace(head);
+        self.history.replace(Rc::new(history));
+        Ledger::of_chains(own.unwrap_or_else(|| Chain::new(&id, Some(self.new_chain))), chains)
+    }
+
+    /// Merges what colleagues have done, and goes on from the result, whose ledger this gives. While
+    /// a screener has the case, call this inside [`screener::Screener::take_in`].
+    pub async fn take_in(&self, facts: &[Vec<u8>]) -> Result<Ledger, StorageError> {
+        let _changing = self.changing.lock().await;
+        let id = self.folder().case.id.clone();
+        let here = self.store.read(&id).await?.sound()?;
+        if Some(here.revision) != self.revision.get() {
+            return Err(RecordError::Conflict.into());
+        }
+        let source =
+            if self.is_on_screen.borrow()() { Source::OfficeInView } else { Source::Office };
+        let union = here.copy().with_facts(facts)?;
+        self.store.merge_into(Some(here), union, source).await?;
+        let merged = self.store.read(&id).await?.sound()?;
+        self.folder.replace(merged.folder()?);
+        Ok(self.adopt(merged))
     }
 
     /// The folder as it was last stored. Do not hold this across an `await`.
@@ -253,6 +278,7 @@ impl<R: Records + Clone> CaseWriter<R> {
             add_to_lists(&folder, &history, &mut batch);
         }
         if self.is_stored {
+            outbox::changed(&item_name(id), &mut batch);
             batch
                 .require(keys::head(id), self.revision.get())
                 .put(keys::head(id), &head.to_record());

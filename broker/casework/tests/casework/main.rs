@@ -17,6 +17,7 @@ mod list;
 mod merging;
 mod paperless;
 mod plan;
+mod sharing;
 mod storage;
 mod three_devices;
 mod wording;

@@ -27,7 +27,7 @@ pub use crate::release_state::ReleaseState;
 use crate::{
     case::{Case, Statement},
     income::CurrentIncome,
-    ledger::{Crossing, Ledger},
+    ledger::{Crossing, Ledger, Sighting},
     logic::{Answers, Questions},
     rules::Rules,
 };
@@ -39,6 +39,9 @@ pub struct Findings {
     pub(crate) ledger: Ledger,
     pub(crate) standings: BTreeMap<String, Standing>,
     pub(crate) income: Option<CurrentIncome>,
+    /// Each agency's last sighting before a colleague's ledger came in. Two workbenches that see a
+    /// release differently would otherwise take turns to log it for ever.
+    pub(crate) own_sightings: BTreeMap<String, Sighting>,
 }
 
 impl Findings {

@@ -3,6 +3,7 @@
 //! The transport, the store and the clock are passed in, so the workbench and `attestry simulate`
 //! run this same code.
 
+mod colleagues;
 mod crossing;
 mod releases;
 
@@ -22,7 +23,7 @@ use crate::{
     findings::Findings,
     income::CurrentIncome,
     ledger::{Actor, Entry, Event, Ledger},
-    rules::Rulebook,
+    rules::{Rulebook, Rules},
 };
 
 /// The way to the agencies' frames. Every call ends in time, with `None` if there was no reply.
@@ -111,6 +112,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
                 ledger,
                 standings: BTreeMap::new(),
                 income: None,
+                own_sightings: BTreeMap::new(),
             }),
             transport,
             store,
@@ -242,14 +244,19 @@ impl<T: Transport, S: Store> Screener<T, S> {
         let result = change(&mut case)?;
         let rules = case.rules(self.findings().rules.book())?;
         self.store.save_as(&case, actor).await?;
+        self.keep_wanted(&case, &rules);
+        self.update(|findings| (findings.case, findings.rules) = (case, rules));
+        self.log_releases(&guard).await?;
+        Ok(result)
+    }
+
+    /// Stops screening for the programs that the changed `case` has dropped.
+    fn keep_wanted(&self, case: &Case, rules: &Rules) {
         let kept = rules.programs(&case.programs) | !rules.programs(&self.findings().case.programs);
         for wanted in self.wanted.borrow_mut().values_mut() {
             wanted.allowed &= kept;
             wanted.resumed &= kept;
         }
-        self.update(|findings| (findings.case, findings.rules) = (case, rules));
-        self.log_releases(&guard).await?;
-        Ok(result)
     }
 
     /// Has `income` answer every income limit of the provisional results. It is not part of the

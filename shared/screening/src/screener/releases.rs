@@ -109,6 +109,7 @@ impl<T: Transport, S: Store> Screener<T, S> {
             let news = self.findings().unlogged_release(&agency);
             if let Some(sighting) = news {
                 self.write(guard, Event::Release(sighting), None).await?;
+                self.findings.borrow_mut().own_sightings.remove(&agency);
             }
         }
         Ok(())
@@ -150,15 +151,15 @@ impl Findings {
             None => (ticket.request.locator(), ticket.memory.latest),
         };
         let last = self.ledger.sightings().rfind(|last| last.agency == agency);
-        last.is_none_or(|last| {
-            (last.locator, last.state, last.version) != (locator, state, version)
-        })
-        .then(|| Sighting {
-            agency: agency.to_owned(),
-            locator,
-            state,
-            version,
-            released: self.released(agency).to_vec(),
-        })
+        let mut logged = last.into_iter().chain(self.own_sightings.get(agency));
+        logged.all(|it| (it.locator, it.state, it.version) != (locator, state, version)).then(
+            || Sighting {
+                agency: agency.to_owned(),
+                locator,
+                state,
+                version,
+                released: self.released(agency).to_vec(),
+            },
+        )
     }
 }

@@ -96,7 +96,11 @@ impl Locked {
     }
 
     fn with(&self, vault: Vault) -> Store {
-        Store { database: self.0.clone(), vault: Rc::new(RefCell::new(Some(vault))) }
+        Store {
+            database: self.0.clone(),
+            vault: Rc::new(RefCell::new(Some(vault))),
+            listener: Rc::default(),
+        }
     }
 }
 
@@ -105,7 +109,10 @@ impl Locked {
 pub struct Store {
     database: Database,
     vault: Rc<RefCell<Option<Vault>>>,
+    listener: Rc<RefCell<Option<WriteListener>>>,
 }
+
+type WriteListener = Rc<dyn Fn(&Batch)>;
 
 impl PartialEq for Store {
     fn eq(&self, other: &Self) -> bool {
@@ -200,7 +207,17 @@ impl Store {
                 Operation::DeletePrefix(prefix) => transaction.delete_prefix(prefix),
             }?;
         }
-        transaction.commit().await.map(|()| revision)
+        transaction.commit().await?;
+        let listener = self.listener.borrow().clone();
+        if let Some(listener) = listener {
+            listener(batch);
+        }
+        Ok(revision)
+    }
+
+    /// Has `listener`, in place of any earlier one, told of each batch that this tab stores.
+    pub fn after_each_write(&self, listener: impl Fn(&Batch) + 'static) {
+        self.listener.replace(Some(Rc::new(listener)));
     }
 
     /// Encrypts every record again under a new key, so that an old backup and its passphrase open
