@@ -9,3 +9,7 @@ use crate::state::OpenCase;
 pub(crate) fn page(_case: Rc<OpenCase>) -> Html {
     Html::default()
 }
+
+pub(crate) fn conclusions(_case: &Rc<OpenCase>) -> Html {
+    Html::default()
+}

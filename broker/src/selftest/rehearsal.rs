@@ -31,7 +31,7 @@ impl Rehearsal {
         let (writer, ledger) = workbench.store.scratch(folder).await?;
         // The frames follow one case at a time.
         workbench.current.close();
-        let case = OpenCase::start(&workbench.agencies, writer, ledger)?;
+        let case = OpenCase::start(&workbench.agencies, &workbench.team, writer, ledger)?;
         give_access(&case);
         Ok(Self { case })
     }

@@ -5,6 +5,7 @@ use std::{cell::Cell, rc::Rc};
 use attest::request::CaseId;
 use casework::{StorageError, folder::Folder};
 use screening::{case::CaseError, ledger::Ledger};
+use teamwork::TeamState;
 use transport::Agencies;
 use ui::{Subscription, Watched, vault::records::RecordError};
 
@@ -47,6 +48,7 @@ pub(crate) struct CurrentCase {
     pub slot: Watched<Slot>,
     store: CaseStore,
     agencies: Rc<Agencies>,
+    team: Rc<TeamState>,
     settings: Rc<SettingsKeeper>,
     list_changed: Watched<()>,
     /// What lasts while a case is open: its lock, and the link from its changes to the list.
@@ -59,6 +61,7 @@ impl CurrentCase {
     pub(super) fn new(
         store: CaseStore,
         agencies: Rc<Agencies>,
+        team: Rc<TeamState>,
         settings: Rc<SettingsKeeper>,
         list_changed: Watched<()>,
     ) -> Rc<Self> {
@@ -66,6 +69,7 @@ impl CurrentCase {
             slot: Watched::new(Slot::Empty),
             store,
             agencies,
+            team,
             settings,
             list_changed,
             held: Cell::new(None),
@@ -97,7 +101,7 @@ impl CurrentCase {
                 return;
             }
             let opened = taken.map_err(OpenError::from).and_then(|(writer, ledger)| {
-                let case = OpenCase::start(&current.agencies, writer, ledger)?;
+                let case = OpenCase::start(&current.agencies, &current.team, writer, ledger)?;
                 let list_changed = current.list_changed.clone();
                 current
                     .held

@@ -5,6 +5,7 @@
 //! reads through a hook. A feature adds state to the open case as a [`CaseFeature`].
 
 mod case_edits;
+mod case_review;
 mod current_case;
 mod draft;
 mod features;
@@ -67,6 +68,7 @@ impl Workbench {
         let current = CurrentCase::new(
             store.clone(),
             agencies.clone(),
+            team.clone(),
             settings.clone(),
             list_changed.clone(),
         );

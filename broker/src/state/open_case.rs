@@ -12,6 +12,7 @@ use casework::{applicant::Applicant, documents::Locker, folder::Folder, summary:
 use screening::{
     case::CaseError, findings::Findings, ledger::Ledger, rules::Rulebook, screener::Screener,
 };
+use teamwork::TeamState;
 use transport::{Agencies, Following, Session, follow};
 use ui::Watched;
 
@@ -34,6 +35,7 @@ pub(crate) struct OpenCase {
     pub applicant: Applicant,
     pub book: Rc<Rulebook>,
     pub screener: Rc<Screener<Session, CaseWriter>>,
+    pub team: Rc<TeamState>,
     pub masking: Watched<Masking>,
     /// Signals each change at once.
     pub changed: Watched<()>,
@@ -60,6 +62,7 @@ impl OpenCase {
     /// Starts following the case's releases, until [`Self::close`].
     pub(crate) fn start(
         agencies: &Rc<Agencies>,
+        team: &Rc<TeamState>,
         writer: CaseWriter,
         ledger: Ledger,
     ) -> Result<Rc<Self>, CaseError> {
@@ -76,6 +79,7 @@ impl OpenCase {
             applicant,
             book,
             screener: Rc::new(screener),
+            team: team.clone(),
             masking: Watched::default(),
             changed: Watched::default(),
             redraw: Watched::default(),

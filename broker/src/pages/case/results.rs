@@ -16,6 +16,7 @@ use super::{CaseProps, conflicts, income::Income, program};
 use crate::{
     labels::{self, table},
     lazy::lazy_view,
+    review,
     route::Tab,
     state::{OpenCase, use_case, use_masked, use_open_case},
 };
@@ -68,6 +69,7 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
             <p role="status"><a href={Tab::Ledger.href(&case.id)}>{findings.ledger().headline().to_string()}</a></p>
             <p class="hint">{hint}</p>
         </section>
+        {review::conclusions(case)}
         <Income case={case.clone()} />
         </>
     }
