@@ -1,4 +1,4 @@
-//! Declares `Message` from the English file, and lists the translation files to embed.
+//! Declares `Message` from the English files, and lists the translation files to embed.
 
 #[path = "src/files/fluent.rs"]
 #[expect(dead_code, reason = "only the library reads `.en` and line numbers")]
@@ -16,20 +16,22 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn read(tag: &str) -> Result<Vec<fluent::Entry>> {
-    let path = format!("languages/{tag}/papers.ftl");
+fn read(tag: &str, file: &str) -> Result<Vec<fluent::Entry>> {
+    let path = format!("languages/{tag}/{file}");
     let entries = fluent::parse(&fs::read_to_string(&path)?);
     Ok(entries.map_err(|mistakes| format!("{path}: {mistakes:?}"))?)
 }
 
 fn messages() -> Result<String> {
-    let spanish = read("es")?;
     let mut code = String::from("messages! {\n");
-    for fluent::Entry { id, text, .. } in read("en")? {
-        let translated = spanish.iter().find(|entry| entry.id == id);
-        let translated = translated.ok_or(format!("languages/es/papers.ftl lacks {id}"))?;
-        let variant: String = id.split('_').map(capitalized).collect();
-        writeln!(code, "{variant} {id:?} {text:?} {:?};", translated.text)?;
+    for (file, is_required) in [("papers.ftl", true), ("paperless.ftl", false)] {
+        let spanish = read("es", file)?;
+        for fluent::Entry { id, text, .. } in read("en", file)? {
+            let translated = spanish.iter().find(|entry| entry.id == id);
+            let translated = translated.ok_or(format!("languages/es/{file} lacks {id}"))?;
+            let variant: String = id.split('_').map(capitalized).collect();
+            writeln!(code, "{variant} {id:?} {text:?} {:?} {is_required};", translated.text)?;
+        }
     }
     Ok(code + "}\n")
 }

@@ -1,7 +1,7 @@
-//! The fixed wording, as `languages/en/papers.ftl` lists it.
+//! The fixed wording, as the files in `languages/en` list it.
 
 macro_rules! messages {
-    ($($variant:ident $id:literal $en:literal $es:literal;)*) => {
+    ($($variant:ident $id:literal $en:literal $es:literal $is_required:literal;)*) => {
         /// One piece of fixed wording.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         #[non_exhaustive]
@@ -19,6 +19,12 @@ macro_rules! messages {
             /// The standard English and Spanish, with their `{placeholders}`.
             pub const fn built_in(self) -> [&'static str; 2] {
                 [$([$en, $es]),*][self as usize]
+            }
+
+            /// Whether a site is refused if one of its languages lacks this. Messages that came
+            /// after offices had made their own translations are not, and fall back to English.
+            pub const fn is_required(self) -> bool {
+                [$($is_required),*][self as usize]
             }
         }
     };

@@ -82,13 +82,15 @@ impl Library {
         let strings = self.0.get(tag);
         let mut catalog =
             Catalog { tag: tag.clone(), messages: VecMap::new(), texts: VecMap::new() };
-        let mut missing = Vec::new();
+        let (mut missing, mut optional) = (Vec::new(), Vec::new());
         for message in Message::ALL {
             let (id, [english, _]) = (message.id(), message.built_in());
-            match strings.and_then(|strings| strings.messages.get(id)) {
-                Some(text) => _ = catalog.messages.insert(id.to_owned(), text.clone()),
-                None => missing.push(format!("# {}\n{id} =", as_fluent(english))),
+            let text = strings.and_then(|strings| strings.messages.get(id));
+            if text.is_none() {
+                let list = if message.is_required() { &mut missing } else { &mut optional };
+                list.push(format!("# {}\n{id} =", as_fluent(english)));
             }
+            catalog.messages.insert(id.to_owned(), text.map_or(english, String::as_str).to_owned());
         }
         let mut needed = Needed::default();
         for book in books {
@@ -105,6 +107,7 @@ impl Library {
         if missing.is_empty() {
             return Ok(catalog);
         }
+        missing.append(&mut optional);
         missing.insert(0, format!("The language {tag} lacks these strings:"));
         Err(Mistakes(missing))
     }

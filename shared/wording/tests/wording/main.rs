@@ -42,6 +42,26 @@ fn every_shipped_language_has_every_string_with_the_right_placeholders() {
 }
 
 #[test]
+fn every_shipped_language_has_the_wording_of_the_screens() {
+    let library = Library::built_in().unwrap();
+    for language in &SHIPPED[1..] {
+        let catalog = library.catalog(&tag(language), &[], &FormAdditions::default()).unwrap();
+        for message in Message::ALL.iter().filter(|message| !message.is_required()) {
+            assert_ne!(catalog.message(*message), message.built_in()[0], "{language}");
+        }
+    }
+}
+
+#[test]
+fn an_offices_translation_of_the_papers_alone_still_builds() {
+    let mut library = Library::default();
+    library.add(&tag("gl"), "gl.ftl", include_str!("../../languages/pt/papers.ftl")).unwrap();
+    let catalog = library.catalog(&tag("gl"), &[], &FormAdditions::default()).unwrap();
+    assert_eq!(catalog.message(Message::Signature), "Assinatura");
+    assert_eq!(catalog.message(Message::HouseholdWithdraw), "Withdraw");
+}
+
+#[test]
 fn dates_are_written_out_in_each_language() {
     let (library, book) = (Library::built_in().unwrap(), book_with(|_| ()));
     let written = SHIPPED.map(|language| {
