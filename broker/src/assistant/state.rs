@@ -45,7 +45,7 @@ pub(crate) fn give_access(case: &Rc<OpenCase>) {
     state.access.replace(Some(access));
 }
 
-pub(super) fn end_access(case: &Rc<OpenCase>) {
+pub(crate) fn end_access(case: &Rc<OpenCase>) {
     if access(case).is_some() {
         case.feature::<AssistantState>().close();
         case.masking.set(Masking::NotNeeded);

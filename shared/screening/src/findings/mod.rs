@@ -8,6 +8,7 @@ mod grounds;
 mod next_question;
 mod own_word;
 mod reason;
+mod recap;
 mod results;
 mod standing;
 
@@ -20,6 +21,7 @@ pub use documents::NamedQuestion;
 pub use explanation::{Estimate, Explanation, Ground, Ineligibility, MissedLimit};
 pub use own_word::OwnWord;
 pub use reason::{Obstacle, Reason};
+pub use recap::Recap;
 pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
 pub(crate) use standing::{Live, Standing};
 
