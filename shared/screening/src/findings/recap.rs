@@ -39,7 +39,14 @@ impl Recap {
             }
         }
         let ledger = Ledger::new(&case.id);
-        let findings = Findings { case, rules, ledger, standings: BTreeMap::new(), income: None };
+        let findings = Findings {
+            case,
+            rules,
+            ledger,
+            standings: BTreeMap::new(),
+            income: None,
+            own_sightings: BTreeMap::new(),
+        };
         let rules = &findings.rules;
         let attested = rules.logic().absorb(Answers::NONE, given);
         let known = findings.provisional_on(given, Questions::MAX);
