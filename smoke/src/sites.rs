@@ -8,6 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use attest::{
     encoding::Hash,
+    inbox::{BROKER_KEYS_PATH, CLERKS_PATH, OFFER_PATH, PROGRESS, WITHDRAWALS},
     keys::SigningKey,
     release::{FOLDER, ReleaseFile},
 };
@@ -16,8 +17,9 @@ use axum::{
     Router,
     body::to_bytes,
     extract::Request,
-    http::{StatusCode, header},
+    http::{StatusCode, Uri, header},
     response::Response,
+    routing::get,
 };
 use screening::site::Sample;
 use site::{Project, Rules, durable, folder, origin::Origin};
@@ -111,6 +113,12 @@ impl Sites {
     /// Serves `router` at [`Self::origin`] of `site`, which may be a new name such as `stranger`.
     pub fn serve(&self, site: &str, router: Router) {
         self.server.table().sites.insert(host(site), router);
+    }
+
+    /// Has `site` serve `body` at `path` from now on, behind any interceptor that is set later.
+    pub fn replace_file(&self, site: &str, path: &str, body: String) {
+        let rest = self.server.table().sites.get(&host(site)).cloned().unwrap_or_default();
+        self.serve(site, Router::new().route(path, get(async || body)).fallback_service(rest));
     }
 
     /// Serves every site again under `office.localhost`, where they are same-site, and gives the
@@ -209,6 +217,23 @@ impl Sites {
         folder::add_keys(&self.folder(agency), file).map(drop)
     }
 
+    /// Has a production agency take requests from the office that saved `file`.
+    pub fn publish_office_keys(&self, agency: &str, file: &Path) -> Result<()> {
+        folder::add_broker_keys(&self.folder(agency), file).map(drop)
+    }
+
+    /// Has an agency's site hide its offer and refuse the inbox's routes, as one built before there
+    /// were inboxes does, until [`Self::restore`]. Its desk and frame are still this version's.
+    pub fn hide_inbox(&self, agency: &str) {
+        self.intercept(agency, async |mut request: Request, next| {
+            let newer = [OFFER_PATH, BROKER_KEYS_PATH, CLERKS_PATH, WITHDRAWALS, PROGRESS];
+            if newer.iter().any(|path| request.uri().path().starts_with(path)) {
+                *request.uri_mut() = Uri::from_static("/no-such-route");
+            }
+            next.run(request).await
+        });
+    }
+
     /// The file that the host holds.
     pub fn release(&self, agency: &str, locator: &Hash) -> Result<Option<ReleaseFile>> {
         let bytes = fs::read(self.release_path(agency, locator)).ok();
@@ -231,6 +256,11 @@ impl Sites {
 
     pub fn signing_key(&self, agency: &str) -> Result<&SigningKey> {
         self.running_demo()?.samples().key(agency)
+    }
+
+    /// The key with which a demo's office signs its requests.
+    pub fn office_key(&self) -> Result<&SigningKey> {
+        Ok(self.running_demo()?.samples().office_key())
     }
 
     fn running_demo(&self) -> Result<&Demo> {

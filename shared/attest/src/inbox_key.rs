@@ -8,13 +8,12 @@
 use std::fmt;
 
 use hpke::{Kem as _, Serializable};
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::{
     encoding::{self, Hash, to_base64},
-    keys::{KeyId, KeySet, PublicKey, SigningKey},
+    keys::{KeyId, KeySet, SigningKey},
     request::Kem,
 };
 
@@ -102,19 +101,16 @@ impl From<InboxKey> for Jwk {
     }
 }
 
-/// Whether a member of a JWK Set is meant as an agency's inbox key.
-pub fn is_inbox_key(jwk: &Value) -> bool {
-    jwk.get("inbox_of").is_some()
-}
-
 /// An agency's JWK Set with both kinds of key. Its JSON also reads as a [`KeySet`].
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PublishedKeys {
     /// The keys that sign releases.
+    #[serde(flatten)]
     pub signing: KeySet,
-    /// The inbox keys that go with those of them that are trusted.
+    /// The inbox keys. They are a member of their own, because the first workbenches refuse a set
+    /// that has anything but Ed25519 keys among its `keys`.
+    #[serde(rename = "inbox_keys", default, skip_serializing_if = "Vec::is_empty")]
     pub inbox: Vec<InboxKey>,
 }
 
@@ -140,35 +136,5 @@ impl PublishedKeys {
         let with_generation =
             |key| Some((self.signing.trusted(InboxKey::signing_key(key)).ok()?.generation(), key));
         self.inbox.iter().filter_map(with_generation).max().map(|(_, key)| key)
-    }
-}
-
-impl TryFrom<Value> for PublishedKeys {
-    type Error = serde_json::Error;
-
-    fn try_from(set: Value) -> Result<Self, Self::Error> {
-        let members = set["keys"].as_array().into_iter().flatten();
-        let inbox = members.filter(|jwk| is_inbox_key(jwk)).map(InboxKey::deserialize);
-        Ok(Self::new(KeySet::deserialize(&set)?, inbox.collect::<Result<Vec<_>, _>>()?))
-    }
-}
-
-impl Serialize for PublishedKeys {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        #[serde(untagged)]
-        enum Member<'a> {
-            Signing(&'a PublicKey),
-            Inbox(&'a InboxKey),
-        }
-        #[derive(Serialize)]
-        struct Set<'a> {
-            keys: Vec<Member<'a>>,
-            #[serde(skip_serializing_if = "<[_]>::is_empty")]
-            compromised: &'a [KeyId],
-        }
-        let signing = self.signing.keys.iter().map(Member::Signing);
-        let keys = signing.chain(self.inbox.iter().map(Member::Inbox)).collect();
-        Set { keys, compromised: &self.signing.compromised }.serialize(to)
     }
 }

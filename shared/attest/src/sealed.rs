@@ -152,17 +152,18 @@ impl SealedRequest {
         rng: &mut impl CryptoRng,
     ) -> Result<Self, SealError> {
         check(submission)?;
-        Self::seal_unchecked(submission, recipient, key, rng)
+        let header = Header::of(submission, key.public().id(), recipient.id());
+        Self::seal_under(&header, submission, recipient, key, rng)
     }
 
-    fn seal_unchecked(
+    fn seal_under(
+        header: &Header,
         submission: &Submission,
         recipient: &InboxKey,
         key: &SigningKey,
         rng: &mut impl CryptoRng,
     ) -> Result<Self, SealError> {
-        let header = Header::of(submission, key.public().id(), recipient.id());
-        let mut bytes = postcard::to_extend(&header, [&MAGIC[..], &[FORMAT]].concat())
+        let mut bytes = postcard::to_extend(header, [&MAGIC[..], &[FORMAT]].concat())
             .expect("every field has a known length");
         let mut plaintext = to_json(submission).into_bytes();
         plaintext.resize(plaintext.len().next_multiple_of(PADDING), b' ');
@@ -322,4 +323,36 @@ pub fn from_file(file: &[u8]) -> Result<Vec<Result<SealedRequest, SealError>>, F
     }
     let requests: Vec<&[u8]> = postcard::from_bytes(list).or(Err(FileError::Incomplete))?;
     Ok(requests.into_iter().map(|bytes| SealedRequest::from_bytes(bytes.to_vec())).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_chacha::{ChaCha8Rng, rand_core::SeedableRng};
+
+    use super::*;
+
+    /// What a desk makes of the sample, if an office changes it and skips its own checks.
+    fn opened(change: impl FnOnce(&mut Submission, &mut Header)) -> Result<Submission, SealError> {
+        let rng = &mut ChaCha8Rng::seed_from_u64(1);
+        let sample = include_bytes!("../tests/samples/paperless-1/submission.json");
+        let mut submission: Submission = from_json(sample).expect("the sample opens");
+        let key = SigningKey::generate(1, rng);
+        let inbox = InboxSecret::of(&key);
+        let mut header = Header::of(&submission, key.public().id(), inbox.public().id());
+        change(&mut submission, &mut header);
+        let sealed = SealedRequest::seal_under(&header, &submission, inbox.public(), &key, rng)?;
+        sealed.verify("revenue", &KeySet::of(&key), submission.form.signed)?.open(&[inbox])
+    }
+
+    #[test]
+    fn a_desk_does_not_rely_on_the_offices_checks() {
+        assert!(opened(|_, _| ()).is_ok());
+        assert_eq!(opened(|it, _| it.form.signatures.clear()), Err(SealError::FormUnsigned));
+        assert_eq!(
+            opened(|it, _| it.identity.name = "Ann Lee".into()),
+            Err(SealError::OtherPerson)
+        );
+        assert_eq!(opened(|it, _| it.request.agency = "health".into()), Err(SealError::Damaged));
+        assert_eq!(opened(|_, header| header.locator = Hash::default()), Err(SealError::Damaged));
+    }
 }

@@ -2,11 +2,15 @@
 
 use std::fs;
 
-use attest::{encoding::Hash, keys, release};
+use attest::{
+    encoding::Hash,
+    inbox::{self, Features, Progress},
+    keys, release,
+};
 use polling::HeldFile;
 use reqwest::{Client, Response, header};
 use site::{
-    headers::file_of,
+    headers::{NO_UPLOADS, file_of},
     manifest::{self, Manifest},
 };
 use smoke::{Result, free_port};
@@ -91,6 +95,40 @@ async fn nginx_compresses_the_pages_and_a_poll_is_small_but_never_stale() -> Res
         for validator in [header::ETAG, header::LAST_MODIFIED] {
             assert_eq!(header_of(&response, validator), None, "{path}");
         }
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn nginx_offers_no_inbox_and_shows_the_broker_only_that_a_release_exists() -> Result<()> {
+    let (office, port) = (Office::installed()?, free_port()?);
+    let site = origin("revenue", port);
+    office.run(&format!("init --origin revenue={site}"))?;
+    office.run("build --site revenue")?;
+    let directives = "root dist/revenue; include dist/revenue/nginx.conf;".to_owned();
+    let _nginx = nginx::start(&office, port, &[("revenue", directives)]).await?;
+    let client = attestry::client::loopback().danger_accept_invalid_certs(true).build()?;
+
+    let offer = client.get(format!("{site}{}", inbox::OFFER_PATH)).send().await?;
+    assert_eq!(header_of(&offer, header::ACCESS_CONTROL_ALLOW_ORIGIN), Some("*"));
+    assert_eq!(
+        serde_json::from_slice::<Features>(&offer.bytes().await?)?,
+        Features::current(false)
+    );
+
+    let locator = Hash::of("a request");
+    for folder in [inbox::INBOX, inbox::WITHDRAWALS] {
+        let refusal = client.put(format!("{site}{folder}{locator}")).body("x").send().await?;
+        assert_eq!(refusal.status(), 405);
+        assert_eq!(refusal.text().await?.trim_end(), NO_UPLOADS);
+    }
+    for expected in [Progress::Unknown, Progress::Replied] {
+        let reply = client.get(format!("{site}{}{locator}", inbox::PROGRESS)).send().await?;
+        let readers = header_of(&reply, header::ACCESS_CONTROL_ALLOW_ORIGIN);
+        assert_eq!(readers, Some("http://broker.localhost:8080"));
+        let status = reply.status().as_u16();
+        assert_eq!(Progress::of_reply(status, &reply.bytes().await?), Ok(expected));
+        fs::write(office.path(&format!("dist/revenue/releases/{locator}")), release::MAGIC)?;
     }
     Ok(())
 }

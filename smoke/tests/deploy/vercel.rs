@@ -75,6 +75,13 @@ async fn each_sites_vercel_json_is_valid_and_gives_the_hosts_headers() -> Result
             (name == "revenue").then(|| format!("https://releases.example.gov/{LOCATOR}"));
         assert_eq!(routed[format!("/releases/{LOCATOR}")]["destination"], json!(elsewhere));
     }
+    let progress = [format!("/progress/{LOCATOR}")];
+    for (name, releases) in [("revenue", "https://releases.example.gov"), ("health", "/releases")] {
+        let routed = route(&office.path(&format!("dist/{name}/vercel.json")), &progress).await?;
+        let routed = &routed[&progress[0]];
+        assert_eq!(routed["destination"], format!("{releases}/{LOCATOR}"));
+        assert_eq!(routed["headers"]["Access-Control-Allow-Origin"], "https://help.example.org");
+    }
     let path = [format!("/{LOCATOR}")];
     let routed = route(&office.path("dist/revenue/releases/vercel.json"), &path).await?;
     assert_eq!(routed[&path[0]]["headers"]["Cache-Control"], "no-store");

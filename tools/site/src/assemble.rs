@@ -5,6 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 use anyhow::{Context, Result};
 use attest::{
     encoding::{Hash, to_json},
+    inbox::OFFER_PATH,
     protocol::{FRAME_PATH, FrameSite},
     request::PackId,
 };
@@ -22,6 +23,7 @@ use crate::{
     headers::{ASSETS, MODEL, PACKS, file_of},
     languages::Languages,
     manifest::{self, BROKER, Manifest},
+    offer::BuiltOffer,
     pages::{self, Bundle, Role},
     service_worker::ServiceWorker,
 };
@@ -52,6 +54,15 @@ struct WorkbenchSettings<'a> {
     guidance: &'a [Guidance],
     wording: &'a SiteWording,
     reader: ReaderSettings,
+}
+
+/// The settings in a desk's page.
+#[derive(Serialize)]
+struct DeskSettings {
+    #[serde(flatten)]
+    site: DeskSite,
+    /// The path of the worker that reads a scanned stack of forms.
+    reader: String,
 }
 
 /// The paths of what reading a document needs.
@@ -201,12 +212,15 @@ impl Site {
         };
         self.add(FRAME_PATH, pages::FRAME.html(&title, &frame));
 
+        let publishing = party.publishing.unwrap_or_default();
+        self.add(OFFER_PATH, to_json(&BuiltOffer::new(publishing)));
+
         let desk = DeskSite {
             agency,
             broker_origin,
             broker_contact: broker.contact.clone(),
             packs: rules.packs().to_vec(),
-            publishing: party.publishing.unwrap_or_default(),
+            publishing,
             modules: [
                 ("workbook".to_owned(), module(&pages::WORKBOOK)?),
                 ("scanner".to_owned(), module(&pages::SCANNER)?),
@@ -214,7 +228,8 @@ impl Site {
             .into(),
             demo,
         };
-        self.add("/", pages::DESK.html(&format!("{title} desk"), &desk));
+        let settings = DeskSettings { site: desk, reader: self.add_reader(&[])?.worker };
+        self.add("/", pages::DESK.html(&format!("{title} desk"), &settings));
         for bundle in [&pages::FRAME, &pages::DESK, &pages::WORKBOOK, &pages::SCANNER] {
             self.add_assets(bundle);
         }

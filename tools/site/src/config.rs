@@ -65,7 +65,8 @@ pub struct Party {
     /// The path of an agency's schema, unless it is the built-in one of the same name.
     pub schema: Option<String>,
     pub publishing: Option<Publishing>,
-    /// Public keys to add to the site, for a build that starts from an empty folder.
+    /// Public keys to add to the site, for a build that starts from an empty folder. The broker's
+    /// are those of its office, and are added to each agency's site.
     pub keys: Option<PathBuf>,
     pub releases_origin: Option<Origin>,
 }
@@ -140,7 +141,6 @@ impl Config {
             ("name", self.broker.name != BROKER),
             ("schema", self.broker.schema.is_some()),
             ("publishing", self.broker.publishing.is_some()),
-            ("keys", self.broker.keys.is_some()),
             ("releases_origin", self.broker.releases_origin.is_some()),
         ] {
             if set {

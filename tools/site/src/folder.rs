@@ -4,15 +4,11 @@
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use attest::{
-    encoding::to_json,
-    keys::{self, KeySet},
-    release,
-};
+use attest::{encoding::to_json, release};
 use screening::site::Publishing;
-use serde_json::Value;
 use sync::TeamKey;
 
+pub use crate::key_files::{add_broker_keys, add_keys, read_keys};
 use crate::{
     Extras, Papers, Project, Site, durable,
     headers::{ASSETS, SERVICE_WORKER, file_of},
@@ -24,6 +20,10 @@ use crate::{
 
 /// Where `attestry host` keeps the team's work. No route leads into it.
 pub const TEAM_FOLDER: &str = ".team";
+
+/// Where `attestry host` keeps an agency's inbox. It is among the releases, so that a household's
+/// withdrawal goes wherever they are copied. No route leads into it.
+pub const INBOX_FOLDER: &str = "releases/.inbox";
 
 /// Builds the site called `name` into `folder`, with its configuration for nginx and Vercel.
 pub fn build(project: &Project, name: &str, folder: &Path) -> Result<Manifest> {
@@ -43,7 +43,7 @@ pub fn build_with_models(
     write("nginx.conf", nginx::configuration(&manifest, uploads))?;
     write("vercel.json", format!("{:#}\n", vercel::project(&manifest)))?;
 
-    let mut ignored = format!("nginx.conf\n.incoming\n{TEAM_FOLDER}\n");
+    let mut ignored = format!("nginx.conf\n.incoming\n.inbox\n{TEAM_FOLDER}\n");
     if !manifest.is_broker() {
         write("releases/.gitignore", "*\n".to_owned())?;
     }
@@ -51,7 +51,7 @@ pub fn build_with_models(
         // A file in the site's own deployment would be served in place of the newer one.
         ignored.extend(["/", release::FOLDER, "\n"]);
         write("releases/vercel.json", format!("{:#}\n", vercel::releases_project(&manifest)))?;
-        write("releases/.vercelignore", ".incoming\n".to_owned())?;
+        write("releases/.vercelignore", ".incoming\n.inbox\n".to_owned())?;
     }
     write(".vercelignore", ignored)?;
     Ok(manifest)
@@ -105,8 +105,13 @@ fn write_served(
     let papers = if name == manifest::BROKER { project.papers()? } else { Papers::default() };
     let extras = Extras { papers, models: models.to_vec() };
     let site = Site::assemble_with(&project.config, &rules, &extras, name, None)?;
-    if let Some(keys) = &project.config.party(name)?.keys {
-        add_keys(folder, &project.folder.join(keys))?;
+    if name != manifest::BROKER {
+        if let Some(keys) = &project.config.party(name)?.keys {
+            add_keys(folder, &project.folder.join(keys))?;
+        }
+        if let Some(keys) = &project.config.broker.keys {
+            add_broker_keys(folder, &project.folder.join(keys))?;
+        }
     }
 
     // The folder may be live, so a file appears only after everything that it names.
@@ -154,55 +159,6 @@ fn remove_old_code(site: &Site, folder: &Path) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Publishes the keys in `file` beside those that the site has. A key that either of them marks
-/// compromised stays so, and the site's keys of other types stay as they are.
-pub fn add_keys(folder: &Path, file: &Path) -> Result<KeySet> {
-    let path = folder.join(file_of(keys::PATH));
-    let mut set = read_keys(file)?;
-    ensure!(
-        !set.keys.is_empty() || other_keys(file)?.is_empty(),
-        "{} is not a jwks.json as a desk saves it: it has no signing key.",
-        file.display()
-    );
-    let published = if path.exists() { read_keys(&path)? } else { KeySet::default() };
-    for key in published.keys {
-        if !set.keys.contains(&key) {
-            set.keys.push(key);
-        }
-    }
-    set.compromised.extend(published.compromised);
-    set.compromised.sort_unstable();
-    set.compromised.dedup();
-    set.keys.retain(|key| !set.compromised.contains(&key.id()));
-    let others = other_keys(&path)?;
-    let json = if others.is_empty() {
-        to_json(&set)
-    } else {
-        let mut json = serde_json::to_value(&set)?;
-        json["keys"].as_array_mut().context("a key set has a list of keys")?.extend(others);
-        to_json(&json)
-    };
-    durable::replace(&path, json.as_bytes())?;
-    Ok(set)
-}
-
-/// The keys that a site publishes for other purposes than releases.
-fn other_keys(path: &Path) -> Result<Vec<Value>> {
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    let published: Value = serde_json::from_slice(&fs::read(path)?)?;
-    let all = published["keys"].as_array().into_iter().flatten();
-    Ok(all.filter(|key| !keys::is_signing_key(key)).cloned().collect())
-}
-
-/// Reads a JWK Set. Only the public members of each key survive.
-pub fn read_keys(file: &Path) -> Result<KeySet> {
-    let json = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    serde_json::from_slice(&json)
-        .with_context(|| format!("{} is not a jwks.json as a desk saves it", file.display()))
 }
 
 /// Publishes the team's key in `file`. Another team's is replaced only if `may_replace`, because

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use attest::{keys, protocol::FRAME_PATH};
+use attest::{inbox, keys, protocol::FRAME_PATH};
 
 pub use crate::deprecated::Route;
 use crate::manifest::{self, Manifest};
@@ -16,6 +16,12 @@ pub(crate) const SERVICE_WORKER: &str = "/service-worker-";
 /// The extension of an OCR model's files.
 pub(crate) const MODEL: &str = "model";
 const RELEASES: &str = "/releases/";
+
+/// What a site with no inbox replies to a sealed request or a household's withdrawal.
+pub const NO_UPLOADS: &str = "This site takes no uploads. Send requests by file or on paper, and \
+                              call the agency to withdraw.";
+/// Where a static host serves each release again, so that the broker's pages can see that it exists.
+pub(crate) const PROGRESS: Paths = Paths::Located(inbox::PROGRESS);
 
 pub type Header = (&'static str, String);
 
@@ -128,7 +134,11 @@ impl Manifest {
         let models = self.is_broker().then_some((FileKind::Wasm, Paths::Named(ASSETS, MODEL)));
         let routes = self.routes().iter().map(|&route| (route, route.paths()));
         let team = (FileKind::Keys, Paths::Exactly(sync::TeamKey::PATH));
-        routes.chain([worker, team]).chain(catalogs).chain(models)
+        // What an agency takes, and from whom, is as public as its own keys.
+        let offer = [inbox::OFFER_PATH, inbox::BROKER_KEYS_PATH]
+            .map(|path| (FileKind::Keys, Paths::Exactly(path)));
+        let offer = (!self.is_broker()).then_some(offer).into_iter().flatten();
+        routes.chain([worker, team]).chain(catalogs).chain(models).chain(offer)
     }
 
     pub fn route(&self, path: &str) -> Option<FileKind> {
@@ -164,6 +174,13 @@ impl Manifest {
             _ => headers.push(("Cross-Origin-Resource-Policy", "same-origin".to_owned())),
         }
         headers
+    }
+
+    /// The header with which an agency lets the broker's pages use its inbox, and see how far a
+    /// request has come.
+    pub fn broker_access(&self) -> Option<Header> {
+        let broker = self.peers.get(manifest::BROKER)?;
+        Some(("Access-Control-Allow-Origin", broker.to_string()))
     }
 
     fn content_security_policy(&self, route: Option<FileKind>) -> String {

@@ -1,9 +1,9 @@
 //! A site's headers and routes as nginx reads them.
 
-use attest::release;
+use attest::{inbox, release};
 
 use crate::{
-    headers::{FileKind, Paths, file_of},
+    headers::{FileKind, NO_UPLOADS, PROGRESS, Paths, file_of},
     manifest::Manifest,
 };
 
@@ -53,9 +53,30 @@ pub(crate) fn configuration(manifest: &Manifest, accepts_uploads: bool) -> Strin
         }
         lines.push(location(&format!("~ \"^{}$\"", paths.pattern()), &body));
     }
+    lines.extend(in_place_of_inbox(manifest));
     let refusal: Vec<_> = headers(manifest, None).chain(["return 404;".to_owned()]).collect();
     lines.push(location("/", &refusal));
     lines.join("\n") + "\n"
+}
+
+/// nginx cannot check a signature, so it has no inbox. It can show that a release exists.
+fn in_place_of_inbox(manifest: &Manifest) -> Vec<String> {
+    let Some((name, broker)) = manifest.broker_access() else { return Vec::new() };
+    let common =
+        || headers(manifest, None).chain([format!("add_header {name} \"{broker}\" always;")]);
+    let release = format!("try_files /{}/$1 =404;", release::FOLDER);
+    let progress: Vec<_> =
+        common().chain(NO_VALIDATORS.map(str::to_owned)).chain([release]).collect();
+    let refusal =
+        ["default_type text/plain;".to_owned(), format!("return 405 \"{NO_UPLOADS}\\n\";")];
+    let uploads = [inbox::INBOX, inbox::WITHDRAWALS].map(|it| Paths::Located(it).pattern());
+    vec![
+        location(&format!("~ \"^{}$\"", PROGRESS.pattern()), &progress),
+        location(
+            &format!("~ \"^({})$\"", uploads.join("|")),
+            &common().chain(refusal).collect::<Vec<_>>(),
+        ),
+    ]
 }
 
 fn location(matcher: &str, body: &[String]) -> String {

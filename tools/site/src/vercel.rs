@@ -1,9 +1,10 @@
 //! A site's headers and routes as Vercel reads them.
 
+use attest::release;
 use serde_json::{Value, json};
 
 use crate::{
-    headers::{FileKind, Header, Paths, file_of},
+    headers::{FileKind, Header, PROGRESS, Paths, file_of},
     manifest::Manifest,
 };
 
@@ -15,6 +16,15 @@ fn headers_of(manifest: &Manifest, route: FileKind) -> Vec<Header> {
         headers.push(("Access-Control-Allow-Origin", manifest.origin.to_string()));
     }
     headers
+}
+
+/// The headers at an agency's [`PROGRESS`], and where its requests go.
+fn progress(manifest: &Manifest) -> Option<(Vec<Header>, String)> {
+    let mut headers = manifest.headers(None);
+    headers.push(manifest.broker_access()?);
+    let releases = (manifest.releases_origin.as_ref())
+        .map_or_else(|| format!("/{}", release::FOLDER), ToString::to_string);
+    Some((headers, format!("{releases}/$1")))
 }
 
 fn rule(source: &str, headers: Vec<Header>) -> Value {
@@ -39,12 +49,16 @@ pub(crate) fn project(manifest: &Manifest) -> Value {
             redirects.push(json!({ "source": alias, "destination": source }));
         }
     }
-    let rewrites: Vec<_> = (manifest.releases_origin.iter())
+    let mut rewrites: Vec<_> = (manifest.releases_origin.iter())
         .map(|origin| {
             let source = FileKind::Release.paths().pattern();
             json!({ "source": source, "destination": format!("{origin}/$1") })
         })
         .collect();
+    if let Some((headers, destination)) = progress(manifest) {
+        rules.push(rule(&PROGRESS.pattern(), headers));
+        rewrites.push(json!({ "source": PROGRESS.pattern(), "destination": destination }));
+    }
     json!({ "framework": null, "headers": rules, "redirects": redirects, "rewrites": rewrites })
 }
 
@@ -69,8 +83,12 @@ pub(crate) fn build_output(manifest: &Manifest) -> Value {
             "headers": as_map(headers_of(manifest, route)),
         })
     });
+    let progress = progress(manifest).map(|(headers, destination)| {
+        let source = format!("^{}$", PROGRESS.pattern());
+        json!({ "src": source, "dest": destination, "headers": as_map(headers) })
+    });
     let refusal = json!({
         "src": "^/.*$", "dest": "/404", "status": 404, "headers": as_map(manifest.headers(None)),
     });
-    json!({ "version": 3, "routes": served.chain([refusal]).collect::<Vec<_>>() })
+    json!({ "version": 3, "routes": served.chain(progress).chain([refusal]).collect::<Vec<_>>() })
 }

@@ -41,11 +41,14 @@ pub(super) struct Options {
     /// An agency's folder from `attestry build`, such as dist/revenue
     site_dir: PathBuf,
     /// The zip archives or release files that the desk saved, or folders to look for them in
-    #[arg(required_unless_present_any = ["keys", "team", "vercel", "prune"])]
+    #[arg(required_unless_present_any = ["keys", "broker_keys", "team", "vercel", "prune"])]
     releases: Vec<PathBuf>,
     /// Also publish the public keys that the desk saved
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
+    /// Take requests without paper from the office whose workbench saved these public keys
+    #[arg(long, value_name = "FILE")]
+    broker_keys: Option<PathBuf>,
     /// Have the host keep the work of the team whose key the Team page saved. The broker's site
     /// takes this too
     #[arg(long, value_name = "FILE")]
@@ -65,13 +68,14 @@ impl Options {
     pub(super) fn run(self) -> Result<()> {
         let manifest = Manifest::read(&self.site_dir)?;
         let is_for_agency =
-            self.keys.is_some() || !self.releases.is_empty() || self.vercel || self.prune;
+            self.has_keys() || !self.releases.is_empty() || self.vercel || self.prune;
         ensure!(
             !(manifest.is_broker() && is_for_agency),
             "The broker has no releases or keys. Name an agency's site."
         );
         let steps = [
             self.publish_keys(),
+            self.publish_broker_keys(),
             self.publish_team(),
             self.publish_releases(&manifest),
             self.deploy(&manifest),
@@ -82,10 +86,22 @@ impl Options {
         Ok(())
     }
 
+    fn has_keys(&self) -> bool {
+        self.keys.is_some() || self.broker_keys.is_some()
+    }
+
     fn publish_keys(&self) -> Result<()> {
         if let Some(file) = &self.keys {
             let set = folder::add_keys(&self.site_dir, file)?;
             report("keys", counted(set.keys.len(), "trusted key"));
+        }
+        Ok(())
+    }
+
+    fn publish_broker_keys(&self) -> Result<()> {
+        if let Some(file) = &self.broker_keys {
+            let set = folder::add_broker_keys(&self.site_dir, file)?;
+            report("the office's keys", counted(set.keys.len(), "trusted key"));
         }
         Ok(())
     }
@@ -150,7 +166,7 @@ impl Options {
         let apart = manifest.releases_origin.is_some();
         vercel::deploy(&self.site_dir.join(if apart { release::FOLDER } else { "" }))?;
         report("vercel", "deployed, and now the production deployment");
-        if apart && self.keys.is_some() {
+        if apart && self.has_keys() {
             warn("The keys are part of the site and not of its releases. Deploy the site too.");
         }
         Ok(())

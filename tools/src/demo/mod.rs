@@ -13,7 +13,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use attest::{encoding::to_json, keys};
+use attest::{encoding::to_json, inbox::BROKER_KEYS_PATH, inbox_key::PublishedKeys, keys};
 use axum::{
     Router,
     extract::{self, Request},
@@ -22,7 +22,7 @@ use axum::{
     routing::get,
 };
 use issuer::demo::{DESK_PATH, DemoDesk, EXTRACT_PATH};
-use screening::site::{self as settings, Featured};
+use screening::site::{self as settings, DEMO_OFFICE_KEY_PATH, Featured};
 use site::{Extras, Project, Site, config::Config, manifest::BROKER};
 use tower::ServiceExt;
 
@@ -148,6 +148,9 @@ impl Demo {
         };
         let mut routes = Router::new().route("/demo/samples/{file}", get(sample));
         if name == BROKER {
+            let key = to_json(self.samples.office_key());
+            routes =
+                routes.route(DEMO_OFFICE_KEY_PATH, get(async || typed("application/json", key)));
             routes = routes.merge(self.documents.clone()).merge(ocr::routes(self.models.clone()));
         } else {
             let desk = to_json(&DemoDesk {
@@ -179,8 +182,8 @@ impl Demo {
         let mut site =
             Site::assemble_with(&self.config, self.samples.rules(), &self.extras, name, demo)?;
         if name != BROKER {
-            let set = keys::KeySet::of(self.samples.key(name)?);
-            site.add(keys::PATH, to_json(&set));
+            site.add(keys::PATH, to_json(&PublishedKeys::of(self.samples.key(name)?)));
+            site.add(BROKER_KEYS_PATH, to_json(&keys::KeySet::of(self.samples.office_key())));
         }
         Host::in_memory(site, &self.samples.site_folder(name))
     }

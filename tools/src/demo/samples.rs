@@ -34,6 +34,7 @@ pub struct Samples {
     households: Households,
     state: StateFolder,
     agencies: BTreeMap<String, Agency>,
+    office_key: SigningKey,
     started: Timestamp,
     /// A desk and the broker may want the same sample at once.
     granting: Mutex<()>,
@@ -46,14 +47,23 @@ struct Agency {
 
 impl Samples {
     pub(super) fn new(rules: Rules, households: Households, state: StateFolder) -> Result<Self> {
+        let generate = || Ok(SigningKey::generate(1, &mut rand::rng()));
+        let office_key = state.keep(&format!("keys/{BROKER}"), generate)?;
         let mut agencies = BTreeMap::new();
         for name in rules.schemas().iter().map(|schema| &schema.agency) {
-            let generate = || Ok(SigningKey::generate(1, &mut rand::rng()));
             let key = state.keep(&format!("keys/{name}"), generate)?;
             let releases = Releases::open(&state.folder.join("sites").join(name))?;
             agencies.insert(name.clone(), Agency { key, releases });
         }
-        Ok(Self { rules, households, state, agencies, started: now(), granting: Mutex::new(()) })
+        Ok(Self {
+            rules,
+            households,
+            state,
+            agencies,
+            office_key,
+            started: now(),
+            granting: Mutex::new(()),
+        })
     }
 
     pub fn rules(&self) -> &Rules {
@@ -62,6 +72,11 @@ impl Samples {
 
     pub fn key(&self, agency: &str) -> Result<&SigningKey> {
         Ok(&self.agency(agency)?.key)
+    }
+
+    /// The key with which the office signs its requests. Every agency trusts it.
+    pub fn office_key(&self) -> &SigningKey {
+        &self.office_key
     }
 
     /// The folder that holds a site's `releases`.

@@ -1,5 +1,6 @@
 //! Checks deployed sites against `attestry.toml`, and says how to fix what differs.
 
+mod inbox;
 mod origin_trial;
 mod responses;
 
@@ -9,7 +10,7 @@ use anyhow::{Context, Result};
 use attest::keys::{self, KeySet};
 use reqwest::StatusCode;
 use site::{
-    Project, Rules, Site,
+    Project, Rules, Site, folder,
     manifest::{self, BROKER, Manifest},
 };
 
@@ -46,11 +47,13 @@ pub(crate) async fn examine(
     names: &[String],
 ) -> Result<BTreeMap<String, Report>> {
     let (rules, mut reports) = (project.rules()?, BTreeMap::new());
+    let office_keys = project.config.broker.keys.as_ref().map(|file| project.folder.join(file));
+    let office_keys = office_keys.as_deref().map(folder::read_keys).transpose()?;
     for name in names {
         let wanted = Site::manifest(&project.config, &rules, name)?;
         let mut report = Report::default();
         origin_trial::examine(&wanted, now(), &mut report);
-        if let Err(error) = examine_site(&wanted, &rules, &mut report).await {
+        if let Err(error) = examine_site(&wanted, &rules, office_keys.as_ref(), &mut report).await {
             report.fault(
                 format!("{error:#}"),
                 &format!(
@@ -65,7 +68,12 @@ pub(crate) async fn examine(
     Ok(reports)
 }
 
-async fn examine_site(wanted: &Manifest, rules: &Rules, report: &mut Report) -> Result<()> {
+async fn examine_site(
+    wanted: &Manifest,
+    rules: &Rules,
+    office_keys: Option<&KeySet>,
+    report: &mut Report,
+) -> Result<()> {
     let remote = Remote::new(&wanted.origin)?;
     let published = Manifest::from_json(&remote.file(manifest::PATH).await?)
         .with_context(|| format!("cannot read {}", manifest::PATH))?;
@@ -83,6 +91,7 @@ async fn examine_site(wanted: &Manifest, rules: &Rules, report: &mut Report) -> 
         }
     } else {
         examine_keys(&remote, &wanted.site, report).await?;
+        inbox::examine(&remote, &published, office_keys, report).await?;
     }
     report.published = Some(published);
     Ok(())
@@ -116,8 +125,7 @@ async fn examine_keys(remote: &Remote, name: &str, report: &mut Report) -> Resul
         "At the desk, save the public keys. Then run `attestry publish dist/{name} --keys jwks.json`."
     );
     let reply = remote.get(keys::PATH).await?;
-    let json: serde_json::Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-    if json["keys"].as_array().into_iter().flatten().any(|key| key.get("d").is_some()) {
+    if has_private_key(&reply.body) {
         report.fault(
             format!("{} holds a private key.", keys::PATH),
             "Remove it now, mark that key compromised at the desk, and publish the new keys.",
@@ -133,6 +141,11 @@ async fn examine_keys(remote: &Remote, name: &str, report: &mut Report) -> Resul
         Err(error) => report.fault(format!("{} is not a key set: {error}.", keys::PATH), &publish),
     }
     Ok(())
+}
+
+fn has_private_key(set: &[u8]) -> bool {
+    let json: serde_json::Value = serde_json::from_slice(set).unwrap_or_default();
+    json["keys"].as_array().into_iter().flatten().any(|key| key.get("d").is_some())
 }
 
 /// What can be wrong between sites that are each in order.

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use attest::{
     encoding::{Hash, random_bytes},
+    inbox::{BROKER_KEYS_PATH, OFFER_PATH},
     keys,
     protocol::FRAME_PATH,
     release,
 };
 use reqwest::{Method, StatusCode};
+use screening::site::DEMO_OFFICE_KEY_PATH;
 use site::{
     headers::{ASSETS, FileKind},
     manifest::Manifest,
@@ -26,6 +28,11 @@ const CORS: &str = "Access-Control-Allow-Origin";
 pub(super) async fn examine(remote: &Remote, site: &Manifest, report: &mut Report) -> Result<()> {
     let unused = release::path(&Hash(random_bytes(&mut rand::rng())));
     let mut paths = ["/", FRAME_PATH, keys::PATH, &unused].map(str::to_owned).to_vec();
+    // An older site has no route for these, so its "not found" has other headers.
+    if !site.is_broker() && remote.get(OFFER_PATH).await?.status.is_success() {
+        // Paths are taken from the end, and a finding lists the site's own keys first.
+        paths.splice(..0, [OFFER_PATH, BROKER_KEYS_PATH].map(str::to_owned));
+    }
     paths.extend(site.packs.iter().map(pack_path));
     // By what is wrong, so that a header that is missing everywhere is one finding.
     let mut wrong = BTreeMap::<String, Vec<String>>::new();
@@ -44,7 +51,12 @@ pub(super) async fn examine(remote: &Remote, site: &Manifest, report: &mut Repor
         report.fault(format!("{difference}: {}", paths.join(", ")), USE_OURS);
     }
 
-    if !site.is_broker() {
+    if site.is_broker() {
+        if remote.get(DEMO_OFFICE_KEY_PATH).await?.status.is_success() {
+            let what = "It serves a demo, whose office's key anyone can download.";
+            report.fault(what.to_owned(), "Deploy a folder from `attestry build` in its place.");
+        }
+    } else {
         if remote.get("/demo/desk.json").await?.status.is_success() {
             let what = "It serves a demo, whose signing key anyone can download.";
             report.fault(what.to_owned(), "Deploy a folder from `attestry build` in its place.");

@@ -14,6 +14,8 @@ use reqwest::Url;
 use sync::host::Objects;
 use tokio::{runtime::Handle, time::timeout};
 
+use super::listed::{Listed, ListedObjects};
+
 /// For one call with its retries. Frames and desks try again by themselves, so it can be short.
 const TIMEOUT: Duration = Duration::from_secs(10);
 const RETRIES: usize = 2;
@@ -149,6 +151,25 @@ impl Objects for Bucket {
         self.call(folder, async |path| {
             let found = self.store.list(Some(path)).map_ok(|object| object.location).boxed();
             self.store.delete_stream(found).try_for_each(async |_| Ok(())).await
+        })
+    }
+}
+
+impl ListedObjects for Bucket {
+    fn list(&self, folder: &str) -> io::Result<Vec<Listed>> {
+        self.call(folder, async |path| {
+            let listed = self.store.list(Some(path)).map_ok(|object| Listed {
+                name: object.location.filename().unwrap_or_default().to_owned(),
+                written: object.last_modified.into(),
+            });
+            listed.try_collect().await
+        })
+    }
+
+    fn delete(&self, name: &str) -> io::Result<()> {
+        self.call(name, async |path| match self.store.delete(path).await {
+            Err(Error::NotFound { .. }) => Ok(()),
+            other => other,
         })
     }
 }

@@ -10,6 +10,8 @@ use site::durable::sync_folder;
 use sync::host::Objects;
 use tempfile::NamedTempFile;
 
+use super::listed::{Listed, ListedObjects};
+
 pub(super) struct FolderObjects(PathBuf);
 
 impl FolderObjects {
@@ -45,6 +47,28 @@ impl Objects for FolderObjects {
         let path = self.0.join(folder);
         let removed = unless_missing(fs::remove_dir_all(&path))?;
         removed.and(path.parent()).map_or(Ok(()), sync_folder)
+    }
+}
+
+impl ListedObjects for FolderObjects {
+    fn list(&self, folder: &str) -> io::Result<Vec<Listed>> {
+        let mut listed = Vec::new();
+        for entry in unless_missing(fs::read_dir(self.0.join(folder)))?.into_iter().flatten() {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            // A file on its way in has a hidden name, and any file may be deleted meanwhile.
+            if !name.starts_with('.')
+                && let Some(file) = unless_missing(entry.metadata())?
+            {
+                listed.push(Listed { name, written: file.modified()? });
+            }
+        }
+        Ok(listed)
+    }
+
+    fn delete(&self, name: &str) -> io::Result<()> {
+        let path = self.0.join(name);
+        unless_missing(fs::remove_file(&path))?.and(path.parent()).map_or(Ok(()), sync_folder)
     }
 }
 

@@ -1,13 +1,17 @@
-//! Serves one site with its headers, and takes its desk's releases and its team's work.
+//! Serves one site with its headers, and takes its desk's releases, its inbox's requests and
+//! withdrawals, and its team's work.
 
 mod bucket;
 mod compression;
 mod conditional;
 mod folder_objects;
+mod inbox;
+mod listed;
 mod rate;
 pub mod releases;
 pub mod server;
 mod team;
+mod upload;
 
 use std::{
     borrow::Cow,
@@ -20,30 +24,35 @@ use std::{
 
 use anyhow::{Context, Result};
 use attest::{
+    encoding::{Hash, to_json},
+    inbox::{BROKER_KEYS_PATH, Features, OFFER_PATH},
     keys::{self, KeySet},
     release,
 };
 use axum::{
     Router,
-    body::{Body, Bytes},
+    body::Bytes,
     extract::{Request, State},
     http::{HeaderMap, HeaderValue, Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 use reqwest::Url;
+use serde::de::DeserializeOwned;
 use site::{
     Site,
     headers::{FileKind, file_of},
     manifest::{self, Manifest},
+    offer::BuiltOffer,
 };
 use sync::TeamKey;
 use tokio::task::spawn_blocking;
 use tracing::{error, warn};
 
 use self::{
-    releases::{Refusal, Releases, SharedReleases},
+    inbox::{Inbox, routes::Route},
+    releases::{Refusal, Releases, SharedReleases, Succession},
     team::{Served, TeamHost},
+    upload::NotReceived,
 };
 
 /// Answers 200 while the site's files and releases can be read, and otherwise 503.
@@ -56,6 +65,8 @@ pub struct Host {
     releases: Option<Releases>,
     /// If there is one, it has the releases in place of the folder.
     shared: Option<SharedReleases>,
+    /// No route leads to the broker's.
+    inbox: Inbox,
     team: Arc<TeamHost>,
     serves_any_team: bool,
     upload_timeout: Duration,
@@ -89,6 +100,7 @@ impl Host {
             files,
             releases,
             shared: None,
+            inbox: Inbox::in_folder(folder)?,
             team: Arc::new(TeamHost::in_folder(folder)?),
             serves_any_team: false,
             upload_timeout: server::CLIENT_TIMEOUT,
@@ -115,7 +127,10 @@ impl Host {
                 return Ok(self);
             };
             if let Some(folder) = &self.releases {
-                self.shared = Some(SharedReleases::open(&url, folder, &self.keys()?)?);
+                let shared = SharedReleases::open(&url, folder, &self.keys()?)?;
+                let moved = self.inbox.move_to(shared.bucket());
+                self.inbox = moved.context("cannot move the inbox to the store")?;
+                self.shared = Some(shared);
             }
             self.team = Arc::new(TeamHost::in_store(&url)?);
             Ok(self)
@@ -133,9 +148,24 @@ impl Host {
 
     /// The agency's published keys. A site whose desk is not set up has none.
     pub fn keys(&self) -> Result<KeySet> {
-        let json = self.files.read(&file_of(keys::PATH)).context("cannot read the site's keys")?;
-        json.map_or_else(|| Ok(KeySet::default()), |json| serde_json::from_slice(&json))
-            .with_context(|| format!("the site's {} is not a key set", keys::PATH))
+        Ok(self.published(keys::PATH, "a key set")?.unwrap_or_default())
+    }
+
+    /// The keys of the office whose requests the inbox takes.
+    fn broker_keys(&self) -> Result<KeySet> {
+        Ok(self.published(BROKER_KEYS_PATH, "a key set")?.unwrap_or_default())
+    }
+
+    /// What the site takes. One that was built before there were inboxes does not say.
+    fn features(&self) -> Result<Option<Features>> {
+        Ok(self.published(OFFER_PATH, "an offer")?.map(BuiltOffer::when_hosted))
+    }
+
+    fn published<T: DeserializeOwned>(&self, path: &str, expected: &str) -> Result<Option<T>> {
+        let json = self.files.read(&file_of(path));
+        let json = json.with_context(|| format!("cannot read the site's {path}"))?;
+        let value = json.map(|json| serde_json::from_slice(&json)).transpose();
+        value.with_context(|| format!("the site's {path} is not {expected}"))
     }
 
     fn served_team(&self) -> Result<Served> {
@@ -149,31 +179,50 @@ impl Host {
         .with_context(|| format!("the site's {} is not a team's key", TeamKey::PATH))
     }
 
+    /// The stored file, whether or not the household has withdrawn.
+    fn release(&self, locator: &Hash) -> io::Result<Option<Vec<u8>>> {
+        match (&self.shared, &self.releases) {
+            (Some(shared), _) => shared.read(locator),
+            (None, Some(folder)) => folder.read(locator),
+            (None, None) => Ok(None),
+        }
+    }
+
     fn get(&self, route: FileKind, path: &str, request: &HeaderMap) -> Result<Response> {
-        let found = match (&self.releases, route) {
-            (Some(releases), FileKind::Release) => {
-                let read = match &self.shared {
-                    Some(shared) => shared.read(&locator(path)?),
-                    None => releases.read(&locator(path)?),
-                };
-                read.context("cannot read a release")?.map(Bytes::from)
+        let found = if route == FileKind::Release {
+            let locator = locator(path)?;
+            let release = self.release(&locator).context("cannot read a release")?;
+            // A frame learns of the withdrawal from its usual poll, and no grant leaves the host.
+            if let Some(secret) =
+                self.inbox.withdrawal(&locator).context("cannot read the inbox")?
+            {
+                return Ok((StatusCode::GONE, secret).into_response());
             }
-            _ => self.files.read(&file_of(path)).context("cannot read a file of the site")?,
+            release.map(Bytes::from)
+        } else if path == OFFER_PATH {
+            self.features()?.map(|features| to_json(&features).into())
+        } else {
+            self.files.read(&file_of(path)).context("cannot read a file of the site")?
         };
         let Some(file) = found else { return Ok(not_found()) };
         Ok(conditional::respond(route, file, request)?)
     }
 
     fn put(&self, path: &str, body: Vec<u8>) -> Result<Response> {
-        use io::ErrorKind::{
-            HostUnreachable, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
-        };
         let releases = self.releases.as_ref().context("only an agency has releases")?;
         let (locator, keys) = (locator(path)?, self.keys()?);
-        let stored = match &self.shared {
-            Some(shared) => shared.store(&locator, body, &keys),
-            None => releases.store(&locator, body, &keys),
-        };
+        let stored = self.inbox.withdrawal(&locator).and_then(|withdrawal| {
+            let succession =
+                if withdrawal.is_some() { Succession::OutrankIt } else { Succession::NameIt };
+            let stored = match &self.shared {
+                Some(shared) => shared.store_by(succession, &locator, body, &keys)?,
+                None => releases.store_by(succession, &locator, body, &keys)?,
+            };
+            if withdrawal.is_some() && stored.is_ok() {
+                self.inbox.keep_withdrawal(&locator)?;
+            }
+            Ok(stored)
+        });
         Ok(match stored {
             Ok(Ok(_)) => StatusCode::NO_CONTENT.into_response(),
             Ok(Err(refusal)) => {
@@ -184,21 +233,10 @@ impl Host {
                 };
                 refuse_upload(status, refusal)
             }
-            Err(error) if matches!(error.kind(), ReadOnlyFilesystem | PermissionDenied) => {
-                let reason = "the host's releases folder is read-only. Tell whoever runs the site";
-                refuse_upload(StatusCode::SERVICE_UNAVAILABLE, reason)
-            }
-            Err(error) if matches!(error.kind(), StorageFull | QuotaExceeded) => {
-                let reason = "the host's disk is full. Tell whoever runs the site";
-                refuse_upload(StatusCode::INSUFFICIENT_STORAGE, reason)
-            }
-            Err(error) if error.kind() == HostUnreachable => {
-                error!("Cannot store an upload: {error}");
-                let reason =
-                    "the host cannot reach its store. Try again, or tell whoever runs the site";
-                refuse_upload(StatusCode::SERVICE_UNAVAILABLE, reason)
-            }
-            Err(error) => return Err(error).context("cannot store an upload"),
+            Err(error) => match upload::storage_refusal(&error) {
+                Some((status, reason)) => refuse_upload(status, reason),
+                None => return Err(error).context("cannot store an upload"),
+            },
         })
     }
 
@@ -240,7 +278,7 @@ fn read_within(root: &Path, name: &str) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-fn locator(path: &str) -> Result<attest::encoding::Hash> {
+fn locator(path: &str) -> Result<Hash> {
     Ok(path.rsplit('/').next().unwrap_or_default().parse()?)
 }
 
@@ -284,8 +322,16 @@ async fn team_call(host: Arc<Host>, request: Request) -> Result<Response> {
     team.respond(spawn_blocking(move || host.served_team()).await??, request, patience).await
 }
 
+async fn inbox_call(host: Arc<Host>, route: Route, request: Request) -> Response {
+    let response = inbox::routes::respond(host.clone(), route, request).await;
+    let mut response = response.unwrap_or_else(|it| failed(&it));
+    route.allow_broker(&host.manifest, &mut response);
+    response
+}
+
 async fn respond(State(host): State<Arc<Host>>, request: Request) -> Response {
     let route = host.manifest.route(request.uri().path());
+    let inbox_route = Route::of(&host.manifest, request.uri().path());
     let mut response = match route {
         Some(route) => handle(host.clone(), route, request).await.unwrap_or_else(|it| failed(&it)),
         None if request.uri().path() == sync::protocol::PATH => {
@@ -294,7 +340,10 @@ async fn respond(State(host): State<Arc<Host>>, request: Request) -> Response {
         None if request.uri().path() == HEALTH_PATH => {
             health(host.clone(), request.into_parts().0.method).await
         }
-        None => not_found(),
+        None => match inbox_route {
+            Some(route) => inbox_call(host.clone(), route, request).await,
+            None => not_found(),
+        },
     };
     // That a file is missing must not be remembered for ever.
     let is_found = response.status().is_success() || response.status() == StatusCode::NOT_MODIFIED;
@@ -318,24 +367,15 @@ async fn handle(host: Arc<Host>, route: FileKind, request: Request) -> Result<Re
             spawn_blocking(move || host.get(route, &path, &headers)).await?
         }
         Method::PUT if route == FileKind::Release => {
-            match receive(request.into_body(), host.upload_timeout).await {
+            match upload::receive(request.into_body(), release::SIZE, host.upload_timeout).await {
                 Ok(body) => spawn_blocking(move || host.put(&path, body)).await?,
-                Err((status, reason)) => Ok(refuse_upload(status, reason)),
+                Err(cause @ NotReceived::TooLarge) => {
+                    Ok(refuse_upload(cause.status(), "it is larger than any release"))
+                }
+                Err(cause) => Ok(refuse_upload(cause.status(), cause)),
             }
         }
         _ if route == FileKind::Release => Ok(method_not_allowed("GET, HEAD, PUT")),
         _ => Ok(method_not_allowed("GET, HEAD")),
-    }
-}
-
-async fn receive(body: Body, within: Duration) -> Result<Vec<u8>, (StatusCode, &'static str)> {
-    let limited = Limited::new(body, release::SIZE).collect();
-    match tokio::time::timeout(within, limited).await {
-        Ok(Ok(collected)) => Ok(collected.to_bytes().into()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => {
-            Err((StatusCode::PAYLOAD_TOO_LARGE, "it is larger than any release"))
-        }
-        Ok(Err(_)) => Err((StatusCode::BAD_REQUEST, "the upload broke off")),
-        Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "the upload did not finish in time")),
     }
 }

@@ -46,6 +46,23 @@ pub enum Refusal {
     Stale,
 }
 
+/// What an upload must do to take the place of the file that is published.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Succession {
+    NameIt,
+    /// For a place whose file is no longer served, so that a desk cannot read what to name.
+    OutrankIt,
+}
+
+impl Succession {
+    fn allows(self, upload: &SignedRelease, current: &ReleaseFile, keys: &KeySet) -> bool {
+        match self {
+            Self::NameIt => upload.may_replace(current, keys),
+            Self::OutrankIt => upload.outranks(current, keys),
+        }
+    }
+}
+
 /// What became of a saved file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -123,6 +140,16 @@ impl Releases {
         bytes: Vec<u8>,
         keys: &KeySet,
     ) -> io::Result<Result<Stored, Refusal>> {
+        self.store_by(Succession::NameIt, locator, bytes, keys)
+    }
+
+    pub(super) fn store_by(
+        &self,
+        succession: Succession,
+        locator: &Hash,
+        bytes: Vec<u8>,
+        keys: &KeySet,
+    ) -> io::Result<Result<Stored, Refusal>> {
         let file = match ReleaseFile::from_bytes(bytes) {
             Ok(file) => file,
             Err(error) => return Ok(Err(error.into())),
@@ -134,7 +161,9 @@ impl Releases {
         let lock = self.lock()?;
         let stored = match self.current(locator)? {
             Some(current) if current == file => Stored::Already,
-            Some(current) if !signed.may_replace(&current, keys) => return Ok(Err(Refusal::Stale)),
+            Some(current) if !succession.allows(&signed, &current, keys) => {
+                return Ok(Err(Refusal::Stale));
+            }
             None if Tombstones::read(self)?.keep_out(&file, &signed, crate::now()) => {
                 return Ok(Err(Refusal::Stale));
             }

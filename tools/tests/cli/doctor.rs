@@ -3,6 +3,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use attest::{encoding::to_json, inbox_key::PublishedKeys, keys::KeySet};
 use attestry::{host::Host, now};
 use axum::{
     extract::Request,
@@ -86,7 +87,17 @@ async fn what_a_server_gets_wrong_is_found_with_its_fix() {
         }
     }
     let (office, deployment) = healthy();
-    let faults: [(Meddling, &str); 9] = [
+    let faults: [(Meddling, &str); 12] = [
+        (|_, path, it| allow(it, path == "/inbox"), "An empty POST to /inbox gives 200"),
+        (|_, path, it| allow(it, path.starts_with("/withdrawals/")), "PUT to /withdrawals/ gives"),
+        (
+            |method, _, it| {
+                if method == Method::OPTIONS {
+                    *it.status_mut() = StatusCode::METHOD_NOT_ALLOWED;
+                }
+            },
+            "cannot use /inbox/, /withdrawals/.",
+        ),
         (
             |_, _, it| drop(it.headers_mut().remove("content-security-policy")),
             "Content-Security-Policy is missing",
@@ -119,6 +130,25 @@ async fn missing_and_shared_keys_are_found() {
         publish_key(&office, agency, &key);
     }
     mentions(&office.exits(1, "doctor").out, &["the same key as health"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_keeps_an_agency_on_paper_is_found() {
+    let (office, _deployment) = healthy();
+    let doctor = |status| office.exits(status, "doctor --site revenue").out;
+    mentions(&doctor(0), &["note: It has no inbox key", "note: It has no key of the office's"]);
+
+    office.write("office-keys.json", to_json(&KeySet::of(&new_key(1))));
+    office.edit("attestry.toml", "\n[broker]\n", "\n[broker]\nkeys = \"office-keys.json\"\n");
+    mentions(&doctor(1), &["the office's keys is out of date", "--broker-keys"]);
+    office.write("jwks.json", to_json(&PublishedKeys::of(&new_key(2))));
+    office.run("publish dist/revenue --keys jwks.json --broker-keys office-keys.json");
+    assert!(doctor(0).ends_with("): ok\n"));
+
+    office.write("dist/revenue/.well-known/broker-keys.json", office.read("jwks.json"));
+    mentions(&doctor(1), &["as both its own and the office's"]);
+    std::fs::remove_file(office.path("dist/revenue/.well-known/attestry-offer.json")).unwrap();
+    mentions(&doctor(0), &["note: It takes only paper forms."]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -11,6 +11,7 @@ mod doctor;
 mod exports;
 mod handout;
 mod host;
+mod inbox;
 mod massachusetts;
 mod models;
 mod object_store;

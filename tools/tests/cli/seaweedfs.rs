@@ -5,17 +5,21 @@ use std::{
     fs::File,
     io::{self, Write},
     net::TcpListener,
-    path::Path,
+    path::{Path, PathBuf},
     process::Child,
     time::{Duration, Instant},
 };
 
-use attest::release::ReleaseFile;
+use attest::{
+    inbox::{Action, Progress},
+    release::ReleaseFile,
+};
 use futures_util::{StreamExt, future::join_all, stream};
 use serde_json::json;
 
 use crate::{
-    host::{put, url},
+    host::{HOST, put, url},
+    inbox::{Agency, deliver, household, progress, read_release, withdraw},
     object_store::{ACCESS_KEY, SECRET_KEY, STORE, host_with_store, served},
     office::{Office, Serving, http, repository},
     releases::{request, revenue, seal},
@@ -78,19 +82,50 @@ impl Drop for SeaweedFs {
     }
 }
 
-#[tokio::test]
-async fn a_thousand_racing_uploads_to_two_hosts_lose_nothing_when_one_is_killed() {
-    let installed =
-        which::which("weed").unwrap_or_else(|_| repository("target/seaweedfs/bin/weed"));
-    if !installed.exists() {
+fn installed() -> Option<PathBuf> {
+    let weed = which::which("weed").unwrap_or_else(|_| repository("target/seaweedfs/bin/weed"));
+    if !weed.exists() {
         // Unlike `eprintln!`, this is shown when a test passes.
         writeln!(
             io::stderr(),
-            "NOT RUN: the test of two hosts on SeaweedFS, which is not installed."
+            "NOT RUN: a test of two hosts on SeaweedFS, which is not installed."
         )
         .unwrap();
-        return;
     }
+    weed.exists().then_some(weed)
+}
+
+#[tokio::test]
+async fn an_inbox_moves_to_the_store_and_two_hosts_share_it() {
+    let Some(installed) = installed() else { return };
+    let agency = Agency::new();
+    let [(early, early_secret), (late, late_secret)] = [household(), household()];
+    let alone = agency.office.serve(HOST);
+    assert_eq!(deliver(&alone, &agency.seal(&early)).await, 200);
+    assert_eq!(withdraw(&alone, &early, &early_secret).await, 200);
+    drop(alone);
+
+    let store = SeaweedFs::start(&installed, &agency.office);
+    let hosts = [store.host(&agency.office).await, store.host(&agency.office).await];
+    assert_eq!(read_release(&hosts[1], &early).await, (410, early_secret.to_bytes()));
+    let sealed = agency.seal(&late);
+    let mut statuses = join_all(hosts.iter().map(|host| deliver(host, &sealed))).await;
+    statuses.sort_unstable();
+    assert_eq!(statuses, [200, 409]);
+
+    agency.call(&hosts[0], Action::Fetch(vec![late.locator()])).await;
+    assert_eq!(progress(&hosts[1], &late).await, Progress::Received);
+    agency.call(&hosts[0], Action::Clear(vec![early.locator()])).await;
+    assert_eq!(withdraw(&hosts[0], &late, &late_secret).await, 200);
+    assert_eq!(read_release(&hosts[1], &late).await, (410, late_secret.to_bytes()));
+    let listing = agency.list(&store.host(&agency.office).await).await;
+    assert_eq!(listing.waiting.iter().map(|it| it.locator).collect::<Vec<_>>(), [late.locator()]);
+    assert_eq!(listing.withdrawn.len(), 2);
+}
+
+#[tokio::test]
+async fn a_thousand_racing_uploads_to_two_hosts_lose_nothing_when_one_is_killed() {
+    let Some(installed) = installed() else { return };
     let ((office, key), client) = (revenue(), http());
     let store = SeaweedFs::start(&installed, &office);
     let (survivor, victim) = (store.host(&office).await, store.host(&office).await);

@@ -14,5 +14,7 @@ mod records;
 mod release;
 mod request;
 mod schema;
+mod sealed;
 mod short;
 mod watch;
+mod withdrawal;

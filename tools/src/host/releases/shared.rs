@@ -3,7 +3,7 @@
 //! In place of the folder's lock, each write is on condition that the release is still the one that
 //! was read. A host that loses that race reads again, and judges the upload against the winner.
 
-use std::{fs, io, thread};
+use std::{fs, io, sync::Arc, thread};
 
 use anyhow::{Context, Result, ensure};
 use attest::{
@@ -15,7 +15,7 @@ use reqwest::Url;
 use site::durable;
 use tracing::{info, warn};
 
-use super::{Refusal, Releases, Stored};
+use super::{Refusal, Releases, Stored, Succession};
 use crate::host::bucket::Bucket;
 
 /// A file in the releases folder, with the address of the store that has taken the folder's place.
@@ -24,7 +24,7 @@ const MOVED_TO: &str = ".store";
 const MOST_ATTEMPTS: usize = 10;
 const COPIES_AT_ONCE: usize = 16;
 
-pub(in crate::host) struct SharedReleases(Bucket);
+pub(in crate::host) struct SharedReleases(Arc<Bucket>);
 
 impl SharedReleases {
     /// Opens the store at `url`. The first time, this copies in the releases of `folder`: a place
@@ -34,8 +34,8 @@ impl SharedReleases {
         if !has_moved {
             folder.check_not_moved()?;
         }
-        let shared =
-            Self(Bucket::open(url).with_context(|| format!("cannot use the store {url}"))?);
+        let bucket = Bucket::open(url).with_context(|| format!("cannot use the store {url}"))?;
+        let shared = Self(Arc::new(bucket));
         if !has_moved {
             shared
                 .copy_in(folder, keys)
@@ -49,6 +49,10 @@ impl SharedReleases {
         Ok(shared)
     }
 
+    pub(in crate::host) fn bucket(&self) -> Arc<Bucket> {
+        self.0.clone()
+    }
+
     pub(in crate::host) fn check_readable(&self) -> io::Result<()> {
         self.0.check_readable()
     }
@@ -58,8 +62,9 @@ impl SharedReleases {
     }
 
     /// Like [`Releases::store`].
-    pub(in crate::host) fn store(
+    pub(in crate::host) fn store_by(
         &self,
+        succession: Succession,
         locator: &Hash,
         bytes: Vec<u8>,
         keys: &KeySet,
@@ -69,7 +74,7 @@ impl SharedReleases {
             Err(error) => return Ok(Err(error.into())),
         };
         match file.verify(locator, keys) {
-            Ok(signed) => self.write(&file, keys, |current| signed.may_replace(current, keys)),
+            Ok(signed) => self.write(&file, keys, |it| succession.allows(&signed, it, keys)),
             Err(error) => Ok(Err(error.into())),
         }
     }

@@ -1,0 +1,82 @@
+//! Where an inbox keeps each kind of object, in a folder or a bucket.
+
+use std::{fmt::Display, io, str::FromStr, sync::Arc};
+
+use attest::calendar::Timestamp;
+
+use crate::host::listed::ListedObjects;
+
+/// A kind of object. Each is named by a locator, or by a commitment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shelf {
+    /// The secret of a withdrawal.
+    Withdrawn,
+    /// Marks a withdrawal of a request that the host has not seen.
+    Unmatched,
+    /// Marks a request that a clerk has dealt with, so that it cannot be sent again.
+    Cleared,
+    /// Marks a waiting request that a desk has read.
+    Fetched,
+    /// A sealed request.
+    Waiting,
+}
+
+impl Shelf {
+    pub(super) const ALL: [Self; 5] =
+        [Self::Withdrawn, Self::Unmatched, Self::Cleared, Self::Fetched, Self::Waiting];
+
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Withdrawn => "withdrawn",
+            Self::Unmatched => "unmatched",
+            Self::Cleared => "cleared",
+            Self::Fetched => "fetched",
+            Self::Waiting => "waiting",
+        }
+    }
+}
+
+pub(super) struct Shelves {
+    objects: Arc<dyn ListedObjects>,
+    root: &'static str,
+}
+
+impl Shelves {
+    pub(super) fn new(objects: Arc<dyn ListedObjects>, root: &'static str) -> Self {
+        Self { objects, root }
+    }
+
+    pub(super) fn read(&self, shelf: Shelf, name: &impl Display) -> io::Result<Option<Vec<u8>>> {
+        self.objects.read(&self.path(shelf, name))
+    }
+
+    pub(super) fn has(&self, shelf: Shelf, name: &impl Display) -> io::Result<bool> {
+        Ok(self.read(shelf, name)?.is_some())
+    }
+
+    /// Gives `false`, and changes nothing, if the object exists.
+    pub(super) fn create(
+        &self,
+        shelf: Shelf,
+        name: &impl Display,
+        bytes: &[u8],
+    ) -> io::Result<bool> {
+        self.objects.create(&self.path(shelf, name), bytes)
+    }
+
+    pub(super) fn delete(&self, shelf: Shelf, name: &impl Display) -> io::Result<()> {
+        self.objects.delete(&self.path(shelf, name))
+    }
+
+    /// Each object's name and when it was written, oldest first.
+    pub(super) fn list<Name: FromStr>(&self, shelf: Shelf) -> io::Result<Vec<(Name, Timestamp)>> {
+        let mut listed = self.objects.list(&format!("{}/{}", self.root, shelf.folder()))?;
+        listed.sort_by(|a, b| (a.written, &a.name).cmp(&(b.written, &b.name)));
+        let named = listed.iter().filter_map(|it| Some((it.name.parse().ok()?, it.timestamp())));
+        Ok(named.collect())
+    }
+
+    fn path(&self, shelf: Shelf, name: &impl Display) -> String {
+        format!("{}/{}/{name}", self.root, shelf.folder())
+    }
+}
