@@ -258,6 +258,13 @@ impl Request {
         self
     }
 
+    /// The same request, which whatever ends `earlier` ends too.
+    #[must_use]
+    pub fn committed_like(mut self, earlier: &Self) -> Self {
+        self.key.commitment = earlier.key.commitment;
+        self
+    }
+
     /// That of the secret that ends this request, if it is in format 2.
     pub fn commitment(&self) -> Option<Commitment> {
         self.key.commitment

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use attest::{calendar::Timestamp, encoding::Hash};
+use attest::{calendar::Timestamp, encoding::Hash, request::Request};
 use rand_core::CryptoRng;
 use screening::{
-    case::{CaseError, Consent},
+    case::{Case, CaseError, Consent},
     findings::ReleaseState,
     rules::Rulebook,
 };
@@ -120,10 +120,40 @@ impl Folder {
         now: Timestamp,
         rng: &mut impl CryptoRng,
     ) -> Result<(), CaseError> {
+        self.request_after(&self.clone(), book, agency, holder, now, rng)
+    }
+
+    /// Like [`Self::request`], in place of the request that `before` has.
+    pub(super) fn request_after(
+        &mut self,
+        before: &Self,
+        book: &Rulebook,
+        agency: &str,
+        holder: Holder,
+        now: Timestamp,
+        rng: &mut impl CryptoRng,
+    ) -> Result<(), CaseError> {
         let mut case = self.case.clone();
         case.request(book, agency, self.consent(holder, now), rng)?;
+        before.pass_on_commitment(agency, &mut case);
         self.case = case;
         Ok(())
+    }
+
+    /// Has the secret that ends this folder's request to `agency` also end the new one in `case`.
+    /// Otherwise the handout that the household already has would withdraw only the old request.
+    pub fn pass_on_commitment(&self, agency: &str, case: &mut Case) {
+        if let Some((earlier, new)) = self.unwithdrawn(agency).zip(case.requests.get_mut(agency)) {
+            new.ticket.request = new.ticket.request.clone().committed_like(earlier);
+        }
+    }
+
+    /// The request to `agency`, unless it is known to be withdrawn.
+    pub(crate) fn unwithdrawn(&self, agency: &str) -> Option<&Request> {
+        let ticket = &self.case.requests.get(agency)?.ticket;
+        let is_withdrawn =
+            self.is_withdrawn(agency) || ticket.memory.latest.is_some_and(|it| it.withdrawn);
+        (!is_withdrawn).then_some(&ticket.request)
     }
 
     /// The agencies whose forms have yet to go out. An early case kept no record, so none is listed.

@@ -116,10 +116,11 @@ impl Folder {
             } else if covering.is_some() && before.case.terms == self.case.terms {
                 // The request stands as it is.
             } else if let Some(signed) = covering.filter(|_| before.is_signed(agency)) {
-                self.correct(book, signed, holder, now, rng)?;
+                self.request_after(&before, book, agency, holder, now, rng)?;
+                self.make_correction_of(signed);
                 consequence = consequence.max(Consequence::Corrected);
             } else if earlier.is_some() || (under_way && !needed_before.contains(&agency)) {
-                self.request(book, agency, holder, now, rng)?;
+                self.request_after(&before, book, agency, holder, now, rng)?;
                 consequence = Consequence::NewForms;
             }
         }
@@ -141,13 +142,15 @@ impl Folder {
         for agency in self.case.agencies(book) {
             match before.case.requests.get(agency).filter(|_| before.is_withdrawn(agency)) {
                 Some(withdrawn) => self.keep_ended(withdrawn),
-                None => self.request(book, agency, before.holder(agency), now, rng)?,
+                None => {
+                    self.request_after(&before, book, agency, before.holder(agency), now, rng)?
+                }
             }
         }
         Ok(())
     }
 
-    fn is_withdrawn(&self, agency: &str) -> bool {
+    pub(super) fn is_withdrawn(&self, agency: &str) -> bool {
         matches!(self.last_seen(agency), ReleaseState::Withdrawn | ReleaseState::WithdrawnHere)
     }
 
@@ -173,22 +176,14 @@ impl Folder {
         self.case.requests.insert(ended.ticket.request.agency.clone(), ended.clone());
     }
 
-    fn correct(
-        &mut self,
-        book: &Rulebook,
-        signed: &Requested,
-        holder: Holder,
-        now: Timestamp,
-        rng: &mut impl CryptoRng,
-    ) -> Result<(), CaseError> {
+    /// Puts the request that has just replaced `signed` under that one's form.
+    fn make_correction_of(&mut self, signed: &Requested) {
         let earlier = &signed.ticket.request;
-        self.request(book, &earlier.agency, holder, now, rng)?;
         if let Some(Requested { ticket, made, .. }) = self.case.requests.get_mut(&earlier.agency) {
             (*made, ticket.request.expires) = (signed.made, earlier.expires);
             self.corrected.insert(ticket.request.locator());
         }
         self.record_form(&earlier.agency, None, true);
-        Ok(())
     }
 }
 

@@ -12,6 +12,9 @@
 //! | `list/<age>/<id>` | The summary, newest first, so a page of the list reads only that page. |
 //! | `news/<id>` | The summary again, while the case has news. |
 //! | `withdrawals/<hash of the id>` | The withdrawals of a case that was deleted. |
+//! | `outgoing/<id>` | That the case has something to send, and its withdrawals among that. |
+//! | `office-keys` | The keys with which the office signs requests. |
+//! | `offer/<agency>` | What the agency's site last offered to take. |
 //! | `device` | This browser profile's random id. |
 //! | `draft` | The form of a new case that is still being typed. |
 //! | `settings` | The caseworker's settings. |
@@ -24,6 +27,8 @@ pub(super) const DRAFT: &str = "draft";
 pub(super) const SETTINGS: &str = "settings";
 pub(super) const LIST: &str = "list/";
 pub(super) const NEWS: &str = "news/";
+pub(super) const OUTGOING: &str = "outgoing/";
+pub(super) const OFFICE_KEYS: &str = "office-keys";
 
 pub(super) fn case(id: &CaseId) -> String {
     format!("case/{id}/")
@@ -84,7 +89,15 @@ pub(super) fn news(id: &CaseId) -> String {
     format!("{NEWS}{id}")
 }
 
-/// The case that a key under [`LIST`] or [`NEWS`] is for.
+pub(super) fn outgoing(id: &CaseId) -> String {
+    format!("{OUTGOING}{id}")
+}
+
+pub(super) fn offer(agency: &str) -> String {
+    format!("offer/{agency}")
+}
+
+/// The case that a key under [`LIST`], [`NEWS`] or [`OUTGOING`] is for.
 pub(super) fn listed_id(key: &str) -> Option<CaseId> {
     key.rsplit('/').next()?.parse().ok()
 }

@@ -5,7 +5,10 @@ use screening::ledger::{Actor, Chain};
 use sync::outbox;
 use vault::records::{Batch, Records};
 
-use super::{CaseStore, head::Head, item_name, keys, list::add_to_lists, reading::StoredCase};
+use super::{
+    CaseStore, head::Head, item_name, keys, list::add_to_lists, paperless::note_outgoing,
+    reading::StoredCase,
+};
 use crate::{
     StorageError,
     copy::CaseCopy,
@@ -176,5 +179,6 @@ fn write_whole(copy: CaseCopy, folder: &Folder, mut head: Head, batch: &mut Batc
         }
     }
     add_to_lists(folder, &history, batch);
+    note_outgoing(folder, &history, batch);
     batch.delete(keys::withdrawals(&id)).put(keys::head(&id), &head.to_record());
 }

@@ -7,6 +7,7 @@ mod keys;
 mod list;
 mod local;
 mod merging;
+mod paperless;
 mod reading;
 mod sharing;
 mod writer;

@@ -21,6 +21,7 @@ use super::{
     item_name, keys,
     list::add_to_lists,
     merging::Source,
+    paperless::note_outgoing,
     reading::StoredCase,
 };
 use crate::{
@@ -276,6 +277,9 @@ impl<R: Records + Clone> CaseWriter<R> {
         }
         if is_act || is_forced || !folder.is_listed_like(&before) {
             add_to_lists(&folder, &history, &mut batch);
+        }
+        if is_act {
+            note_outgoing(&folder, &history, &mut batch);
         }
         if self.is_stored {
             outbox::changed(&item_name(id), &mut batch);

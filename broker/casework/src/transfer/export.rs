@@ -22,8 +22,9 @@ pub struct ExportReport {
     pub problems: Vec<String>,
 }
 
-/// Writes these cases with their blobs, and for a backup the `settings`. `file` should be a
-/// [`vault::stream::Sealer`]. A case that cannot be read does not keep the others from being saved.
+/// Writes these cases with their blobs, and for a backup the `settings` and the office's keys.
+/// `file` should be a [`vault::stream::Sealer`]. A case that cannot be read does not keep the others
+/// from being saved.
 pub async fn export<R: Records + Clone>(
     store: &CaseStore<R>,
     ids: &[CaseId],
@@ -31,7 +32,14 @@ pub async fn export<R: Records + Clone>(
     file: &mut impl Write,
 ) -> io::Result<ExportReport> {
     let mut report = ExportReport::default();
-    write_item(file, &Item::Start { format: FORMAT, settings })?;
+    let mut office_keys = None;
+    if settings.is_some() {
+        match store.office_keys().await {
+            Ok(keys) => office_keys = Some(keys).filter(|keys| !keys.is_empty()),
+            Err(_) => report.problems.push("The office's key is damaged, and not in it.".into()),
+        }
+    }
+    write_item(file, &Item::Start { format: FORMAT, settings, office_keys })?;
     for id in ids {
         let copy = match store.copy(id).await {
             Ok(copy) => copy,

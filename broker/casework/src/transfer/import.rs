@@ -79,7 +79,17 @@ pub async fn import<R: Records + Clone>(
         return Ok(importer.report);
     };
     match serde_json::from_slice(&read_frame(&mut stream).await?) {
-        Ok(Item::Start { format: ..=FORMAT, settings }) => importer.report.settings = settings,
+        Ok(Item::Start { format: ..=FORMAT, settings, office_keys }) => {
+            importer.report.settings = settings;
+            if let Some(keys) = office_keys
+                && let Err(error) = store.merge_office_keys(&keys).await
+            {
+                importer
+                    .report
+                    .problems
+                    .push(format!("The office's key was not restored. {error}"));
+            }
+        }
         _ => return Err(ImportError::Newer),
     }
     if let Err(error) = importer.read_items(&mut stream).await {

@@ -21,6 +21,7 @@ use crate::{
     StorageError,
     copy::CaseCopy,
     history::{self, History},
+    paperless::OfficeKeys,
     settings::Settings,
 };
 
@@ -32,10 +33,12 @@ const LARGEST_FRAME: usize = 64 << 20;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Item {
-    /// Always the first. Only a backup has settings.
+    /// Always the first. Only a backup has settings and keys.
     Start {
         format: u32,
         settings: Option<Settings>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        office_keys: Option<OfficeKeys>,
     },
     Case(CaseItem),
     /// A blob of the case before it.
