@@ -13,4 +13,5 @@ mod offline;
 mod opening;
 mod publishing;
 mod secrecy;
+mod team;
 mod withdrawals;

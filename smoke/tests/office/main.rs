@@ -2,3 +2,4 @@
 
 mod caseload;
 mod review;
+mod sharing;

@@ -28,5 +28,6 @@ mod seaweedfs;
 mod simulate;
 mod stated;
 #[cfg(unix)]
+mod team;
 mod vercel;
 mod verify;

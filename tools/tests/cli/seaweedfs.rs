@@ -16,6 +16,7 @@ use attest::{
 };
 use futures_util::{StreamExt, future::join_all, stream};
 use serde_json::json;
+use sync::SyncError;
 
 use crate::{
     host::{HOST, put, url},
@@ -23,6 +24,7 @@ use crate::{
     object_store::{ACCESS_KEY, SECRET_KEY, STORE, host_with_store, served},
     office::{Office, Serving, http, repository},
     releases::{request, revenue, seal},
+    team::{Hosts, Member},
 };
 
 const PLACES: usize = 200;
@@ -170,6 +172,44 @@ async fn a_thousand_racing_uploads_to_two_hosts_lose_nothing_when_one_is_killed(
     let statuses = || outcomes.iter().map(|(_, statuses)| statuses);
     assert!(statuses().any(|it| it[..2].contains(&409)), "no uploads collided");
     assert!(statuses().any(|it| it.contains(&0)), "the kill came too late");
+
+    race_for_the_teams_log(&office, &survivor, restarted).await;
+}
+
+/// Members write at once through both hosts, and one host is killed halfway.
+async fn race_for_the_teams_log(office: &Office, survivor: &Serving, victim: Serving) {
+    const NOTES: usize = 12;
+    let both = Hosts::at(&[survivor.origin.clone(), victim.origin.clone()]);
+    let (direct, victim) = (Hosts::at(std::slice::from_ref(&survivor.origin)), Cell::new(Some(victim)));
+    let dana = Member::founder(office).await;
+    office.run("publish dist/revenue --team team.json");
+    let mut writers = Vec::new();
+    for name in ["Lee", "Samira", "Noor"] {
+        writers.push(dana.admit(&both, name).await);
+    }
+    let lost_calls = Cell::new(0);
+    let write = async |member: &Member| {
+        for note in 0..NOTES {
+            member.write(&note.to_string()).await;
+            if note == NOTES / 2 {
+                drop(victim.take());
+            }
+            if let Err(error) = member.sync(&both).await {
+                assert_eq!(error, SyncError::Unreachable);
+                lost_calls.set(lost_calls.get() + 1);
+                member.sync(&direct).await.unwrap();
+            }
+        }
+        assert!(!member.team.overview("").await.unwrap().was_rolled_back);
+    };
+    join_all(writers.iter().map(write)).await;
+    assert!(lost_calls.get() > 0, "the kill came too late");
+
+    // Dana reads only now, so she gets no note whose key has been erased from the store.
+    writers[0].delete_notes().await;
+    writers[0].sync(&direct).await.unwrap();
+    dana.sync(&direct).await.unwrap();
+    assert_eq!((dana.notes_received().await, dana.team.arrivals().await.unwrap().len()), (2 * NOTES, 2));
 }
 
 /// The one of two `rivals` that is `held`. The other must have been refused, or never answered.
