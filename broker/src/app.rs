@@ -12,24 +12,11 @@ use crate::{
     selftest,
     setup::setup,
     state::{Workbench, use_open_case},
+    storage::database,
     team,
 };
 
 const SITE: &str = "Workbench";
-const DATABASE: &str = "attestry-workbench";
-const DEFAULT_SCENARIO: &str = "massachusetts";
-
-/// Every demonstration is served at one address, so each scenario needs a database of its own.
-/// The default scenario keeps the usual one, which already holds its cases.
-fn database() -> String {
-    let setup = setup();
-    match &setup.current().pack.name {
-        scenario if setup.site.demo.is_some() && scenario != DEFAULT_SCENARIO => {
-            format!("{DATABASE}-demo-{scenario}")
-        }
-        _ => DATABASE.to_owned(),
-    }
-}
 
 #[component]
 pub(crate) fn App() -> Html {
@@ -44,7 +31,7 @@ pub(crate) fn App() -> Html {
     let aside =
         html!(<p><a href="#/verify">{"Verify a receipt"}</a>{", which needs no passphrase."}</p>);
     html! {
-        <Gate database={database()} site={SITE} protects="your cases" demo={setup().site.demo.is_some()} idle_minutes={IDLE_MINUTES} {public} {aside}>
+        <Gate database={database::name()} site={SITE} protects="your cases" demo={setup().site.demo.is_some()} idle_minutes={IDLE_MINUTES} {public} {aside}>
             <Unlocked />
         </Gate>
     }

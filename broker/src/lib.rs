@@ -22,6 +22,7 @@ mod papers;
 mod private;
 mod review;
 mod route;
+mod samples;
 mod selftest;
 mod setup;
 mod state;

@@ -1,10 +1,8 @@
 //! The demonstration's invented households.
 
-use std::{error::Error, rc::Rc};
+use std::rc::Rc;
 
-use attest::{encoding::Hash, request::CaseId};
-use casework::{StorageError, applicant::Applicant, folder::Folder};
-use screening::{case::Case, site};
+use attest::request::CaseId;
 use ui::{Page, route, use_task};
 use yew::prelude::*;
 
@@ -13,8 +11,9 @@ use crate::{
     documents,
     lazy::lazy_view,
     route::{Route, Tab},
+    samples,
     setup::setup,
-    state::{OpenCase, Workbench, use_workbench},
+    state::{OpenCase, use_workbench},
 };
 
 #[component]
@@ -34,6 +33,7 @@ pub(super) fn Samples() -> Html {
                     </li>
                 }
             </ul>
+            <p>{"Or "}<a href="#/team">{"work in an office"}</a>{", with colleagues to switch between and a review to finish."}</p>
         </>
     }
 }
@@ -58,7 +58,7 @@ fn Sample(SampleProps { id }: &SampleProps) -> Html {
                 if erase {
                     workbench.current.delete(&id).await?;
                 }
-                if !store_sample(&workbench, &id).await? {
+                if !samples::store(&workbench, &id).await? {
                     outdated.set(true);
                 } else if Route::parse(&route::current()) == Route::Sample(id.clone()) {
                     workbench.current.open_with(&id, begin);
@@ -93,32 +93,4 @@ fn begin(case: &Rc<OpenCase>) {
     if !is_closed {
         give_access(case);
     }
-}
-
-/// Stores the sample unless it is here already. `false` if the case that is here under its id was
-/// made from other requests, or is damaged.
-async fn store_sample(workbench: &Workbench, id: &CaseId) -> Result<bool, Box<dyn Error>> {
-    let sample: Option<site::Sample> = web::fetch::json(&format!("/demo/samples/{id}.json")).await;
-    let site::Sample { case, name, birth_date } = sample
-        .ok_or_else(|| format!("The demonstration has no household {id}, or has stopped."))?;
-    match workbench.store.open(id).await {
-        Ok((writer, ledger)) => {
-            // The caseworker may have replaced the sample's requests, but the ledger names them.
-            let mut known: Vec<_> = ledger.sightings().map(|sighting| sighting.locator).collect();
-            known.extend(locators(&writer.folder().case));
-            Ok(locators(&case).any(|locator| known.contains(&locator)))
-        }
-        Err(StorageError::Missing(_)) => {
-            workbench
-                .store
-                .add(Folder::new(Applicant::named(&name, birth_date), case, web::now()))
-                .await?;
-            Ok(true)
-        }
-        Err(_) => Ok(false),
-    }
-}
-
-fn locators(case: &Case) -> impl Iterator<Item = Hash> {
-    case.requests.values().map(|requested| requested.ticket.request.locator())
 }

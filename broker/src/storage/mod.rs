@@ -1,5 +1,6 @@
 //! The cases' store in this browser, and the lock that keeps a case to one tab.
 
+pub(crate) mod database;
 mod tab_lock;
 
 use attest::{

@@ -1,5 +1,6 @@
 //! The office: sharing cases with colleagues.
 
+mod demo;
 mod site;
 
 use std::rc::Rc;
@@ -53,7 +54,7 @@ pub(crate) fn Sharing() -> Html {
     use_team().map_or_else(Html::default, |_| delivery(workbench))
 }
 
-lazy_view!(fn delivery(workbench: Rc<Workbench>) in team { html!(<Delivery state={workbench.team.clone()} />) });
+lazy_view!(fn delivery(workbench: Rc<Workbench>) in team { html!(<><Delivery state={workbench.team.clone()} /><demo::Switcher /></>) });
 
 lazy_view!(pub(crate) fn page() in team_page { html!(<Team />) });
 
@@ -64,5 +65,5 @@ fn Team() -> Html {
     if use_masked() {
         return html!(<ui::Page title="Team"><Confidential>{""}</Confidential><Reveal /></ui::Page>);
     }
-    html!(<TeamPage<Office> teamwork={teamwork(&workbench)} />)
+    html!(<TeamPage<Office> teamwork={teamwork(&workbench)}><demo::Offer /></TeamPage<Office>>)
 }

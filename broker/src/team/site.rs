@@ -90,8 +90,10 @@ impl Office {
             self.0.current.reopen(&case.id);
             return Ok(true);
         }
+        let mut is_reopening = false;
         let merged = case.screener.take_in(async || {
             let ledger = case.writer().take_in(&arrival.facts).await;
+            is_reopening = ledger == Err(RecordError::Conflict.into());
             let ledger = ledger.map_err(|error| StoreError(error.to_string()))?;
             Ok((case.folder().case.clone(), ledger))
         });
@@ -101,6 +103,7 @@ impl Office {
                 case.notify();
             }
             Ok(()) | Err(EditError::Case(_)) => self.0.current.reopen(&case.id),
+            Err(_) if is_reopening => return Ok(false),
             Err(EditError::Store(StoreError(reason))) => return Err(reason.into()),
         }
         Ok(true)

@@ -6,7 +6,8 @@ use smoke::{Browser, Engine, Result, Sites, desk::Desk, team};
 use crate::office::{Asked, HEADER, ROWS, Revenue, ZULEIKA};
 
 #[tokio::test]
-async fn a_clerk_who_joins_gets_the_keys_the_register_and_the_mapping_but_no_extract() -> Result<()> {
+async fn a_clerk_who_joins_gets_the_keys_the_register_and_the_mapping_but_no_extract() -> Result<()>
+{
     let sites = Sites::production()?;
     let (ana, earlier, later) =
         (Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?, Asked::new(&sites, 3)?);
@@ -36,7 +37,7 @@ async fn a_clerk_who_joins_gets_the_keys_the_register_and_the_mapping_but_no_ext
 
     let renamed = format!("{}\n{ROWS}", HEADER.replace("total_assets", "Net worth"));
     ben.page.upload("Extract file", &ana.files.save("renamed.csv", renamed)?).await?;
-    ben.page.choose("total_assets", "Net worth").await?;
+    ben.page.choose("Total assets", "Net worth").await?;
     ben.page.press("Use these columns").await?;
     ben.page.press("Use this extract").await?;
     ana.desk.go("Settings").await?;

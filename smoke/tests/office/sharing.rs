@@ -11,8 +11,17 @@ use smoke::{
 const NAME: &str = "Marisol Quintanilla";
 const LEASE: &str = "Residential lease\nNo quokka may be kept.";
 /// Everything personal that the test types anywhere.
-const PLANTED: [&str; 9] =
-    ["Marisol", "Quintanilla", "1985-03-27", "Wisteria", "Larkspur", "quokka", "severance", "Whitlock", "Okafor"];
+const PLANTED: [&str; 9] = [
+    "Marisol",
+    "Quintanilla",
+    "1985-03-27",
+    "Wisteria",
+    "Larkspur",
+    "quokka",
+    "severance",
+    "Whitlock",
+    "Okafor",
+];
 
 async fn set_address(bench: &Workbench, address: &str) -> Result<()> {
     bench.tab("Details").await?;
@@ -93,10 +102,13 @@ async fn three_members_work_on_one_case_through_an_outage_and_end_alike() -> Res
         member.page().wait_for_text("Ratified by Samira Haddad").await?;
         team::wait_for_delivery(member.page()).await?;
         member.workbench.tab("History").await?;
-        member.page().wait_for_no_text("two people changed").await?;
+        member.page().wait_for_no_text("Choose what to keep").await?;
         histories.push(member.page().within("table", "History").text().await?);
     }
-    assert!(histories.iter().all(|it| *it == histories[0] && it.contains("Larkspur")), "{histories:#?}");
+    assert!(
+        histories.iter().all(|it| *it == histories[0] && it.contains("Larkspur")),
+        "{histories:#?}"
+    );
 
     let stored = sites.folder("broker").join(".team");
     assert_eq!(planted_in(&stored)?, [""; 0]);
@@ -158,7 +170,9 @@ async fn a_team_with_no_host_shares_by_file_and_a_host_that_loses_work_is_notice
     dana.page().press("Share by file").await?;
     dana.page().press("Save a team file").await?;
     lee.page().press("Share by file").await?;
-    lee.page().upload("A colleague's team file", &dana.browser.download("broker-team").await?).await?;
+    lee.page()
+        .upload("A colleague's team file", &dana.browser.download("broker-team").await?)
+        .await?;
     lee.page().find("table", "Members").await?;
     lee.workbench.open_case(NAME).await?;
     dana.page().screenshot("team-without-host").await?;

@@ -180,7 +180,8 @@ async fn a_thousand_racing_uploads_to_two_hosts_lose_nothing_when_one_is_killed(
 async fn race_for_the_teams_log(office: &Office, survivor: &Serving, victim: Serving) {
     const NOTES: usize = 12;
     let both = Hosts::at(&[survivor.origin.clone(), victim.origin.clone()]);
-    let (direct, victim) = (Hosts::at(std::slice::from_ref(&survivor.origin)), Cell::new(Some(victim)));
+    let (direct, victim) =
+        (Hosts::at(std::slice::from_ref(&survivor.origin)), Cell::new(Some(victim)));
     let dana = Member::founder(office).await;
     office.run("publish dist/revenue --team team.json");
     let mut writers = Vec::new();
@@ -209,7 +210,10 @@ async fn race_for_the_teams_log(office: &Office, survivor: &Serving, victim: Ser
     writers[0].delete_notes().await;
     writers[0].sync(&direct).await.unwrap();
     dana.sync(&direct).await.unwrap();
-    assert_eq!((dana.notes_received().await, dana.team.arrivals().await.unwrap().len()), (2 * NOTES, 2));
+    assert_eq!(
+        (dana.notes_received().await, dana.team.arrivals().await.unwrap().len()),
+        (2 * NOTES, 2)
+    );
 }
 
 /// The one of two `rivals` that is `held`. The other must have been refused, or never answered.

@@ -28,7 +28,8 @@ impl Link for Hosts {
     async fn post(&self, call: &[u8]) -> Option<(u16, Vec<u8>)> {
         let origin = &self.1[self.2.replace(self.2.get() + 1) % self.1.len()];
         let request = self.0.post(format!("{origin}{PATH}")).body(call.to_vec());
-        let response = request.header(CONTENT_TYPE, "application/octet-stream").send().await.ok()?;
+        let response =
+            request.header(CONTENT_TYPE, "application/octet-stream").send().await.ok()?;
         Some((response.status().as_u16(), response.bytes().await.ok()?.into()))
     }
 }
@@ -129,7 +130,10 @@ async fn a_host_keeps_the_published_team_alone_and_through_a_rebuild() {
 
     let stranger = Member::founder(&office).await;
     assert_eq!(stranger.sync(&hosts).await, Err(SyncError::NoHost));
-    mentions(&office.refuses("publish dist/broker --team team.json"), &["another team", "--replace-team"]);
+    mentions(
+        &office.refuses("publish dist/broker --team team.json"),
+        &["another team", "--replace-team"],
+    );
     mentions(&office.refuses("publish dist/broker --team attestry.toml"), &["is not a team.json"]);
     let first = format!("/.team/teams/{}/log/000000000001", dana.team_key().await.code());
     assert!(office.path(&format!("dist/broker{first}")).exists());
