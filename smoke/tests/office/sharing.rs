@@ -68,7 +68,7 @@ async fn three_members_work_on_one_case_through_an_outage_and_end_alike() -> Res
     }
     lee.workbench.tab("Documents").await?;
     lee.page().fill("Search the documents", "quokka").await?;
-    lee.page().within("search", "Documents").wait_for_text("lease.pdf").await?;
+    lee.page().within("search", "Documents").wait_for_text("No quokka may be kept").await?;
 
     sites.take_down("broker");
     set_address(&dana.workbench, "9 Wisteria Way").await?;
@@ -180,11 +180,15 @@ async fn a_team_with_no_host_shares_by_file_and_a_host_that_loses_work_is_notice
     team::publish(dana.page(), &dana.browser, &sites, "broker").await?;
     team::wait_for_delivery(lee.page()).await?;
     let stored = sites.folder("broker").join(".team");
+    dana.page().press("Lock").await?;
     fs::rename(&stored, stored.with_extension("lost"))?;
     sharing(lee.page()).wait_for_text("The host had lost some of the team's work").await?;
     set_address(&lee.workbench, "4 Larkspur Lane").await?;
-    dana.page().press("Dismiss this warning").await?;
-    dana.page().wait_for_no_text("had lost").await?;
+    lee.page().follow("See what to check").await?;
+    lee.page().screenshot("team-rolled-back").await?;
+    lee.page().press("Dismiss this warning").await?;
+    lee.page().wait_for_no_text("had lost").await?;
+    dana.workbench.unlock().await?;
     dana.workbench.open_case(NAME).await?;
     dana.workbench.tab("History").await?;
     dana.page().wait_for_text("4 Larkspur Lane").await.map(drop)
