@@ -4,18 +4,21 @@ use std::{error::Error, rc::Rc};
 
 use attest::text::Language;
 use casework::{
+    caseload::Office,
     folder::Folder,
     intake::{Draft, Intake},
     language,
     summary::Summary,
 };
-use screening::rules::Rulebook;
+use screening::{ledger::Actor, rules::Rulebook};
+use sync::{Roster, SyncError};
 use ui::{Checkbox, Confirm, Notice, Page, route, use_task};
 use wording::LanguageTag;
 use yew::prelude::*;
 
 use super::intake::{Book, IntakeForm};
 use crate::{
+    caseload::use_office,
     labels::{date, date_of},
     lazy::lazy_view,
     route::Tab,
@@ -88,6 +91,7 @@ fn Creation(CreationProps { draft, language }: &CreationProps) -> Html {
     let language = use_state(|| language.clone());
     let (workbench, task, with_forms) = (use_workbench(), use_task(), use_state(|| true));
     let (book, doubt) = (use_rules(), use_state(|| None::<(Intake, Vec<Summary>)>));
+    let office = use_office().filter(Office::has_colleagues);
     let submit = {
         let (workbench, task, book) = (workbench.clone(), task.clone(), book.clone());
         let (doubt, with_forms) = (doubt.setter(), *with_forms);
@@ -133,7 +137,7 @@ fn Creation(CreationProps { draft, language }: &CreationProps) -> Html {
             {task.notice()}
             if let Some((_, similar)) = &*doubt {
                 <Confirm title="This person may already have a case" action="Create another case" {onanswer}>
-                    <ul>{for similar.iter().map(similar_case)}</ul>
+                    <ul>{for similar.iter().map(|case| similar_case(case, office.as_ref()))}</ul>
                     <p>{"A second case needs its own forms, and a withdrawal in one does not reach the other. If you open a case above, what you typed is kept."}</p>
                 </Confirm>
             }
@@ -141,11 +145,13 @@ fn Creation(CreationProps { draft, language }: &CreationProps) -> Html {
     }
 }
 
-fn similar_case(case: &Summary) -> Html {
+fn similar_case(case: &Summary, office: Option<&Office>) -> Html {
     html! {
         <li>
             <a href={Tab::Results.href(&case.id)}><bdi>{&case.name}</bdi>{" "}{case.id.as_str()}</a>
             <div class="hint">{format!("Born {}. Started on {}.", date(case.birth_date), date_of(case.opened))}</div>
+            if let Some(closed) = case.closed() { <div class="hint">{format!("Closed on {}.", date_of(closed))}</div> }
+            if let Some(office) = office { <div class="hint">{"Owner: "}<bdi>{office.owner(case.follow_up()).label()}</bdi></div> }
         </li>
     }
 }
@@ -162,12 +168,25 @@ async fn create(
         folder.case.requests.clear();
     }
     let id = folder.case.id.clone();
+    let office = own_office(workbench).await?;
     workbench.store.add(folder).await?;
+    let (writer, _) = workbench.store.open(&id).await?;
+    // The case exists by now, and an error would invite a second. Without an owner, anyone can take it.
+    writer.set_fields(Actor::Caseworker, office.assign(office.my_person())).await.ok();
     if tag.written().is_none() {
-        let (writer, _) = workbench.store.open(&id).await?;
         language::record(&writer, tag, setup().wording.name(tag)).await?;
     }
     workbench.draft.keep(None);
     route::replace(&Tab::Releases.route(&id));
     Ok(())
+}
+
+/// Until the roster has been read, this computer stands for its person.
+async fn own_office(workbench: &Workbench) -> Result<Office, SyncError> {
+    if let Some(overview) = workbench.team.overview.get() {
+        return Ok(Office::of(&overview));
+    }
+    let me = workbench.team.identity().await?;
+    let name = workbench.settings.current.get().caseworker;
+    Ok(Office::new(Roster::alone(me.card(), &name), me.id()))
 }

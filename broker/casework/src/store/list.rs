@@ -1,11 +1,15 @@
 //! The lists of cases, which are derived from the cases and stored with each change to them.
 
-use attest::request::CaseId;
-use vault::records::{Batch, Records};
+mod due;
+mod office;
+
+use attest::{calendar::Timestamp, request::CaseId};
+use serde::Deserialize;
+use vault::records::{Batch, Record, Records};
 
 use super::{CaseStore, keys};
 use crate::{
-    StorageError, fields::CurrentFields, folder::Folder, history::History, summary::Summary,
+    StorageError, fields::values::OPENED, folder::Folder, history::History, summary::Summary,
 };
 
 /// Part of a list.
@@ -38,7 +42,7 @@ impl<R: Records + Clone> CaseStore<R> {
     async fn listing(&self, prefix: &str, limit: u32) -> Result<Listing, StorageError> {
         let mut listing = Listing::default();
         for record in self.records.read_range(prefix, limit).await? {
-            match record.contents.ok().and_then(|json| serde_json::from_slice(&json).ok()) {
+            match summary_in(&record) {
                 Some(summary) => listing.cases.push(summary),
                 None => listing.unreadable.extend(keys::listed_id(&record.key)),
             }
@@ -46,24 +50,55 @@ impl<R: Records + Clone> CaseStore<R> {
         Ok(listing)
     }
 
-    /// Takes a case out of the lists, even if nothing of it can be read.
+    /// Takes a case out of the lists, even if nothing of it can be read. Only then are the lists
+    /// searched: a whole history tells under which keys its case can be.
     pub(super) async fn unlist(&self, id: &CaseId, batch: &mut Batch) -> Result<(), StorageError> {
+        batch.delete(keys::news(id));
+        match self.read_without_ledger(id).await {
+            Ok(case)
+                if !case.head.history.is_empty() && case.head.history == case.history.latest() =>
+            {
+                let values = case.history.entries().iter().map(|it| it.act().fields.get(OPENED));
+                for opened in values.flatten() {
+                    batch.delete(keys::list_entry(id, Timestamp::deserialize(opened)?));
+                }
+                due::remove(id, &case.history, batch);
+                Ok(())
+            }
+            Err(StorageError::Missing(_))
+                if self.records.read_keys(&keys::case(id)).await?.is_empty() =>
+            {
+                Ok(())
+            }
+            _ => self.search_out_of_lists(id, batch).await,
+        }
+    }
+
+    async fn search_out_of_lists(
+        &self,
+        id: &CaseId,
+        batch: &mut Batch,
+    ) -> Result<(), StorageError> {
         let ending = format!("/{id}");
         for key in self.records.read_keys(keys::LIST).await? {
             if key.ends_with(&ending) {
                 batch.delete(key);
             }
         }
-        batch.delete(keys::news(id));
-        Ok(())
+        self.search_out_of_due(id, batch).await
     }
+}
+
+fn summary_in(record: &Record) -> Option<Summary> {
+    serde_json::from_slice(record.contents.as_ref().ok()?).ok()
 }
 
 /// Adds what the lists show of a case.
 pub(super) fn add_to_lists(folder: &Folder, history: &History, batch: &mut Batch) {
     let id = &folder.case.id;
-    let summary = folder.summary().with_conflicts(CurrentFields::of(history).disputed().len());
+    let summary = folder.summary().with_history(history);
     batch.put(keys::list_entry(id, folder.opened), &summary);
+    due::add(&summary, history, batch);
     if folder.news {
         batch.put(keys::news(id), &summary);
     } else {

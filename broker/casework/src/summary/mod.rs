@@ -1,6 +1,9 @@
-//! A case as the list shows and searches it. It is derived from the folder.
+//! A case as the list shows and searches it. It is derived from the folder and the history.
 
+mod caseload;
+mod duplicates;
 mod search;
+mod view;
 
 use attest::{
     calendar::{Day, Timestamp},
@@ -10,10 +13,13 @@ use attest::{
 use screening::findings::ReleaseState;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use duplicates::DuplicateFinder;
+pub use duplicates::Duplicates;
 pub use search::Search;
+pub use view::{Circumstances, Order, OwnerFilter, StatusFilter, View};
 
-use crate::folder::Folder;
 pub use crate::folder::Screening;
+use crate::{caseload::FollowUp, folder::Folder};
 
 /// How many days before a release ends its renewal is offered.
 pub const RENEWAL_DAYS: i32 = 14;
@@ -43,6 +49,16 @@ pub struct Summary {
     /// How many fields two people have given different values.
     #[serde(default)]
     conflicts: usize,
+    #[serde(default)]
+    follow_up: FollowUp,
+    /// Every word of the notes, without case or accents.
+    #[serde(default)]
+    note_words: String,
+    #[serde(default)]
+    last_note: Option<Timestamp>,
+    /// The time of the history's latest entry.
+    #[serde(default)]
+    last_change: Option<Timestamp>,
 }
 
 /// Something for the caseworker to do on a case, beside what it is [`Waiting`] for.
@@ -109,16 +125,16 @@ impl Folder {
             screening: self.screening,
             flags: self.case.flags.len(),
             conflicts: 0,
+            follow_up: FollowUp::default(),
+            note_words: String::new(),
+            last_note: None,
+            last_change: None,
             words: name_words(&searchable.join(" ")).join(" "),
         }
     }
 }
 
 impl Summary {
-    pub(crate) fn with_conflicts(self, conflicts: usize) -> Self {
-        Self { conflicts, ..self }
-    }
-
     /// Each agency's state as far as is known at `now`.
     pub fn releases(&self, now: Timestamp) -> impl Iterator<Item = (&str, ReleaseState)> {
         self.releases.iter().map(move |(agency, state, expires)| match state {

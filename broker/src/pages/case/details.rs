@@ -8,6 +8,7 @@ use casework::{
     intake::{Draft, Intake},
     language,
 };
+use sync::Membership;
 use ui::{Confirm, ConfirmedButton, NewPassphrase, route, use_task};
 use yew::prelude::*;
 
@@ -22,7 +23,7 @@ use crate::{
     private::Confidential,
     route::Tab,
     setup::setup,
-    state::{OpenCase, use_workbench},
+    state::{OpenCase, use_team, use_workbench},
 };
 
 lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in paperwork { html!(<Details {case} />) });
@@ -33,8 +34,20 @@ pub(super) struct IdProps {
     pub id: CaseId,
 }
 
+/// Whether what is deleted here is erased for a team too.
+#[hook]
+fn use_is_shared() -> bool {
+    use_team().is_some_and(|team| matches!(team.membership, Membership::Member(_)))
+}
+
 #[component]
 fn Details(CaseProps { case }: &CaseProps) -> Html {
+    let is_shared = use_is_shared();
+    let reach = if is_shared {
+        "This erases the case for everyone in the team, on all their computers."
+    } else {
+        "This removes the case from this browser."
+    };
     html! {
         <>
             <Confidential><Revise case={case.clone()} /></Confidential>
@@ -42,7 +55,7 @@ fn Details(CaseProps { case }: &CaseProps) -> Html {
                 <Export id={case.id.clone()} />
                 <section class="card">
                     <h2>{"Delete it"}</h2>
-                    <p>{"This removes the case from this browser. It does not withdraw its releases, or reach copies in backups."}</p>
+                    <p>{reach}{" It does not withdraw its releases, or reach copies in backups."}</p>
                     <Delete id={case.id.clone()} />
                 </section>
             </div>
@@ -152,6 +165,7 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
 
 #[component]
 fn Delete(props: &IdProps) -> Html {
+    let is_shared = use_is_shared();
     let (workbench, task) = (use_workbench(), use_task());
     let onconfirm = {
         let (task, id) = (task.clone(), props.id.clone());
@@ -167,6 +181,7 @@ fn Delete(props: &IdProps) -> Html {
     html! {
         <>
             <ConfirmedButton label="Delete case" title="Delete this case?" action="Delete for good" danger=true {onconfirm}>
+                if is_shared { <p>{"It is erased for everyone in the team, with any work that colleagues are doing on it."}</p> }
                 <p>{"Its keys and its ledger go with it. Only a backup or an export can bring it back."}</p>
             </ConfirmedButton>
             {task.notice()}

@@ -3,12 +3,16 @@
 use std::rc::Rc;
 
 use attest::calendar::Timestamp;
-use casework::narrative::{self, Choice, Conflict, Described, Happening};
+use casework::{
+    caseload::Office,
+    narrative::{self, Choice, Conflict, Described, Happening},
+};
 use ui::{Task, Tone, use_task};
 use yew::prelude::*;
 
 use super::CaseProps;
 use crate::{
+    caseload::use_office,
     labels::{status, table, time_of},
     lazy::lazy_view,
     private::Private,
@@ -21,8 +25,13 @@ lazy_view!(pub(super) fn page(case: Rc<OpenCase>) in records { html!(<HistoryPag
 fn HistoryPage(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (workbench, task) = (use_workbench(), use_task());
+    let office = use_office();
     let history = case.writer().history();
     let conflicts = narrative::conflicts(&history, &case.book);
+    let mut told = narrative::happenings(&history, case.findings().ledger(), &case.book);
+    if !office.as_ref().is_some_and(Office::has_colleagues) {
+        told.retain(|happening| !happening.is_assignment());
+    }
     html! {
         <>
             if !conflicts.is_empty() {
@@ -33,7 +42,7 @@ fn HistoryPage(CaseProps { case }: &CaseProps) -> Html {
                     for conflict in &conflicts { {question(&workbench, case, &task, conflict)} }
                 </section>
             }
-            {happenings(narrative::happenings(&history, case.findings().ledger(), &case.book))}
+            {happenings(told)}
         </>
     }
 }
