@@ -3,11 +3,21 @@
 use std::fs;
 
 use anyhow::Context;
-use attest::calendar::{Day, Timestamp};
+use attest::{
+    calendar::{Day, Timestamp},
+    request::Terms,
+};
 use base64ct::{Base64, Encoding};
+use casework::{applicant::Applicant, folder::Folder};
+use screening::case::Case;
 use serde_json::{Value, json};
 use smoke::{
-    Browser, Engine, Page, Result, Sites, repository, thirtyfour::Key, workbench::Workbench,
+    Browser, Engine, Page, Result, Sites,
+    case_file::CaseFile,
+    repository,
+    team::{self, Caseworker},
+    thirtyfour::Key,
+    workbench::{PASSPHRASE, Workbench},
 };
 
 const THREE: (&str, &str) = ("Household size", "3");
@@ -183,4 +193,84 @@ async fn the_report_counts_a_screening_and_an_assistant_sees_no_contact_or_note(
     page.fill("Last day", "1/1/1999").await?;
     page.press("Show report").await?;
     page.wait_for_text("The last day cannot come before the first.").await.map(drop)
+}
+
+/// Cases without an owner, each closed as many days ago as its name says.
+async fn closed_cases(sites: &Sites, today: Day) -> Result<CaseFile> {
+    let (cases, rules) = (CaseFile::empty(), sites.rules()?);
+    let book = rules.book(rules.pack());
+    for days in [20, 40] {
+        let terms = Terms::for_household(3, book.pack.valid_from);
+        let mut case = Case::new(format!("closed-{days}").parse()?, &book, terms)?;
+        let closed = today.start().plus_days(-days);
+        case.closed = Some(closed);
+        let applicant = Applicant::named(&format!("Closed {days}"), "1970-01-01".parse()?);
+        cases.store.add(Folder::new(applicant, case, closed)).await?;
+    }
+    Ok(cases)
+}
+
+#[tokio::test]
+async fn a_supervisor_covers_for_a_colleague_and_the_office_forgets_old_cases() -> Result<()> {
+    let sites = Sites::production()?;
+    let dana = Caseworker::alone(&sites).await?;
+    dana.start_office(&sites, "Dana").await?;
+    let lee = dana.colleague(&sites, "Lee").await?;
+    let (supervisor, member) = (dana.page(), lee.page());
+    lee.workbench.new_case("Ana Ruiz", "1/2/1990", &[THREE]).await?;
+    lee.workbench.new_case("Rosa Muñoz", "3/27/1985", &[THREE]).await?;
+    lee.workbench.tab("Follow-up").await?;
+    member.wait_for_text("This case belongs to: Lee").await?;
+    assert!(!member.has("button", "Reassign").await?);
+    member.fill("Follow up on", &day(member, 0).await?.to_string()).await?;
+    member.fill("Phone", "978-555-0142").await?;
+
+    dana.workbench.open_case("Rosa Muñoz").await?;
+    dana.workbench.tab("Follow-up").await?;
+    supervisor.fill("Phone", "617-555-0100").await?;
+    supervisor.fill("Email", "rosa@example.org").await?;
+    supervisor.press("Save follow-up").await?;
+    member.wait_for_text("A colleague has just put “617-555-0100”").await?;
+    assert_eq!(typed(member, "Phone").await?, "978-555-0142");
+    assert_eq!(typed(member, "Email").await?, "rosa@example.org");
+    member.press("Save follow-up").await?;
+    supervisor.wait_for_text("Due today").await?;
+    assert_eq!(typed(supervisor, "Phone").await?, "978-555-0142");
+    inspect(supervisor, "team-follow-up").await?;
+    lee.workbench.tab("Details").await?;
+    member.wait_for_text("This erases the case for everyone in the team").await?;
+    lee.workbench.go("Report").await?;
+    member.wait_for_text("The report is for supervisors.").await?;
+    lee.workbench.go("Cases").await?;
+    member.find("region", "Follow-ups due").await?;
+
+    let file = closed_cases(&sites, day(supervisor, 0).await?).await?.save(PASSPHRASE).await?;
+    dana.workbench.import(file.path(), PASSPHRASE).await?;
+    supervisor.wait_for_text("2 cases added").await?;
+    dana.workbench.go("Cases").await?;
+    supervisor.press("Filter and sort").await?;
+    supervisor.choose("Owner", "Lee").await?;
+    supervisor.wait_for_text("2 cases found").await?;
+    assert!(!supervisor.has("region", "Follow-ups due").await?, "that follow-up is Lee's");
+    supervisor.press("Reassign cases").await?;
+    supervisor.press("Tick all 2 cases").await?;
+    supervisor.choose("New owner", "Dana").await?;
+    inspect(supervisor, "team-list").await?;
+    supervisor.press("Reassign").await?;
+    supervisor.wait_for_text("Gave 2 cases to Dana.").await?;
+    supervisor.within("region", "Follow-ups due").wait_for_text("Rosa Muñoz").await?;
+    member.wait_for_no("region", "Follow-ups due").await?;
+    member.within("table", "Cases").within("row", "Ana Ruiz").wait_for_text("Dana").await?;
+
+    let list = member.within("table", "Cases");
+    list.wait_for_text("Closed 40").await?;
+    team::open(supervisor).await?;
+    supervisor.fill("Days to keep a closed case", "30").await?;
+    supervisor.press("Save the rules").await?;
+    list.wait_for_no_text("Closed 40").await?;
+    list.follow("Closed 20").await?;
+    lee.workbench.tab("Follow-up").await?;
+    member.wait_for_text("Unless it is reopened, it will be erased for everyone on").await?;
+    member.press("Take this case").await?;
+    member.wait_for_text("This case belongs to: Lee").await.map(drop)
 }
