@@ -53,6 +53,7 @@ fn Unlocked() -> Html {
                 starting.choose_rules().await;
                 // By now the frames have loaded, so the checks' code does not compete with them.
                 web::spawn(background_checks::keep_checking(Rc::downgrade(&starting)));
+                web::spawn(caseload::keep_finding_duplicates(Rc::downgrade(&starting)));
                 web::spawn(caseload::keep_retention(Rc::downgrade(&starting)));
                 web::spawn(paperless::keep_sending(Rc::downgrade(&starting)));
             });

@@ -11,6 +11,7 @@
 //! | `local/<id>/<name>` | Unfinished work on the case, which stays on this device. |
 //! | `list/<age>/<id>` | The summary, newest first, so a page of the list reads only that page. |
 //! | `news/<id>` | The summary again, while the case has news. |
+//! | `due/<day>/<token>` | The summary again, while the case is open and has a follow-up date. The token hides which case. |
 //! | `withdrawals/<hash of the id>` | The withdrawals of a case that was deleted. |
 //! | `outgoing/<id>` | That the case has something to send, and its withdrawals among that. |
 //! | `office-keys` | The keys with which the office signs requests. |
