@@ -21,12 +21,12 @@ impl Site for Office {
     const WORDING: Wording = Wording {
         shared: "A team shares all its cases, with their documents. They are encrypted here, so the host can read none.",
         on_joining: "You get every case of the team, and the team gets every case that is here.",
-        on_removal: "It keeps the cases that it has now, so have its browser's data erased.",
+        on_removal: "It keeps the cases that it has now, and the key that signs requests to agencies. Have its browser's data erased, or else replace that key under Settings.",
     };
     const SETTINGS: &'static [Setting] = &[
         Setting {
             name: SECONDS_SETTING,
-            label: "Seconds that a proposal needs",
+            label: "People who must second a proposal",
             hint: "Empty means three. A smaller office needs all its other members.",
             range: (1, 20),
         },
@@ -53,7 +53,10 @@ impl Site for Office {
     }
 
     async fn merge(&self, arrival: &Arrival) -> Result<bool, String> {
-        let Some(id) = named_case(&arrival.name) else { return Ok(false) };
+        let Some(id) = named_case(&arrival.name) else {
+            let merged = self.0.store.take_in_keys(arrival).await;
+            return merged.map_err(|error| format!("The office's key is waiting. {error}"));
+        };
         let merged = match self.0.current.get().filter(|case| case.id == id) {
             Some(case) => self.merge_open(&case, arrival).await,
             None => self.merge_stored(&id, arrival).await.map_err(Into::into),

@@ -1,11 +1,12 @@
-//! The cases as the work of a [`sync::Team`]. Each is one item, whose files are its blobs.
+//! The cases as the work of a [`sync::Team`]. Each is one item, whose files are its blobs. The
+//! office's keys are one more.
 
-use attest::{encoding::Hash, request::CaseId};
+use attest::{encoding::{Hash, to_json}, request::CaseId};
 use sync::{Arrival, Contents, Work, outbox};
 use vault::records::{Batch, Records};
 
 use super::{CaseStore, merging::Source, reading::StoredCase};
-use crate::{StorageError, copy::CaseCopy, fields::CurrentFields};
+use crate::{StorageError, copy::CaseCopy, fields::CurrentFields, paperless::OFFICE_KEYS};
 
 const CASE: &str = "case ";
 
@@ -35,15 +36,32 @@ impl<R: Records + Clone> CaseStore<R> {
         }
         Ok(())
     }
+
+    /// Merges colleagues' copies of the office's keys. `false` if the arrival is something else.
+    pub async fn take_in_keys(&self, arrival: &Arrival) -> Result<bool, StorageError> {
+        if arrival.name != OFFICE_KEYS {
+            return Ok(false);
+        }
+        for keys in &arrival.facts {
+            self.merge_office_keys(&serde_json::from_slice(keys)?).await?;
+        }
+        Ok(true)
+    }
 }
 
 impl<R: Records + Clone> Work for CaseStore<R> {
     async fn names(&self) -> Result<Vec<String>, String> {
-        Ok(self.ids().await.map_err(|error| error.to_string())?.iter().map(item_name).collect())
+        let ids = self.ids().await.map_err(|error| error.to_string())?;
+        Ok(ids.iter().map(item_name).chain([OFFICE_KEYS.to_owned()]).collect())
     }
 
     async fn contents(&self, name: &str) -> Result<Contents, String> {
         let mut contents = Contents::default();
+        if name == OFFICE_KEYS {
+            let keys = self.office_keys().await;
+            let keys = keys.map_err(|error| format!("The office's key is not shared. {error}"))?;
+            contents.facts.extend((!keys.is_empty()).then(|| to_json(&keys).into_bytes()));
+        }
         let Some(id) = named_case(name) else { return Ok(contents) };
         match self.copy(&id).await {
             Ok(copy) => {
