@@ -6,7 +6,9 @@ use std::{
 };
 
 use attest::{protocol::Ticket, request::CaseId, text::Language::En, watch::ReleaseStatus};
-use casework::{StorageError, check::CheckReport, folder::Folder, summary::Screening};
+use casework::{
+    StorageError, caseload::Office, check::CheckReport, folder::Folder, summary::Screening,
+};
 use futures_util::lock::Mutex;
 use screening::{
     findings::ReleaseState,
@@ -32,7 +34,7 @@ thread_local! {
 /// Which releases a check looks at.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Extent {
-    /// Those that are [due](Folder::due), which keeps the background's load on agencies low.
+    /// Those of the caseworker's own cases that are [due](Folder::due), which keeps the background's load on agencies low.
     Due,
     Everything,
 }
@@ -75,7 +77,7 @@ impl Check {
     async fn run(mut self) -> Result<CheckReport, Box<dyn Error>> {
         let checking = CHECKING.with(Rc::clone);
         let _only_check = checking.lock().await;
-        for id in self.workbench.store.ids().await? {
+        for id in self.cases().await? {
             let checked = match self.workbench.current.get().filter(|case| case.id == id) {
                 // An open case follows its own releases every few seconds.
                 Some(_) if self.extent == Extent::Due => Ok(()),
@@ -91,6 +93,14 @@ impl Check {
             self.workbench.list_changed.notify();
         }
         Ok(self.report)
+    }
+
+    async fn cases(&self) -> Result<Vec<CaseId>, Box<dyn Error>> {
+        let Workbench { store, team, .. } = &*self.workbench;
+        Ok(match self.extent {
+            Extent::Due => store.to_check(&Office::of(&team.team.overview("").await?)).await?,
+            Extent::Everything => store.ids().await?,
+        })
     }
 
     fn tickets(&self, folder: &Folder) -> Vec<Ticket> {

@@ -18,6 +18,7 @@ use casework::{
 };
 use futures_channel::mpsc;
 use futures_util::{FutureExt, StreamExt, future::abortable};
+use sync::Membership;
 use ui::{Notice, Page, TextField, Tone, use_task};
 use yew::prelude::*;
 
@@ -29,7 +30,7 @@ use crate::{
     private::{Private, Reveal},
     route::Tab,
     setup::setup,
-    state::{use_masked, use_settings, use_workbench},
+    state::{use_masked, use_settings, use_team, use_workbench},
     storage::CaseStore,
 };
 
@@ -197,6 +198,7 @@ impl Controls {
 
 #[component]
 pub(crate) fn Cases() -> Html {
+    let overview = use_team();
     let (settings, controls, duplicates) = (use_settings(), use_controls(), use_duplicates());
     let office = use_office().filter(Office::has_colleagues);
     let lists = use_lists(controls.cases_to_read(), office.clone());
@@ -224,10 +226,13 @@ pub(crate) fn Cases() -> Html {
         }
     };
     let demo = setup().site.demo.is_some();
+    // A team's host has a copy, and the line above the page says whether that is up to date.
+    let is_hosted =
+        overview.is_some_and(|it| it.has_host && matches!(it.membership, Membership::Member(_)));
     html! {
         <Page title={if demo { "Screen a household" } else { "Cases" }}>
             if demo { <Samples /><h2>{"Your cases"}</h2> }
-            {backup_reminder(&settings)}
+            if !is_hosted { {backup_reminder(&settings)} }
             <div class="actions"><a class="button primary" href="#/new">{"Start a new case"}</a><Reveal /></div>
             {list}
         </Page>

@@ -11,6 +11,7 @@ mod host;
 mod latency;
 mod line;
 mod lossy;
+mod office;
 mod packet;
 mod questions;
 mod reading;
@@ -24,7 +25,7 @@ use std::env;
 use anyhow::{bail, ensure};
 use smoke::Result;
 
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 15] = [
     "questions",
     "size",
     "latency",
@@ -34,6 +35,7 @@ const NAMES: [&str; 14] = [
     "soak",
     "extract",
     "cases",
+    "office",
     "lossy",
     "backup",
     "reading",
@@ -68,6 +70,7 @@ async fn run(name: &str) -> Result<()> {
         "soak" => soak::run().await,
         "extract" => extract::run().await,
         "cases" => cases::run().await,
+        "office" => office::run().await,
         "lossy" => lossy::run().await,
         "backup" => backup::run().await,
         "reading" => reading::run().await,

@@ -13,9 +13,9 @@ use attest::{
     request::{CaseId, DEFAULT_DAYS, Terms},
     text::Language,
 };
-use casework::{applicant::Applicant, folder::Folder, intake::Intake};
+use casework::{applicant::Applicant, caseload::Office, folder::Folder, intake::Intake};
 use futures_util::future::try_join_all;
-use screening::rules::Rulebook;
+use screening::{ledger::Actor, rules::Rulebook};
 use smoke::{
     Result, Sites,
     case_file::CaseFile,
@@ -47,7 +47,8 @@ struct Host {
 
 impl Link for Host {
     async fn post(&self, call: &[u8]) -> Option<(u16, Vec<u8>)> {
-        let request = self.client.post(&self.url).header("Content-Type", "application/octet-stream");
+        let request =
+            self.client.post(&self.url).header("Content-Type", "application/octet-stream");
         let response = request.body(call.to_vec()).send().await.ok()?;
         let (status, body) = (response.status().as_u16(), response.bytes().await.ok()?);
         self.traffic.borrow_mut().push((call.len(), body.len()));
@@ -92,7 +93,9 @@ pub(crate) async fn run() -> Result<()> {
         page.fill("Your name", name).await?;
         page.press("Ask to join").await?;
         let reply = page.within("group", "Reply").wait_for_text("/#/team/").await?;
-        members[0].admit(&host, reply.split_whitespace().next().context("no link")?.parse()?).await?;
+        members[0]
+            .admit(&host, reply.split_whitespace().next().context("no link")?.parse()?)
+            .await?;
         browsers.push(caseworker);
     }
     let start = Instant::now();
@@ -105,7 +108,10 @@ pub(crate) async fn run() -> Result<()> {
         }
         caseworker.page().goto(&sites.url("broker", &format!("/#/case/{case}/follow-up"))).await?;
     }
-    println!("Two new computers at once took in all cases in {:.0} s.\n", start.elapsed().as_secs_f64());
+    println!(
+        "Two new computers at once took in all cases in {:.0} s.\n",
+        start.elapsed().as_secs_f64()
+    );
 
     let keep_polling = async |member: &Member| -> Result<()> {
         loop {
@@ -120,11 +126,16 @@ pub(crate) async fn run() -> Result<()> {
     members[1].exchange(&host).await?;
     host.traffic.take();
     members[1].exchange(&host).await?;
-    let [(sent, received)] = host.traffic.take()[..] else { bail!("an idle sync was not one call") };
+    let [(sent, received)] = host.traffic.take()[..] else {
+        bail!("an idle sync was not one call")
+    };
     let slowest = times.iter().copied().fold(0.0, f64::max);
     println!("| With 20 members and {CASES} cases | |\n|---|--:|");
     println!("| A sync with nothing new | one call of {sent} bytes, and a reply of {received} |");
-    println!("| A note reaches a colleague's open case, median of {ROUNDS} | {:.1} s |", median(times));
+    println!(
+        "| A note reaches a colleague's open case, median of {ROUNDS} | {:.1} s |",
+        median(times)
+    );
     println!("| The slowest of those | {slowest:.1} s |");
     ensure!(slowest <= 5.0, "a change took over 5 s");
     Ok(())
@@ -148,8 +159,14 @@ async fn fill(sites: &Sites, host: &Host) -> Result<(TeamKey, Vec<Member>, CaseI
     }
     let rules = sites.rules()?;
     let book = rules.book(rules.pack());
+    let office = Office::of(&members[0].team.overview("").await?);
     for number in 0..CASES {
-        members[number % NATIVE_MEMBERS].cases.store.add(folder(&book, number)?).await?;
+        let (store, folder) =
+            (&members[number % NATIVE_MEMBERS].cases.store, folder(&book, number)?);
+        let id = folder.case.id.clone();
+        store.add(folder).await?;
+        let owner = office.assign(office.people()[number % NATIVE_MEMBERS].person);
+        store.open(&id).await?.0.set_fields(Actor::Caseworker, owner).await?;
     }
     for member in members.iter().chain(&members) {
         member.exchange(host).await?;

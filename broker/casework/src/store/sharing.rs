@@ -1,7 +1,10 @@
 //! The cases as the work of a [`sync::Team`]. Each is one item, whose files are its blobs. The
 //! office's keys are one more.
 
-use attest::{encoding::{Hash, to_json}, request::CaseId};
+use attest::{
+    encoding::{Hash, to_json},
+    request::CaseId,
+};
 use sync::{Arrival, Contents, Work, outbox};
 use vault::records::{Batch, Records};
 

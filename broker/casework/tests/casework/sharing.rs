@@ -3,6 +3,7 @@
 use attest::{encoding::Hash, release::Decision};
 use casework::{
     StorageError,
+    caseload::Office,
     store::{CaseWriter, item_name, named_case},
 };
 use futures_executor::block_on;
@@ -197,4 +198,20 @@ fn deleting_a_case_erases_it_for_all_and_a_backup_does_not_undo_its_withdrawal()
     lee.device.import(&backup);
     sync_both(&host, &dana, &lee);
     assert_eq!(dana.device.folder().last_seen("health"), ReleaseState::WithdrawnHere);
+}
+
+#[test]
+fn a_case_is_checked_in_the_background_by_its_owner_alone() {
+    let (host, dana, lee) = office();
+    let office_of = |member: &Member| Office::of(&block_on(member.team.overview("")).unwrap());
+    let checked = || {
+        [&dana, &lee].map(|it| block_on(it.device.store.to_check(&office_of(it))).unwrap().len())
+    };
+    assert_eq!(checked(), [1, 1], "a case without an owner falls to everyone");
+    let to_lee = office_of(&dana).assign(office_of(&lee).my_person());
+    block_on(dana.device.writer().set_fields(Actor::Caseworker, to_lee)).unwrap();
+    sync_both(&host, &dana, &lee);
+    assert_eq!(checked(), [0, 1]);
+    lee.device.clock.set(lee.device.now().plus_days(400));
+    assert_eq!(checked(), [0, 0]);
 }

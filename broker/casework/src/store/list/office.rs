@@ -1,4 +1,4 @@
-//! Work on all the cases of an office: duplicates, the report and retention.
+//! Work on all the cases of an office: duplicates, status checks, the report and retention.
 
 use std::rc::Rc;
 
@@ -6,12 +6,12 @@ use attest::{
     calendar::{Day, Timestamp},
     request::CaseId,
 };
-use screening::rules::Rulebook;
+use screening::{findings::ReleaseState, rules::Rulebook};
 use vault::records::Records;
 
 use crate::{
     StorageError,
-    caseload::{Period, Report, Retention},
+    caseload::{Office, Period, Report, Retention},
     store::{CaseStore, keys},
     summary::{DuplicateFinder, Duplicates, Summary},
 };
@@ -25,6 +25,20 @@ impl<R: Records + Clone> CaseStore<R> {
         let mut finder = DuplicateFinder::default();
         self.visit_summaries(&mut |case| finder.add(case)).await?;
         Ok(finder.finish())
+    }
+
+    /// The cases whose releases this computer checks in the background: those that fall to its user
+    /// and have a release that has not expired. Colleagues check theirs, and share what they hear.
+    pub async fn to_check(&self, office: &Office) -> Result<Vec<CaseId>, StorageError> {
+        let (now, mut ids) = ((self.clock)(), Vec::new());
+        let mut select = |case: &Summary| {
+            let is_running = case.releases(now).any(|(_, state)| state != ReleaseState::Expired);
+            if is_running && office.falls_to_me(case.follow_up()) {
+                ids.push(case.id.clone());
+            }
+        };
+        let unlisted = self.visit_summaries(&mut select).await?;
+        Ok([ids, unlisted].concat())
     }
 
     /// Counts the work of `period`, reading only the cases that may have any. `books` has the
