@@ -76,6 +76,10 @@ impl AnyTool {
             && self.tool.exists(findings)
     }
 
+    pub(crate) fn status(&self) -> Option<String> {
+        self.tool.status()
+    }
+
     pub(crate) async fn run(&self, call: &Call<'_>, input: Arguments) -> Result<Value, Failure> {
         self.tool.run(call, input).await.inspect_err(|failure| {
             let is_declared = self.definition.error_codes.contains(&failure.code());
@@ -88,6 +92,8 @@ impl AnyTool {
 trait JsonTool {
     fn exists(&self, findings: &Findings) -> bool;
 
+    fn status(&self) -> Option<String>;
+
     fn run<'a>(
         &'a self,
         call: &'a Call<'a>,
@@ -98,6 +104,10 @@ trait JsonTool {
 impl<T: Tool> JsonTool for T {
     fn exists(&self, findings: &Findings) -> bool {
         Tool::exists(self, findings)
+    }
+
+    fn status(&self) -> Option<String> {
+        Tool::status(self)
     }
 
     fn run<'a>(

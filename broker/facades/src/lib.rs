@@ -35,6 +35,7 @@ pub use cancellation::Cancellation;
 pub use deprecated::Change;
 pub use facade::Facade;
 pub use failure::{ErrorCode, Failure};
+pub use families::case_review::{ReviewSource, review_tools};
 pub use families::plan::{PlanSource, plan_tools};
 pub use families::{DocumentTools, PacketTools};
 pub use family::{Family, Toolbox};

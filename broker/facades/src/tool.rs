@@ -26,6 +26,12 @@ pub trait Tool: 'static {
         true
     }
 
+    /// A sentence on how things stand now, which follows the description. Assistants trust a
+    /// description, so this must hold no text that a user wrote.
+    fn status(&self) -> Option<String> {
+        None
+    }
+
     /// Adds to the input schema what depends on the rule pack, such as a number's range. Calls are
     /// checked against the result.
     fn refine_input(&self, _schema: &mut Value, _book: &Rulebook) {}

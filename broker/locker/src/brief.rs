@@ -15,6 +15,7 @@ use casework::{
     phrase::long_date,
     place::{Passage, Place},
 };
+use review::{Evidence, Proposal, Review, Stand, State};
 use screening::{
     findings::{Findings, ProgramResult},
     income::Pay,
@@ -97,6 +98,23 @@ impl Brief {
                 document_disclosures(&Disclosure::all(history)),
             ],
         }
+    }
+
+    /// Adds the office's conclusions after the outcomes, if the case has had a review.
+    #[must_use]
+    pub fn with_review(mut self, review: &Review, findings: &Findings, history: &History) -> Self {
+        if review.is_open() {
+            let locker = Locker::of(history);
+            let concluded = review.in_state(State::Ratified);
+            let items: Vec<_> = concluded.map(|it| conclusion(it, findings, &locker)).collect();
+            let summary = if items.is_empty() {
+                "A review is open, and nothing has been ratified."
+            } else {
+                "What the office has concluded. It changes no outcome."
+            };
+            self.sections.insert(1, Section { title: "Review", summary: summary.into(), items });
+        }
+        self
     }
 
     /// An item for each program.
@@ -237,6 +255,28 @@ impl Writer<'_> {
     fn wording(&self, agency: &str, question: &Question) -> String {
         self.findings.rules().book().wording(agency, question, En)
     }
+}
+
+fn conclusion(proposal: &Proposal, findings: &Findings, locker: &Locker) -> Item {
+    let (conclusion, evidence) = (&proposal.conclusion, Evidence::new(findings, locker));
+    let mut details = vec![conclusion.body.clone()];
+    details.extend(conclusion.cites.iter().map(|it| format!("Cites: {}", evidence.describe(it))));
+    details.push(format!("Proposed by {}.", proposal.by));
+    if let Some(ratification) = proposal.ratifications.first() {
+        let count = proposal.count_in_words(ratification);
+        details.push(format!("Ratified by {} ({}). {count}", ratification.by, ratification.by.at));
+        let objections = proposal.counted_in(ratification, Stand::Objection);
+        details.extend(objections.map(|it| format!("{} objected: “{}”", it.by, it.rationale)));
+    }
+    details.extend(proposal.caveats(&evidence).iter().map(|caveat| match caveat.objection {
+        Some(objection) => format!("Against it: {} “{}”", caveat.text, objection.rationale),
+        None => format!("Against it: {}", caveat.text),
+    }));
+    let text = match journal::programs(findings.rules().book(), conclusion.program.as_slice()) {
+        program if program.is_empty() => conclusion.title.clone(),
+        program => format!("{program}: {}", conclusion.title),
+    };
+    Item { text, details }
 }
 
 fn document_disclosures(disclosures: &[Disclosure]) -> Section {

@@ -14,6 +14,7 @@ mod index;
 mod kind;
 mod reading;
 mod released;
+pub mod review_words;
 mod screened;
 mod search;
 pub mod selection;

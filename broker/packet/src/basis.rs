@@ -8,6 +8,7 @@ use casework::{
     place::Passage,
 };
 use locker::brief::Brief;
+use review::Review;
 use screening::findings::Findings;
 
 use crate::Draft;
@@ -20,6 +21,7 @@ pub struct CaseFacts<'a> {
     pub(crate) findings: &'a Findings,
     pub(crate) history: &'a History,
     today: Day,
+    review: Option<&'a Review>,
 }
 
 impl<'a> CaseFacts<'a> {
@@ -30,11 +32,22 @@ impl<'a> CaseFacts<'a> {
         history: &'a History,
         today: Day,
     ) -> Self {
-        Self { applicant, findings, history, today }
+        Self { applicant, findings, history, today, review: None }
+    }
+
+    /// Puts the conclusions of the case's review in the brief.
+    #[must_use]
+    pub fn with_review(self, review: Option<&'a Review>) -> Self {
+        Self { review, ..self }
     }
 
     pub(crate) fn brief(&self, quote: &dyn Fn(&Passage) -> String) -> Brief {
-        Brief::new(&self.applicant.name, self.findings, self.history, self.today, quote)
+        let Self { applicant, findings, history, today, review } = *self;
+        let brief = Brief::new(&applicant.name, findings, history, today, quote);
+        match review {
+            Some(review) => brief.with_review(review, findings, history),
+            None => brief,
+        }
     }
 }
 

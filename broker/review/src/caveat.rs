@@ -34,7 +34,7 @@ impl Proposal {
                 (Stand::Second, _) | (_, Weight::Retracted) => {}
                 _ if was_counted || ratification.uncounted.contains(&vote.id) => {}
                 _ => caveats.push(Caveat {
-                    text: format!("An objection came after the count. It is from: {}.", vote.by),
+                    text: format!("Objection after the count: {}.", vote.by),
                     objection: Some(vote),
                 }),
             }

@@ -34,6 +34,11 @@ impl Maker {
     pub fn is_assistant(&self) -> bool {
         self.model.is_some()
     }
+
+    /// Whether a tool of this computer made the act.
+    pub fn is_assistant_at(&self, computer: MemberId) -> bool {
+        self.is_assistant() && self.computer == computer
+    }
 }
 
 /// "Dana", or "Assistant “Claude”, at Dana's workbench".

@@ -104,6 +104,23 @@ impl Proposal {
         self.votes.iter().filter(move |vote| vote.stand == stand && vote.weight == weight)
     }
 
+    /// "Seconded by Lee, Sam. Objected to by Kim.", as `ratification` counted.
+    pub fn count_in_words(&self, ratification: &Ratification) -> String {
+        let names = |stand| {
+            let names = self.counted_in(ratification, stand).map(|vote| vote.by.to_string());
+            names.collect::<Vec<_>>().join(", ")
+        };
+        match (ratification.tally.seconds, ratification.tally.objections) {
+            (0, _) => "No second, since the office had nobody else.".into(),
+            (_, 0) => format!("Seconded by {}. No objection.", names(Stand::Second)),
+            _ => format!(
+                "Seconded by {}. Objected to by {}.",
+                names(Stand::Second),
+                names(Stand::Objection)
+            ),
+        }
+    }
+
     /// The votes of one stand that `ratification` counted.
     pub fn counted_in<'a>(
         &'a self,

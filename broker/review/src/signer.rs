@@ -106,13 +106,14 @@ impl<'a> Signer<'a> {
         summary: &str,
         cites: &[Citation],
     ) -> Result<SignedAct, Refused> {
-        let Proposal { conclusion, state, .. } = self.proposal(proposal)?;
+        let Proposal { conclusion, state, by, .. } = self.proposal(proposal)?;
         self.check_room_for_proposal()?;
         let (body, cites) = (tidy(body), distinct(cites));
         let has_same_cites = cites.len() == conclusion.cites.len()
             && cites.iter().all(|citation| conclusion.cites.contains(citation));
         // Telling an assistant so would confirm its guess at the words that are blocked out.
-        let may_repeat = self.model.is_some() || *state == State::Outside;
+        let is_blocked = self.model.is_some() && !by.is_assistant_at(self.identity.id());
+        let may_repeat = is_blocked || *state == State::Outside;
         if body == conclusion.body && has_same_cites && !may_repeat {
             return Err(Refused::Unchanged);
         }

@@ -8,7 +8,8 @@ use std::{
 
 use attest::calendar::Timestamp;
 use casework::history::{Ending, Occurrence};
-use facades::{Cancellation, Facade, Proposal, Surface, SurfaceChange, Verdict};
+use facades::{Cancellation, DocumentTools, Facade, Proposal, Surface, SurfaceChange, Verdict};
+use locker::AssistantView;
 use screening::ledger::Actor;
 use transport::Session;
 use ui::Subscription;
@@ -33,13 +34,19 @@ pub(crate) struct Access {
     /// When the caseworker noted that the household agreed.
     pub agreed: Timestamp,
     /// A name without a registration is on its way, or was refused by the browser.
-    registrations: RefCell<BTreeMap<String, Option<Registration>>>,
+    registrations: RefCell<BTreeMap<String, Option<Registered>>>,
     /// The tool of each call that is under way.
     running: RefCell<Vec<String>>,
     called: Cell<bool>,
     changed: Rc<dyn Fn(SurfaceChange)>,
     /// Keeps the tools in step with the case.
     _following: Subscription,
+}
+
+/// A tool that the browser offers, until this is dropped.
+struct Registered {
+    description: String,
+    _registration: Registration,
 }
 
 impl Access {
@@ -53,10 +60,12 @@ impl Access {
             SurfaceChange::Activity => throttle.run_soon(redraw.clone()),
         });
         let (listener, weak_case) = (changed.clone(), Rc::downgrade(case));
+        let gate = documents::new_gate(case);
         let surface = Surface::new(case.screener.clone(), &mut web::rng(), move |it| listener(it))
-            .with_family(documents::tools(case))
+            .with_family(DocumentTools::new(AssistantView::new(gate.clone())))
             .with_family(packets::tools(case))
             .with_family(super::plan::tools(case))
+            .with_family(super::review::tools(case, AssistantView::new(gate)))
             .with_calendar(web::today)
             .with_switch_guard(last_case().as_deref(), save_last_case)
             .with_verdict_listener(move |proposal, verdict| {
@@ -96,15 +105,20 @@ impl Access {
         self.called.get()
     }
 
-    /// Removes the tools that the case no longer has, and registers those that it has gained.
+    /// Removes the tools that the case no longer has, and registers those that it has gained. A
+    /// browser cannot change a description, so a tool with a new one is registered again.
     fn update(self: &Rc<Self>) {
         let Some(context) = ModelContext::get() else { return };
         let (facades, mut registrations) =
             (self.surface.facades(), self.registrations.borrow_mut());
         let before = registrations.len();
-        registrations.retain(|name, _| {
-            facades.iter().any(|facade| facade.name == *name)
-                || self.running.borrow().contains(name)
+        registrations.retain(|name, registered| {
+            let is_current = |facade: &&Facade| {
+                let description = || self.surface.description(facade);
+                facade.name == *name
+                    && registered.as_ref().is_none_or(|it| it.description == description())
+            };
+            facades.iter().any(is_current) || self.running.borrow().contains(name)
         });
         if registrations.len() < before {
             (self.changed)(SurfaceChange::Activity);
@@ -117,17 +131,34 @@ impl Access {
         }
     }
 
+    fn update_if_outdated(self: &Rc<Self>, tool: &str) {
+        let facade = self.surface.facades().into_iter().find(|facade| facade.name == tool);
+        let wanted = facade.map(|facade| self.surface.description(facade));
+        let is_outdated = match self.registrations.borrow().get(tool) {
+            Some(Some(registered)) => wanted.as_ref() != Some(&registered.description),
+            _ => wanted.is_none(),
+        };
+        if is_outdated {
+            self.update();
+        }
+    }
+
     async fn register(self: Rc<Self>, context: ModelContext, facade: Facade) {
+        let description = self.surface.description(&facade);
         let mut details = Details::new(&facade.title, facade.output_schema);
         details.consequential = facade.consequential;
         details.untrusted_content = facade.untrusted_content;
-        let Facade { name, description, input_schema, read_only, .. } = facade;
+        let Facade { name, input_schema, read_only, .. } = facade;
         let definition = Definition { name: name.clone(), description, input_schema, read_only };
         let handler = self.handler(name.clone());
         let registration = context.register_with(&definition, &details, &[], handler).await;
+        let description = definition.description;
+        let registered = registration.map(|it| Registered { description, _registration: it });
         if let Some(slot) = self.registrations.borrow_mut().get_mut(&name) {
-            *slot = slot.take().or(registration);
+            *slot = slot.take().or(registered);
         }
+        // The description may have changed meanwhile.
+        self.update_if_outdated(&name);
         (self.changed)(SurfaceChange::Activity);
     }
 
@@ -162,9 +193,7 @@ impl Access {
             if let Some(position) = position {
                 self.running.borrow_mut().swap_remove(position);
             }
-            if !self.surface.facades().iter().any(|facade| facade.name == tool) {
-                self.update();
-            }
+            self.update_if_outdated(&tool);
         });
         output
     }

@@ -5,6 +5,7 @@ mod approval;
 mod notices;
 mod page;
 mod plan;
+mod review;
 mod scripts;
 mod state;
 

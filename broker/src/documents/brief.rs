@@ -24,7 +24,11 @@ struct BriefProps {
 
 fn write(case: &OpenCase) -> Brief {
     let (history, quote) = (case.writer().history(), |passage: &_| readings::quote(case, passage));
-    Brief::new(&case.applicant.name, &case.findings(), &history, web::today(), &quote)
+    let brief = Brief::new(&case.applicant.name, &case.findings(), &history, web::today(), &quote);
+    match case.review() {
+        Some(review) => brief.with_review(&review, &case.findings(), &history),
+        None => brief,
+    }
 }
 
 #[component]

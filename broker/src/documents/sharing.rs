@@ -7,9 +7,8 @@ use casework::{
     documents::{Document, Locker},
     history::{Fields, Occurrence},
 };
-use facades::DocumentTools;
 use futures_util::future::LocalBoxFuture;
-use locker::{AssistantView, CaseAccess, Denied, PageGate, ScreenedDocument};
+use locker::{CaseAccess, Denied, PageGate, ScreenedDocument};
 use screening::ledger::Actor;
 use ui::{
     Watched,
@@ -28,11 +27,11 @@ struct Sharing(Watched<Weak<PageGate>>);
 
 impl CaseFeature for Sharing {}
 
-/// The documents' tools for one spell of access, with no page released.
-pub(crate) fn tools(case: &Rc<OpenCase>) -> Rc<DocumentTools> {
+/// The gate for one spell of access, with no page released.
+pub(crate) fn new_gate(case: &Rc<OpenCase>) -> Rc<PageGate> {
     let gate = PageGate::new(Shared(Rc::downgrade(case)));
     case.feature::<Sharing>().0.replace(Rc::downgrade(&gate));
-    DocumentTools::new(AssistantView::new(gate))
+    gate
 }
 
 /// The gate, while an assistant has access. The component is drawn again when it changes.

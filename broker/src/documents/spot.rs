@@ -47,6 +47,6 @@ pub(super) fn link(case: &OpenCase, passage: &Passage) -> Html {
     html!(<a href={spot.href(case)}>{text}</a>)
 }
 
-pub(super) fn page_link(case: &OpenCase, place: Place) -> Html {
+pub(crate) fn page_link(case: &OpenCase, place: Place) -> Html {
     link(case, &Passage::new(place, Vec::new()))
 }

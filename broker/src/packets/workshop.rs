@@ -105,7 +105,9 @@ impl Workshop for BrowserWorkshop {
 }
 
 pub(super) fn with_facts<T>(case: &OpenCase, work: impl FnOnce(CaseFacts) -> T) -> T {
-    work(CaseFacts::new(&case.applicant, &case.findings(), &case.writer().history(), web::today()))
+    let (findings, history, review) = (case.findings(), case.writer().history(), case.review());
+    let facts = CaseFacts::new(&case.applicant, &findings, &history, web::today());
+    work(facts.with_review(review.as_deref()))
 }
 
 fn stopped(error: impl Into<Box<dyn Error>>) -> Stopped {

@@ -1,6 +1,8 @@
-//! The families of tools: those that every case has, and those of its documents, packet and plan.
+//! The families of tools: those that every case has, and those of its documents, packet, plan
+//! and review.
 
 mod case;
+pub(crate) mod case_review;
 mod common;
 mod documents;
 mod packet;

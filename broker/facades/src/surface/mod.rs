@@ -129,6 +129,15 @@ impl<T: Transport, S: Store> Surface<T, S> {
         existing.map(|tool| &tool.definition.facade).collect()
     }
 
+    /// The description of one of [`Self::facades`], with its tool's [status](crate::Tool::status).
+    pub fn description(&self, facade: &Facade) -> String {
+        let tool = self.tools.iter().find(|tool| tool.name() == facade.name);
+        match tool.and_then(AnyTool::status) {
+            Some(status) => format!("{} {status}", facade.description),
+            None => facade.description.clone(),
+        }
+    }
+
     fn offers(&self, tool: &AnyTool) -> bool {
         self.open.get() && tool.exists(&self.screener.findings())
     }

@@ -249,6 +249,11 @@ impl Store {
         Ok(())
     }
 
+    /// Fails unless `passphrase` is the store's. It takes as long as unlocking.
+    pub async fn check_passphrase(&self, passphrase: &str) -> Result<(), StoreError> {
+        Locked(self.database.clone()).unlock(passphrase).await.map(drop)
+    }
+
     /// The store's key under its current passphrase, to seal a file with.
     pub async fn current_vault(&self) -> Result<Vault, StoreError> {
         // A tab of an earlier release may have changed the passphrase and kept the key.

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use locker::AssistantView;
 
+pub(super) use self::references::NOT_RELEASED;
 use crate::{Family, Toolbox};
 
 /// The family of tools that exist while a case has a document.

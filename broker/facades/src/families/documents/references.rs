@@ -9,11 +9,15 @@ use crate::{
 };
 
 pub(super) const ALREADY_PROPOSED: ErrorCode = ErrorCode::new("already_proposed");
-pub(super) const NOT_RELEASED: ErrorCode = ErrorCode::new("not_released");
+pub(in crate::families) const NOT_RELEASED: ErrorCode = ErrorCode::new("not_released");
 pub(super) const QUOTE_NOT_FOUND: ErrorCode = ErrorCode::new("quote_not_found");
 
 impl DocumentId {
-    pub(super) fn page(&self, page: usize, view: &AssistantView) -> Result<Place, Denied> {
+    pub(in crate::families) fn page(
+        &self,
+        page: usize,
+        view: &AssistantView,
+    ) -> Result<Place, Denied> {
         view.place(self.number().ok_or(Denied::NoSuchDocument)?, page)
     }
 }

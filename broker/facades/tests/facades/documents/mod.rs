@@ -3,6 +3,7 @@
 mod leaks;
 mod proposing;
 mod releasing;
+mod review;
 
 use std::{cell::Cell, rc::Rc};
 
