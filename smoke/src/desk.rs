@@ -1,14 +1,17 @@
 //! An agency's desk, as a clerk uses it.
 
+mod sealing;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use self::sealing::{SendingOffice, Signed, invented_name};
 use crate::{Browser, Page, Sites};
 
 pub const PASSPHRASE: &str = "a clerk's own passphrase";
 pub const BACKUP_PASSPHRASE: &str = "the office's backup passphrase";
-pub const SIGNED_FORM: &str = "I hold the household's signed form";
+pub const SIGNED_FORM: &str = "the household's signed form";
 
 pub struct Desk {
     pub page: Page,
@@ -122,6 +125,24 @@ impl Desk {
         self.page.upload("Extract file", file).await?;
         self.page.press("Use this extract").await?;
         self.page.wait_for_text("Ready.").await.map(drop)
+    }
+
+    /// Goes to the queue, and waits until just `count` requests are in it.
+    pub async fn wait_for_queue(&self, count: usize) -> Result<()> {
+        self.go("Queue").await?;
+        let summary = match count {
+            0 => "Queue Nothing is waiting".to_owned(),
+            1 => "Queue 1 request is waiting".to_owned(),
+            _ => format!("Queue {count} requests are waiting"),
+        };
+        self.page.wait_for_text(&summary).await.map(drop)
+    }
+
+    /// Grants every request that the queue has ready, and gives the page's text once that is done.
+    pub async fn grant_ready(&self) -> Result<String> {
+        self.page.within("region", "Ready to grant").press("Grant ").await?;
+        self.page.press("Grant them").await?;
+        self.page.wait_for_text("Granted ").await
     }
 
     /// Opens a request from its link or code, without reloading the page.

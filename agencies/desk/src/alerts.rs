@@ -1,17 +1,27 @@
 //! What staff must see on every page, above all a withdrawal that has not taken effect.
 
-use attest::text::counted_as;
+use attest::text::{counted, counted_as};
 use issuer::{keyring::StaleKeys, register::Publication};
 use ui::{Notice, Tone, route::use_route};
 use yew::prelude::*;
 
-use crate::{data_loss::not_published, desk::use_desk};
+use crate::{
+    controls::release_link,
+    data_loss::not_published,
+    desk::{Desk, use_desk},
+};
+
+/// How many disputed releases the banner links to.
+const MOST_LINKED: usize = 10;
 
 #[component]
 pub(crate) fn Alerts() -> Html {
     let (desk, route) = (use_desk(), use_route());
     let is_withdrawal = |locator| {
-        desk.office.register().get(locator).is_some_and(|it| it.standing().is_withdrawal())
+        // One that the household made at the host is in effect already.
+        let register = desk.office.register();
+        let release = register.get(locator).filter(|it| it.household_withdrawal().is_none());
+        release.is_some_and(|it| it.standing().is_withdrawal())
     };
     let unsettled = desk.office.unsettled();
     let (withdrawals, others): (Vec<_>, Vec<_>) = unsettled
@@ -46,6 +56,8 @@ pub(crate) fn Alerts() -> Html {
                     </p>
                 </Notice>
             }
+            {for disputes(&desk)}
+            {for notices_waiting(&desk).filter(|_| route != "queue")}
             {for stale_keys.map(merge_for_keys)}
             if others > 0 && route != "publishing" {
                 <Notice tone={Tone::Warning}>
@@ -61,6 +73,48 @@ pub(crate) fn Alerts() -> Html {
             }
         </>
     }
+}
+
+fn disputes(desk: &Desk) -> Option<Html> {
+    let (register, now) = (desk.office.register(), web::now());
+    let disputed = register.releases().filter(|it| it.history().len() > 1 && !it.has_expired(now));
+    let disputed: Vec<_> = disputed.filter(|release| release.is_disputed()).collect();
+    let title = format!("Two clerks decided {} differently", counted(disputed.len(), "request"));
+    (!disputed.is_empty()).then(|| {
+        html! {
+            <Notice tone={Tone::Warning} {title}>
+                <p>{"Agree which decision is right: "}for release in disputed.iter().take(MOST_LINKED) { {release_link(release)}{" "} }</p>
+            </Notice>
+        }
+    })
+}
+
+fn notices_waiting(desk: &Desk) -> Option<Html> {
+    let (register, queue) = (desk.office.register(), desk.office.queue());
+    let count =
+        queue.iter().filter(|(_, it)| it.is_notice && !it.is_answered_in(&register)).count();
+    (count > 0).then(|| {
+        html! {
+            <Notice tone={Tone::Bad}>
+                {format!("{} not recorded yet. ", counted_as(count, "withdrawal notice is", "withdrawal notices are"))}
+                <a href="#/queue">{"See the queue"}</a>
+            </Notice>
+        }
+    })
+}
+
+/// For a site whose key file was saved before desks had an inbox key.
+pub(crate) fn inbox_key_notice(desk: &Desk) -> Option<Html> {
+    desk.office.lacks_inbox_key().then(|| {
+        html! {
+            <Notice title="Publish the key file again, to take requests without paper">
+                <p>
+                    {"This desk now has an inbox key, which the site does not serve. It is made from the signing key, so your backups hold it already. "}
+                    <a href="#/keys">{"Download the key file"}</a>{" and give it to whoever runs the site."}
+                </p>
+            </Notice>
+        }
+    })
 }
 
 fn merge_for_keys(stale: StaleKeys) -> Html {

@@ -1,6 +1,6 @@
 //! The lock, the navigation and the routes.
 
-use ui::{Gate, NavLink, Page, Shell, route::use_route, use_unlocked};
+use ui::{Gate, NavLink, Notice, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
         backup::FirstBackup,
         extract::ExtractPage,
         home::Home,
+        queue::LazyQueue,
         request::{ByCode, ByLocator, BySample},
         setup::Setup,
     },
@@ -25,10 +26,27 @@ pub(crate) fn App() -> Html {
     let site = site();
     html! {
         <Gate database="desk" site={site_name(&site)} demo={site.demo}
-            protects="the agency's signing key and its register" aside={html!(<WhileLocked />)}
+            protects="the agency's signing key and its register" aside={html!(<><ForHouseholds /><WhileLocked /></>)}
             erase_warning={html!(<BeforeErasing />)}>
             <Session><Routes /></Session>
         </Gate>
+    }
+}
+
+/// A household that scans the code on its own form lands here, at the staff's passphrase.
+#[component]
+fn ForHouseholds() -> Html {
+    let route = use_route();
+    let Some(code) = route.strip_prefix("request/") else { return Html::default() };
+    let code = js_sys::encode_uri_component(code);
+    let href = AttrValue::from(format!("{}/#/household/{code}", site().broker_origin));
+    html! {
+        <div class="for-households">
+            <Notice>
+                <p><b>{"Is this your form?"}</b>{" This page is for agency staff. "}<a href={&href}>{"Go to your own page"}</a></p>
+                <p lang="es"><b>{"¿Es este su formulario?"}</b>{" Esta página es para el personal. "}<a {href}>{"Vaya a su propia página"}</a></p>
+            </Notice>
+        </div>
     }
 }
 
@@ -47,6 +65,7 @@ fn Routes() -> Html {
     }
     let links = [
         ("", "Requests"),
+        ("queue", "Queue"),
         ("extract", "Extract"),
         ("register", "Register"),
         ("publishing", "Publishing"),
@@ -71,6 +90,7 @@ fn page(route: &str, demo: bool) -> Html {
         "request" => html!(<ByCode {name} />),
         "release" => html!(<ByLocator {name} />),
         "sample" if demo => html!(<BySample key={route} {name} />),
+        "queue" => LazyQueue::Page.html(),
         "extract" => html!(<ExtractPage />),
         "register" => LazyPage::Register.html(),
         "publishing" => LazyPage::Publishing.html(),

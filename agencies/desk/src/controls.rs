@@ -1,6 +1,6 @@
 //! Small pieces of markup and wiring that several pages use.
 
-use attest::calendar::Day;
+use attest::{calendar::Day, release::Grant, schema::Schema, text::Language::En};
 use issuer::{
     extract::read_date,
     register::{Publication, Release, Stage},
@@ -59,6 +59,22 @@ pub(crate) fn table(class: &'static str, headings: &[&'static str], rows: Vec<Ve
 
 pub(crate) fn status(tone: Tone, text: &str) -> Html {
     html!(<Status {tone}>{text}</Status>)
+}
+
+pub(crate) fn yes_or_no(answer: Option<bool>) -> Html {
+    match answer {
+        Some(true) => status(Tone::Good, "Yes"),
+        Some(false) => status(Tone::Neutral, "No"),
+        None => status(Tone::Warning, "Not on record"),
+    }
+}
+
+/// Each question of a grant with its answer.
+pub(crate) fn answers_table(schema: &Schema, grant: &Grant) -> Html {
+    let answered = grant.answers.iter().map(|(question, yes)| (question, Some(*yes)));
+    let all = answered.chain(grant.not_on_record.iter().map(|question| (question, None)));
+    let row = |(question, yes)| vec![html!({ schema.wording(question, En) }), yes_or_no(yes)];
+    table("answers", &["Question", "Answer"], all.map(row).collect())
 }
 
 pub(crate) fn stage_tone(stage: Stage) -> Tone {

@@ -62,6 +62,7 @@ pub(crate) async fn load_extract(state: &DeskState) -> Result<(), Box<dyn Error>
     let response = web::fetch::get(demo::EXTRACT_PATH).await.ok_or(STOPPED)?;
     state.set_loaded(Some(Loaded {
         extract: Rc::new(Extract::read(state.schema(), &response.body, web::today())?),
+        matches: Rc::default(),
         file_name: "The sample extract".into(),
         modified: data_as_of,
         as_of: Some(data_as_of),

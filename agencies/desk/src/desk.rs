@@ -11,14 +11,17 @@ use std::{
 use attest::{
     calendar::Day,
     encoding::Hash,
+    inbox::Offer,
     keys::PublicKey,
     release::{Decision, Link},
     request::Request,
     schema::Schema,
+    submission::Submission,
 };
 use issuer::{
     extract::Extract,
     office::{Office, OfficeError},
+    queue::{Matches, Waiting},
     register::{Act, Release, Subject},
 };
 use screening::site::DeskSite;
@@ -41,6 +44,8 @@ pub(crate) type ActionResult = Result<String, Box<dyn Error>>;
 #[derive(Clone)]
 pub(crate) struct Loaded {
     pub extract: Rc<Extract>,
+    /// Who in the queue has been looked for in it, and what was found.
+    pub matches: Rc<RefCell<Matches>>,
     pub file_name: String,
     /// When the file was saved, which is offered for `as_of`.
     pub modified: Day,
@@ -54,6 +59,18 @@ impl PartialEq for Loaded {
     }
 }
 
+/// What the desk knows of the inbox at its host.
+#[derive(Default)]
+pub(crate) struct InboxState {
+    /// What the site can take, once it has said.
+    pub offer: RefCell<Option<Offer>>,
+    /// Why the last check failed.
+    pub failure: RefCell<Option<String>>,
+    pub is_checking: Cell<bool>,
+    /// How many requests have left the queue because the office disowned their key.
+    pub disowned: Cell<usize>,
+}
+
 pub(crate) struct DeskState {
     pub site: Rc<DeskSite>,
     pub office: Office<Browser>,
@@ -62,6 +79,9 @@ pub(crate) struct DeskState {
     pub loaded: RefCell<Option<Loaded>>,
     /// The releases whose first upload is under way. The banners do not count them as stuck.
     pub sending: RefCell<BTreeSet<Hash>>,
+    pub inbox: InboxState,
+    /// While requests are granted together: how many are done, and how many there are.
+    pub granting: Cell<Option<(usize, usize)>>,
     /// The desk has been locked, and work that is under way must stop.
     pub closed: Cell<bool>,
     /// The browser was asked never to clear the desk's storage, and did not agree.
@@ -169,6 +189,13 @@ impl DeskState {
 
     pub(crate) fn release(&self, locator: &Hash) -> Option<Release> {
         self.office.register().get(locator).cloned()
+    }
+
+    /// The form that was signed on screen for a request, from the register or the queue.
+    pub(crate) fn submission(&self, locator: &Hash) -> Option<Submission> {
+        let (register, queue) = (self.office.register(), self.office.queue());
+        let kept = register.get(locator).and_then(Release::submission);
+        kept.or_else(|| queue.get(locator).and_then(Waiting::submission)).cloned()
     }
 
     pub(crate) fn set_loaded(&self, loaded: Option<Loaded>) {

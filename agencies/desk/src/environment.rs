@@ -7,6 +7,7 @@ use attest::{
 use issuer::{
     keyring::Keyring,
     office::{Environment, OfficeError, ReleaseUpdate},
+    queue::Waiting,
     register::{RecordWithdrawals, Register, Release},
 };
 use rand_core::CryptoRng;
@@ -25,6 +26,10 @@ pub(crate) const KEYS: &str = "keys";
 pub(crate) const SETTINGS: &str = "settings";
 pub(crate) const RECORD_WITHDRAWALS: &str = "record-withdrawals";
 pub(crate) const RELEASES: &str = "release/";
+
+const QUEUE: &str = "queue/";
+/// The picture of a paper form, for as long as it is in the queue.
+const SCANS: &str = "scan/";
 
 pub(crate) struct Browser {
     pub store: Store,
@@ -53,6 +58,15 @@ impl Browser {
 
     pub(crate) async fn erase(&self) -> Result<(), StoreError> {
         self.store.write(Batch::new().delete_prefix("")).await
+    }
+
+    /// The picture of a queued paper form, as a data URL.
+    pub(crate) async fn scan(&self, locator: &Hash) -> Option<String> {
+        self.store.get(&format!("{SCANS}{locator}")).await.ok()?
+    }
+
+    pub(crate) async fn keep_scan(&self, locator: &Hash, picture: &str) -> Result<(), StoreError> {
+        self.store.write(Batch::new().put(format!("{SCANS}{locator}"), &picture)).await
     }
 
     pub(crate) fn on_other_tabs_change(
@@ -116,9 +130,9 @@ impl Environment for Browser {
     async fn get(&self, path: &str) -> Result<Option<Vec<u8>>, OfficeError> {
         let response = web::fetch::get(path).await.ok_or_else(no_reply)?;
         match response.status {
-            200 => Ok(Some(response.body)),
+            200 | 410 => Ok(Some(response.body)),
             // Object stores say "forbidden" of a file that they do not have.
-            403 | 404 | 410 => Ok(None),
+            403 | 404 => Ok(None),
             status => Err(OfficeError::Unreachable(format!("status {status}"))),
         }
     }
@@ -166,6 +180,22 @@ impl Environment for Browser {
     ) -> Result<RecordWithdrawals, OfficeError> {
         let merge = |stored: &mut RecordWithdrawals| stored.merge(withdrawals);
         self.change_record(RECORD_WITHDRAWALS, &merge).await
+    }
+
+    async fn stored_queue(&self) -> Result<Vec<Waiting>, OfficeError> {
+        let stored = self.store.list(QUEUE).await.map_err(storage)?;
+        Ok(stored.into_iter().map(|(_, waiting)| waiting).collect())
+    }
+
+    async fn keep_queue(&self, added: &[Waiting], removed: &[Hash]) -> Result<(), OfficeError> {
+        let mut batch = Batch::new();
+        for waiting in added {
+            batch.put(format!("{QUEUE}{}", waiting.request.locator()), waiting);
+        }
+        for locator in removed {
+            batch.delete(format!("{QUEUE}{locator}")).delete(format!("{SCANS}{locator}"));
+        }
+        self.store.write(&batch).await.map_err(storage)
     }
 
     fn changed(&self) {

@@ -13,6 +13,7 @@ mod demo;
 mod desk;
 mod environment;
 mod host_check;
+mod inbox;
 mod later;
 mod pages;
 mod paper;

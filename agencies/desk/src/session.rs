@@ -20,9 +20,9 @@ use crate::{
     browser::frame::FrameLink,
     data_loss::use_unpublished_count,
     demo,
-    desk::{Desk, DeskState, site, yield_to_frame},
+    desk::{Desk, DeskState, InboxState, site, yield_to_frame},
     environment::Browser,
-    later,
+    inbox, later,
     wording::site_name,
 };
 
@@ -113,6 +113,8 @@ async fn open(
         settings: settings.into(),
         loaded: None.into(),
         sending: RefCell::default(),
+        inbox: InboxState::default(),
+        granting: None.into(),
         closed: false.into(),
         persistence_refused: false.into(),
     });
@@ -137,6 +139,7 @@ fn Background(BackgroundProps { desk }: &BackgroundProps) -> Html {
         web::spawn(keep_publishing(state.clone()));
         web::spawn(crate::team::keep_sharing(state.clone()));
         web::spawn(later::download());
+        web::spawn(inbox::keep_checking(state.clone()));
         web::spawn(state.clone().request_persistence());
         let tabs = follow_other_tabs(&state);
         move || {

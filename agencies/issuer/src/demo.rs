@@ -3,13 +3,20 @@
 
 use attest::{
     calendar::{Day, Timestamp},
+    identity::name_words,
     keys::SigningKey,
     release::{Decision, ReleaseFile},
-    request::{CaseId, Request},
+    request::{CaseId, DEFAULT_DAYS, HOUSEHOLD_SIZE, Request, RequestSecret, Terms},
+    submission::{Identity, Mark, Role, Signature, SignedForm, Submission},
 };
+use rand_core::CryptoRng;
+use screening::pack::Pack;
 use serde::{Deserialize, Serialize};
 
-use crate::register::{Act, Release, Subject};
+use crate::{
+    extract::{Extract, Row},
+    register::{Act, Release, Subject},
+};
 
 /// Serves a [`DemoDesk`] as JSON.
 pub const DESK_PATH: &str = "/demo/desk.json";
@@ -17,6 +24,9 @@ pub const DESK_PATH: &str = "/demo/desk.json";
 pub const EXTRACT_PATH: &str = "/demo/extract.csv";
 /// Stands in the register for whoever uses a demonstration's desk.
 pub const CLERK: &str = "Demonstration clerk";
+
+/// How many of a sample queue's requests are for people just as the extract has them.
+const SAMPLE_MATCHES: usize = 8;
 
 /// Serves a sample household's [`Release`] as JSON.
 pub fn sample_path(case: &CaseId) -> String {
@@ -58,4 +68,63 @@ pub fn joint_sample(
         |decision| Act { decision, subject: subject.cloned(), clerk: CLERK.into(), over: None };
     let decisions = [decision].into_iter().chain(withdrawn.then_some(Decision::Withdrawn));
     Release::recorded(request, decisions.map(act).collect(), others, file, now)
+}
+
+/// A morning's requests to `agency` about people in `extract`: most as it has them, one with a slip
+/// in the birth date, and one about a stranger. No workbench has their cases.
+pub fn submissions(
+    extract: &Extract,
+    agency: &str,
+    pack: &Pack,
+    now: Timestamp,
+    rng: &mut impl CryptoRng,
+) -> Vec<Submission> {
+    let identity = |row: Row| Some(Identity::new(&row.name(), row.birth_date()?));
+    let named = extract.records().filter(|row| !name_words(&row.name()).is_empty());
+    let mut people: Vec<_> = named.filter_map(identity).take(SAMPLE_MATCHES + 1).collect();
+    if let Some(mistyped) = people.last_mut() {
+        let (year, month, day) = mistyped.birth_date.parts();
+        mistyped.birth_date = Day::new(year - 1, month, day).unwrap_or(mistyped.birth_date);
+    }
+    people.extend(Day::new(1979, 3, 8).map(|born| Identity::new("Odile Fairweather", born)));
+    let sign = |identity: Identity| {
+        let request = sample_request(&identity, agency, pack, now, rng);
+        let text = format!(
+            "This sample stands for the form that a household reads and signs on screen.\n\
+             I, {}, let this agency answer the yes/no questions of case {} from my record.",
+            identity.name, request.case_id
+        );
+        let mark = Mark::Typed(identity.name.clone());
+        let signatures = vec![Signature::new(Role::Applicant, &identity.name, mark)];
+        let form = SignedForm::new(text, "en", signatures, now, "Demonstration caseworker");
+        Submission::new(request, identity, form)
+    };
+    people.into_iter().map(sign).collect()
+}
+
+fn sample_request(
+    identity: &Identity,
+    agency: &str,
+    pack: &Pack,
+    now: Timestamp,
+    rng: &mut impl CryptoRng,
+) -> Request {
+    let (_, key) = RequestSecret::generate(rng);
+    let declared = pack.terms.iter().map(|term| {
+        let value = if term.name == HOUSEHOLD_SIZE { 2 } else { 1 };
+        (term.name.clone(), value.clamp(term.least, term.most))
+    });
+    Request {
+        key,
+        case_id: CaseId::random(rng),
+        agency: agency.to_owned(),
+        pack: pack.id(),
+        terms: Terms {
+            screening_date: now.day().max(pack.valid_from),
+            declared: declared.collect(),
+        },
+        scope: pack.questions_of(agency),
+        expires: now.plus_days(DEFAULT_DAYS),
+        check: key.identity_check(&identity.name, identity.birth_date),
+    }
 }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use attest::keys::{KeyId, KeySet, PublicKey, SigningKey};
+use attest::{
+    inbox_key::InboxSecret,
+    keys::{KeyId, KeySet, PublicKey, SigningKey},
+};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +42,11 @@ impl Keyring {
     /// Oldest first, compromised ones too.
     pub fn public_keys(&self) -> impl DoubleEndedIterator<Item = &PublicKey> {
         self.keys.iter().map(SigningKey::public)
+    }
+
+    /// The inbox key that goes with each key, so that a request sealed to an old one still opens.
+    pub fn inbox_secrets(&self) -> Vec<InboxSecret> {
+        self.keys.iter().map(InboxSecret::of).collect()
     }
 
     /// Adds a key that outranks every one here or on the site.

@@ -2,7 +2,8 @@
 //!
 //! An [`extract::Extract`] gives a record, and [`answers`] works out a request's questions from it.
 //! An [`office::Office`] signs what staff decide with its [`keyring::Keyring`], keeps it in the
-//! [`register::Register`], and sees it published.
+//! [`register::Register`], and sees it published. Requests that come in bulk wait in its
+//! [`queue::Queue`].
 
 pub mod answers;
 pub mod backup;
@@ -15,4 +16,5 @@ pub mod extract;
 mod format;
 pub mod keyring;
 pub mod office;
+pub mod queue;
 pub mod register;

@@ -1,4 +1,5 @@
-//! Finds a request's QR code in a photo, or in front of the camera. No picture leaves the page.
+//! Finds a request's QR code in a photo, on a scanned page or in front of the camera. No picture
+//! leaves the page.
 
 use js_sys::{Array, JSON, Uint8Array};
 use screening::site::DeskSite;
@@ -6,8 +7,8 @@ use ui::files::File;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    CanvasRenderingContext2d, HtmlCanvasElement, HtmlVideoElement, ImageBitmap, MediaStream,
-    MediaStreamConstraints, MediaStreamTrack,
+    CanvasRenderingContext2d, HtmlCanvasElement, HtmlVideoElement, ImageBitmap, ImageData,
+    MediaStream, MediaStreamConstraints, MediaStreamTrack,
 };
 
 use super::module::Module;
@@ -15,6 +16,10 @@ use crate::paper::Paper;
 
 /// The longest sides to try. A small code needs the pixels, and a grainy photo is better without.
 const SIDES: [u32; 4] = [1600, 1000, 2600, 600];
+/// Likewise for a whole page, on which the code is small and sharp.
+const PAGE_SIDES: [u32; 3] = [2200, 3000, 1400];
+/// The longest side and the JPEG quality of the picture that is kept of a page.
+const KEPT_PICTURE: (u32, f64) = (1400, 0.6);
 const BETWEEN_FRAMES_MS: u32 = 200;
 
 pub(crate) async fn scan_photo(site: &DeskSite, photo: &File) -> Result<Paper, String> {
@@ -56,6 +61,45 @@ pub(crate) async fn scan_camera(
     Ok(None)
 }
 
+/// Reads the pages of a stack of paper.
+pub(crate) struct PageScanner<'a> {
+    site: &'a DeskSite,
+    decoder: Module,
+}
+
+impl<'a> PageScanner<'a> {
+    pub(crate) async fn load(site: &'a DeskSite) -> Result<Self, String> {
+        Ok(Self { site, decoder: Module::load(site, "scanner").await? })
+    }
+
+    /// This agency's forms and notices on a page, and a small picture of it as a data URL. An
+    /// error follows the page's number and a colon.
+    pub(crate) async fn scan(&self, page: &ImageData) -> Result<(Vec<Paper>, String), String> {
+        let picture = bitmap(web::window().create_image_bitmap_with_image_data(page)).await;
+        let picture = picture.ok_or("the browser could not draw it.")?;
+        let mut has_others = false;
+        for longest_side in PAGE_SIDES {
+            let mut papers = find_all(&self.decoder, &picture, longest_side).await;
+            has_others |= !papers.is_empty();
+            papers.retain(|paper| paper.request.agency == self.site.agency.schema.agency);
+            if !papers.is_empty() {
+                return Ok((papers, jpeg(&picture).unwrap_or_default()));
+            }
+        }
+        Err(if has_others {
+            "the form is for another agency.".into()
+        } else {
+            "no code was found. If it has one, scan it again or type it in.".into()
+        })
+    }
+}
+
+fn jpeg(picture: &ImageBitmap) -> Result<String, JsValue> {
+    let (longest_side, quality) = KEPT_PICTURE;
+    let (canvas, _) = drawn(picture, longest_side)?;
+    canvas.to_data_url_with_type_and_encoder_options("image/jpeg", &quality.into())
+}
+
 /// Dropping it turns the camera off.
 struct Camera(MediaStream);
 
@@ -89,14 +133,27 @@ async fn find(
     picture: &ImageBitmap,
     longest_side: u32,
 ) -> Option<Paper> {
-    let (pixels, width) = pixels(picture, longest_side).ok()?;
-    let codes = decoder.call("codes", &Array::of2(&pixels, &width.into())).await.ok()?;
-    let codes = Array::from(&codes);
-    let papers = codes.iter().filter_map(|code| Paper::read(&code.as_string()?).ok());
+    let papers = find_all(decoder, picture, longest_side).await.into_iter();
     papers.max_by_key(|paper| paper.request.agency == site.agency.schema.agency)
 }
 
+async fn find_all(decoder: &Module, picture: &ImageBitmap, longest_side: u32) -> Vec<Paper> {
+    let Ok((pixels, width)) = pixels(picture, longest_side) else { return Vec::new() };
+    let codes = decoder.call("codes", &Array::of2(&pixels, &width.into())).await;
+    let codes = codes.map(|codes| Array::from(&codes)).unwrap_or_default();
+    codes.iter().filter_map(|code| Paper::read(&code.as_string()?).ok()).collect()
+}
+
 fn pixels(picture: &ImageBitmap, longest_side: u32) -> Result<(Uint8Array, u32), JsValue> {
+    let (canvas, context) = drawn(picture, longest_side)?;
+    let image = context.get_image_data(0.0, 0.0, canvas.width().into(), canvas.height().into())?;
+    Ok((image.data().as_slice().into(), canvas.width()))
+}
+
+fn drawn(
+    picture: &ImageBitmap,
+    longest_side: u32,
+) -> Result<(HtmlCanvasElement, CanvasRenderingContext2d), JsValue> {
     let longest = picture.width().max(picture.height()).max(longest_side / 2);
     let [width, height] =
         [picture.width(), picture.height()].map(|n| (n * longest_side / longest).max(1));
@@ -110,5 +167,5 @@ fn pixels(picture: &ImageBitmap, longest_side: u32) -> Result<(Uint8Array, u32),
     context.set_fill_style_str("white");
     context.fill_rect(0.0, 0.0, across, down);
     context.draw_image_with_image_bitmap_and_dw_and_dh(picture, 0.0, 0.0, across, down)?;
-    Ok((context.get_image_data(0.0, 0.0, across, down)?.data().as_slice().into(), width))
+    Ok((canvas, context))
 }

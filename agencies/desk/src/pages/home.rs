@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use attest::text::counted_as;
 use screening::site::DeskSite;
 use ui::{
-    FilePicker, Form, Page, Progress, TextField,
+    FilePicker, Form, Notice, Page, Progress, TextField,
     files::File,
     later::{Job, NotLoaded},
     use_task,
@@ -14,10 +15,11 @@ use web_sys::HtmlVideoElement;
 use yew::prelude::*;
 
 use crate::{
+    alerts::inbox_key_notice,
     browser::scanning,
     controls::{bind, button, release_link, statuses, table},
     data_loss::storage_warning,
-    desk::use_desk,
+    desk::{Desk, use_desk},
     host_check::use_host_check,
     paper::Paper,
     wording::{entry, names},
@@ -44,6 +46,8 @@ pub(crate) fn Home() -> Html {
     html! {
         <Page title="Open a request">
             <p class="lead">{"Each signed release form and each withdrawal notice carries a request, as a QR code and as a code to type."}</p>
+            {queue_notice(&desk)}
+            {for inbox_key_notice(&desk)}
             <div class="grid"><Typed /><Scanned /></div>
             {for storage_warning(&desk)}
             if !latest.is_empty() {
@@ -53,6 +57,18 @@ pub(crate) fn Home() -> Html {
                 </section>
             }
         </Page>
+    }
+}
+
+fn queue_notice(desk: &Desk) -> Html {
+    let waiting = desk.office.queue().open(&desk.office.register()).len();
+    html! {
+        if waiting > 0 {
+            <Notice>
+                {format!("{} waiting. ", counted_as(waiting, "request is", "requests are"))}
+                <a href="#/queue">{"Open the queue"}</a>
+            </Notice>
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use ui::{Confirm, Page, Tone, files, use_task};
 use yew::prelude::*;
 
 use crate::{
+    alerts::inbox_key_notice,
     controls::{bind, button, status, table},
     desk::{Desk, use_desk},
 };
@@ -34,6 +35,7 @@ pub(crate) fn Keys() -> Html {
     let rows = desk.office.keyring().public_keys().rev().map(|key| row(&desk, key, &ask)).collect();
     html! {
         <Page title="Keys">
+            {for inbox_key_notice(&desk)}
             <Handover />
             <section class="card">
                 <h2>{"Signing keys"}</h2>
@@ -96,7 +98,7 @@ fn Handover() -> Html {
         files::download(
             "jwks.json",
             "application/json",
-            to_json(&desk.office.key_set()).as_bytes(),
+            to_json(&desk.office.keys_to_publish()).as_bytes(),
         )?;
         Ok(String::new())
     });
@@ -121,7 +123,7 @@ fn Handover() -> Html {
                 }}</span>
             </div>
             <p>
-                {"The broker checks every answer against this file. It holds no secret. Whoever runs the agency's site must publish it at "}
+                {"The broker checks every answer against this file, and encrypts its requests to a key in it. It holds no secret. Whoever runs the agency's site must publish it at "}
                 <code>{web::origin()}{keys::PATH}</code>{", which "}<code>{"attestry publish --keys"}</code>{" does."}
             </p>
             <div class="actions">

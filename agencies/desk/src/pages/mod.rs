@@ -5,6 +5,7 @@ pub(crate) mod extract;
 pub(crate) mod home;
 pub(crate) mod keys;
 pub(crate) mod publishing;
+pub(crate) mod queue;
 pub(crate) mod register;
 pub(crate) mod request;
 pub(crate) mod settings;

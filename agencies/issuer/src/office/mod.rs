@@ -1,7 +1,10 @@
 //! A desk's operations. A decision is stored first, then published, then read back from the host.
 
+mod household;
+mod intake;
 mod merge;
 mod publish;
+mod together;
 mod withdraw;
 
 use std::{
@@ -12,6 +15,7 @@ use std::{
 use attest::{
     calendar::Timestamp,
     encoding::Hash,
+    inbox_key::{InboxKey, PublishedKeys},
     keys::{KeyId, KeySet, SigningKey},
     release::{Decision, ReleaseError},
     request::Request,
@@ -19,13 +23,16 @@ use attest::{
 use rand_core::CryptoRng;
 use screening::site::Publishing;
 
+pub use intake::{Inbox, InboxError};
 pub use merge::Merged;
 pub use publish::PublishScope;
+pub use together::Granted;
 
 #[expect(deprecated, reason = "these are their released paths")]
 pub use crate::deprecated::{Change, Outside, Round};
 use crate::{
     keyring::Keyring,
+    queue::{Queue, Waiting},
     register::{
         Act, Publication, PublishError, RecordWithdrawals, Register, Release, Signer, Subject,
     },
@@ -68,6 +75,7 @@ pub trait Environment {
     fn now(&self) -> Timestamp;
     fn rng(&self) -> impl CryptoRng;
     /// Fetches a file of the site, bypassing every cache, or `None` if it has none at `path`.
+    /// For a release that its household has withdrawn, it gives the body of the host's 410.
     async fn get(&self, path: &str) -> Result<Option<Vec<u8>>, OfficeError>;
     /// Uploads a file. A conflict with the file that the site holds is not an error.
     async fn put(&self, path: &str, bytes: &[u8]) -> Result<(), OfficeError>;
@@ -87,6 +95,14 @@ pub trait Environment {
     ) -> Result<RecordWithdrawals, OfficeError> {
         Ok(withdrawals.clone())
     }
+    /// The stored queue. Without a store for it, an office remembers it only while it is open.
+    async fn stored_queue(&self) -> Result<Vec<Waiting>, OfficeError> {
+        Ok(Vec::new())
+    }
+    /// Stores some entries of the queue and deletes others, all or none.
+    async fn keep_queue(&self, _added: &[Waiting], _removed: &[Hash]) -> Result<(), OfficeError> {
+        Ok(())
+    }
     /// Called when the pages need redrawing.
     fn changed(&self);
 }
@@ -96,8 +112,10 @@ pub struct Office<O> {
     publishing: Publishing,
     keyring: RefCell<Keyring>,
     register: RefCell<Register>,
+    queue: RefCell<Queue>,
     /// The site's key set, once it has been read.
     served: RefCell<Option<KeySet>>,
+    served_inbox_keys: RefCell<Vec<InboxKey>>,
     /// Why each release could not be published, or compared with the host, at the last try.
     failures: RefCell<BTreeMap<Hash, OfficeError>>,
     /// What the host held for requests that were not in the register when it was last asked, so
@@ -117,7 +135,9 @@ impl<O: Environment> Office<O> {
             publishing,
             keyring: keyring.into(),
             register: register.into(),
+            queue: RefCell::default(),
             served: RefCell::default(),
+            served_inbox_keys: RefCell::default(),
             failures: RefCell::default(),
             seen_unregistered: RefCell::default(),
         }
@@ -135,6 +155,11 @@ impl<O: Environment> Office<O> {
         self.register.borrow()
     }
 
+    /// The requests that wait for a decision.
+    pub fn queue(&self) -> Ref<'_, Queue> {
+        self.queue.borrow()
+    }
+
     /// The site's key set, unless the site has yet to answer.
     pub fn served(&self) -> Option<KeySet> {
         self.served.borrow().clone()
@@ -143,6 +168,19 @@ impl<O: Environment> Office<O> {
     /// The key set that the site should serve.
     pub fn key_set(&self) -> KeySet {
         self.keyring().key_set(&self.served().unwrap_or_default())
+    }
+
+    /// [`Self::key_set`] with the inbox keys: the `jwks.json` that the site should serve.
+    pub fn keys_to_publish(&self) -> PublishedKeys {
+        let own = self.keyring().inbox_secrets().into_iter().map(|secret| secret.public().clone());
+        PublishedKeys::new(self.key_set(), own.chain(self.served_inbox_keys.borrow().clone()))
+    }
+
+    /// Whether the site serves a signing key and no inbox key, as it does if an earlier version
+    /// saved its key file. The broker can then send only paper.
+    pub fn lacks_inbox_key(&self) -> bool {
+        self.served().is_some_and(|served| !served.keys.is_empty())
+            && self.served_inbox_keys.borrow().is_empty()
     }
 
     /// The keys under which a file is live: the site's, less those that this desk has disowned.
@@ -200,9 +238,14 @@ impl<O: Environment> Office<O> {
     fn add_decision(
         &self,
         release: &mut Release,
-        act: Act,
+        mut act: Act,
         others: Vec<Subject>,
     ) -> Result<(), OfficeError> {
+        Self::check_not_withdrawn(release, &act.decision)?;
+        self.attach_form(release);
+        if act.subject.is_none() && release.history().is_empty() {
+            act.subject = release.applicant();
+        }
         let (now, rng) = (self.environment.now(), &mut self.environment.rng());
         let over = act.over;
         let is_withdrawal = act.decision == Decision::Withdrawn;

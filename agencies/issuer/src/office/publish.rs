@@ -4,9 +4,11 @@ use std::cell::Cell;
 
 use attest::{
     encoding::{Hash, from_json},
+    inbox_key::PublishedKeys,
     keys::{self, KeySet},
     release::{self, Link, ReleaseFile},
     request::Request,
+    withdrawal::WithdrawalSecret,
 };
 use screening::site::Publishing;
 
@@ -27,8 +29,10 @@ pub enum PublishScope {
 }
 
 /// What one read of the host showed.
-struct HostReading {
-    held: Option<ReleaseFile>,
+pub(super) struct HostReading {
+    pub held: Option<ReleaseFile>,
+    /// The household has withdrawn, and the host serves its secret in place of any file.
+    pub is_ended: bool,
     /// The file that the host should be sent, if any, or why it cannot be made.
     outgoing: Result<Option<ReleaseFile>, OfficeError>,
 }
@@ -38,17 +42,24 @@ impl<O: Environment> Office<O> {
     pub async fn read_served_keys(&self) -> Result<KeySet, OfficeError> {
         let bytes = self.environment.get(keys::PATH).await?.unwrap_or_default();
         let served: KeySet = from_json(&bytes).unwrap_or_default();
-        if self.served.replace(Some(served.clone())).as_ref() != Some(&served) {
+        let PublishedKeys { inbox, .. } = from_json(&bytes).unwrap_or_default();
+        let inbox_changed = self.served_inbox_keys.replace(inbox.clone()) != inbox;
+        if self.served.replace(Some(served.clone())).as_ref() != Some(&served) || inbox_changed {
             self.environment.changed();
         }
         Ok(served)
     }
 
-    /// The host's file for a request, if it is one that the register does not account for.
+    /// The host's file for a request, if it is one that the register does not account for. If
+    /// the host shows that the household has withdrawn the request, that is recorded.
     pub async fn colleagues_file(&self, request: &Request) -> Result<Option<Link>, OfficeError> {
         let locator = request.locator();
         let served = self.read_served_keys().await?;
-        let Some(file) = self.read_host(&locator, &served).await?.held else { return Ok(None) };
+        let reading = self.read_host(&locator, &served).await?;
+        if reading.is_ended {
+            self.record_household_withdrawal(request, self.environment.now()).await?;
+        }
+        let Some(file) = reading.held else { return Ok(None) };
         let known = self.register().get(&locator).is_some_and(|release| release.knows(file.hash()));
         Ok((!known).then(|| Release::link_over(&file, request, &self.key_set())))
     }
@@ -100,7 +111,11 @@ impl<O: Environment> Office<O> {
         first.into_iter().chain(rest).map(|(locator, _)| *locator).collect()
     }
 
-    async fn publish_under(&self, locator: &Hash, served: Result<&KeySet, &OfficeError>) {
+    pub(super) async fn publish_under(
+        &self,
+        locator: &Hash,
+        served: Result<&KeySet, &OfficeError>,
+    ) {
         let failure = match served {
             Ok(served) => self.settle(locator, served).await.err(),
             Err(error) => Some(error.clone()),
@@ -118,9 +133,11 @@ impl<O: Environment> Office<O> {
 
     async fn settle(&self, locator: &Hash, served: &KeySet) -> Result<(), OfficeError> {
         for _ in 0..ATTEMPTS {
-            let Some(file) = self.read_host(locator, served).await?.outgoing? else {
-                return Ok(());
-            };
+            let reading = self.read_host(locator, served).await?;
+            if reading.is_ended {
+                return self.send_household_withdrawal(locator, served).await;
+            }
+            let Some(file) = reading.outgoing? else { return Ok(()) };
             if served.trusted(file.key()).is_err() {
                 return Err(OfficeError::KeyNotServed);
             }
@@ -134,9 +151,21 @@ impl<O: Environment> Office<O> {
 
     /// Reads a release from the host, and stores that with any file to upload in its place. Every
     /// read of a release goes through here, so the register never contradicts the last one.
-    async fn read_host(&self, locator: &Hash, served: &KeySet) -> Result<HostReading, OfficeError> {
+    pub(super) async fn read_host(
+        &self,
+        locator: &Hash,
+        served: &KeySet,
+    ) -> Result<HostReading, OfficeError> {
         let asked_about = self.register().get(locator).cloned();
-        let held = self.held(locator).await?;
+        let bytes = self.environment.get(&release::path(locator)).await?;
+        if bytes.as_ref().is_some_and(|bytes| WithdrawalSecret::proving(locator, bytes).is_ok()) {
+            if let Some(release) = asked_about {
+                self.record_household_withdrawal(release.request(), self.environment.now()).await?;
+            }
+            return Ok(HostReading { held: None, is_ended: true, outgoing: Ok(None) });
+        }
+        // Some static hosts answer every unknown path with their home page, which is no release.
+        let held = bytes.and_then(|bytes| ReleaseFile::from_bytes(bytes).ok());
         let trusted = self.keyring().key_set(served);
         let outgoing = Cell::new(Ok(None));
         let overtaken = Cell::new(false);
@@ -156,13 +185,16 @@ impl<O: Environment> Office<O> {
         if asked_about.is_none() {
             let hash = held.as_ref().map(ReleaseFile::hash);
             self.seen_unregistered.borrow_mut().insert(*locator, hash);
+            if held.is_some() {
+                self.queue.borrow_mut().note_decided_elsewhere(locator);
+            }
         } else {
             self.seen_unregistered.borrow_mut().remove(locator);
         }
-        Ok(HostReading { held, outgoing: outgoing.into_inner() })
+        Ok(HostReading { held, is_ended: false, outgoing: outgoing.into_inner() })
     }
 
-    fn file_to_send(
+    pub(super) fn file_to_send(
         &self,
         release: &mut Release,
         held: Option<&ReleaseFile>,
@@ -171,12 +203,6 @@ impl<O: Environment> Office<O> {
         let key = self.signing_key()?;
         let (now, rng) = (self.environment.now(), &mut self.environment.rng());
         Ok(release.file_to_send(held, self.signer(&key), trusted, now, rng)?)
-    }
-
-    /// Some static hosts answer every unknown path with their home page, which is no release.
-    async fn held(&self, locator: &Hash) -> Result<Option<ReleaseFile>, OfficeError> {
-        let bytes = self.environment.get(&release::path(locator)).await?;
-        Ok(bytes.and_then(|bytes| ReleaseFile::from_bytes(bytes).ok()))
     }
 
     /// The files that the agency has yet to deploy.

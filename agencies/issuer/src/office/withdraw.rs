@@ -52,6 +52,9 @@ impl<O: Environment> Office<O> {
 
     /// Says whether it withdrew the release.
     pub(super) fn withdraw_if_covered(&self, release: &mut Release) -> Result<bool, OfficeError> {
+        if release.honour_household_withdrawal() {
+            return Ok(true);
+        }
         let Some(act) = self.withdrawal_due(release) else { return Ok(false) };
         self.add_decision(release, act, Vec::new())?;
         Ok(true)

@@ -2,6 +2,7 @@
 //! is its only memory of them.
 
 mod export;
+mod household;
 mod publication;
 mod release;
 mod search;

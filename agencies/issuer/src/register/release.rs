@@ -8,6 +8,7 @@ use attest::{
     keys::{KeyId, SigningKey},
     release::{Decision, Grant, Link, ReleaseError, ReleaseFile},
     request::Request,
+    submission::Submission,
 };
 use rand_core::CryptoRng;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -89,6 +90,12 @@ pub struct Release {
     /// The latest file that is not known to be live.
     pub(super) prepared: Option<ReleaseFile>,
     pub(super) finding: Option<Finding>,
+    /// The form, if it was signed on screen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) submission: Option<Box<Submission>>,
+    /// When the household showed the host its secret, or when a desk first saw that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) household_withdrawal: Option<Timestamp>,
 }
 
 /// Where a release stands, as staff say it.
@@ -147,6 +154,17 @@ impl Entry {
         self.subjects().any(|it| it.record_id.eq_ignore_ascii_case(record_id))
     }
 
+    /// Whether both say the same to the broker, whatever the dates of their data.
+    fn agrees_with(&self, other: &Self) -> bool {
+        match self.grant().zip(other.grant()) {
+            Some((ours, theirs)) => {
+                ours.answers == theirs.answers
+                    && self.subject.iter().all(|subject| other.concerns(&subject.record_id))
+            }
+            None => self.decision == other.decision,
+        }
+    }
+
     pub(super) fn stamp(&self, file: Hash) -> Option<&Stamp> {
         self.files.iter().find(|stamp| stamp.hash == file)
     }
@@ -200,8 +218,15 @@ impl Release {
 
     /// A history with no entry yet. [`Self::record`] must follow.
     pub(crate) fn blank(request: &Request) -> Self {
-        let request = request.clone();
-        Self { format: Format, request, entries: Vec::new(), prepared: None, finding: None }
+        Self {
+            format: Format,
+            request: request.clone(),
+            entries: Vec::new(),
+            prepared: None,
+            finding: None,
+            submission: None,
+            household_withdrawal: None,
+        }
     }
 
     pub(super) fn enter(&mut self, id: Hash, act: Act, mut others: Vec<Subject>, at: Timestamp) {
@@ -260,6 +285,15 @@ impl Release {
         (0..self.entries.len()).max_by_key(weight).expect("a release has an entry")
     }
 
+    /// Whether two clerks decided it differently, neither knowing of the other, and nobody has
+    /// decided since. A withdrawal is in no dispute: it stands.
+    pub fn is_disputed(&self) -> bool {
+        let standing = self.standing();
+        let is_open = |entry: &&Entry| !self.entries.iter().any(|other| other.supersedes(entry));
+        !standing.is_withdrawal()
+            && self.entries.iter().filter(is_open).any(|entry| !entry.agrees_with(standing))
+    }
+
     pub fn stage(&self, now: Timestamp) -> Stage {
         match Stage::of(&self.standing().decision) {
             Stage::Granted if self.has_expired(now) => Stage::Expired,
@@ -300,6 +334,12 @@ impl Release {
 
     /// Takes in another desk's history of the same request.
     pub fn merge(&mut self, other: &Self) {
+        if let Some(submission) = other.submission() {
+            self.keep_submission(submission);
+        }
+        if let Some(at) = other.household_withdrawal {
+            self.note_household_withdrawal(at);
+        }
         for theirs in &other.entries {
             match self.entries.iter_mut().find(|ours| ours.id == theirs.id) {
                 Some(ours) => {

@@ -14,6 +14,7 @@ use attest::{
     release::{self, Contents, Decision, Grant, ReleaseFile},
     request::{Request, RequestSecret, Terms},
     schema::Schema,
+    withdrawal::WithdrawalSecret,
 };
 use futures_executor::block_on;
 use issuer::{
@@ -96,6 +97,8 @@ pub(crate) struct Host {
     pub forgetful: Cell<bool>,
     /// Arrives just ahead of the next upload.
     pub racing: RefCell<Option<ReleaseFile>>,
+    /// The secrets that households have shown. Each is served in place of the files that it ends.
+    pub secrets: RefCell<Vec<WithdrawalSecret>>,
     /// The one clock of every desk, unless a desk sets its own off.
     pub seconds_passed: Cell<i64>,
 }
@@ -173,6 +176,11 @@ impl Environment for Memory {
         if self.host.down.get() {
             return Err(OfficeError::Unreachable("no reply".into()));
         }
+        let locator = path.rsplit('/').next().and_then(|name| name.parse::<Hash>().ok());
+        let secrets = self.host.secrets.borrow();
+        if let Some(secret) = secrets.iter().find(|it| locator.is_some_and(|at| it.fits(&at))) {
+            return Ok(Some(secret.to_bytes()));
+        }
         let file = self.host.files.borrow().get(path).cloned();
         self.last_read.borrow_mut().insert(path.to_owned(), file.clone());
         Ok(file)
@@ -184,7 +192,11 @@ impl Environment for Memory {
         let signed = file.verify(&file.locator(), &keys)?;
         let current = self.host.files.borrow().get(path).cloned();
         let current = current.map(ReleaseFile::from_bytes).transpose()?;
-        if !self.host.forgetful.get() && current.is_none_or(|it| signed.may_replace(&it, &keys)) {
+        let is_ended = self.host.secrets.borrow().iter().any(|it| it.fits(&file.locator()));
+        let gives_way = |it| {
+            if is_ended { signed.outranks(&it, &keys) } else { signed.may_replace(&it, &keys) }
+        };
+        if !self.host.forgetful.get() && current.is_none_or(gives_way) {
             self.host.deploy(&file);
         }
         Ok(())

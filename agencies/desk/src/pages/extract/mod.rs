@@ -187,6 +187,7 @@ async fn load(
             let modified = modified.min(web::today());
             desk.set_loaded(Some(Loaded {
                 extract,
+                matches: Rc::default(),
                 file_name: file.name(),
                 modified,
                 as_of: None,

@@ -3,9 +3,11 @@
 use std::{collections::BTreeSet, rc::Rc};
 
 use attest::{
+    identity::name_words,
     question::Question,
     release::{Decision, Link},
     request::Request,
+    submission::Submission,
 };
 use issuer::{
     answers,
@@ -80,18 +82,23 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
         draft.basis = basis.map(Rc::new);
     });
     let (over, replacing) = (*over, draft.replacing);
+    let submission = desk.submission(&request.locator());
+    let confirmation = match submission {
+        Some(_) => "I have read the household's signed form, and it matches this request",
+        None => "I hold the household's signed form, and it matches this request",
+    };
     html! {
         <>
             <section class="card">
                 <h2 id="decide" tabindex="-1">{"1. Check the signed form"}</h2>
                 {props.terms.clone()}
-                <Checkbox label="I hold the household's signed form, and it matches this request"
+                <Checkbox label={confirmation}
                     checked={draft.signed} onchange={edit(&draft, &task, |draft, signed| draft.signed = signed)} />
             </section>
             <section class="card">
                 <h2 id="record" tabindex="-1">{"2. Find the record"}</h2>
                 if let Some(basis) = &draft.basis {
-                    {chosen(request, basis, &onbasis.reform(|()| None))}
+                    {chosen(request, submission.as_ref(), basis, &onbasis.reform(|()| None))}
                 } else {
                     <Finder {request} {questions} onfind={onbasis.reform(Some)} />
                 }
@@ -100,7 +107,7 @@ pub(super) fn Decide(props: &DecideProps) -> Html {
                 <h2>{"3. Decide"}</h2>
                 <Preview {request} {questions} basis={draft.basis.clone()} withheld={draft.withheld.clone()}
                     onchange={edit(&draft, &task, |draft, withheld| draft.withheld = withheld)} />
-                if !draft.has_named_record() {
+                if !draft.has_named_record() && (submission.is_none() || draft.basis.is_some()) {
                     <p>{"If no record gives the applicant's name, type it from the form, so that you can find this decision when the household phones."}</p>
                     {draft.person.fields(&edit(&draft, &task, |draft, person| draft.person = person))}
                 }
@@ -242,14 +249,27 @@ fn withdrawal_warning(desk: &Desk, request: &Request, draft: &Draft) -> Option<H
     )
 }
 
-fn chosen(request: &Request, basis: &Basis, onclear: &Callback<()>) -> Html {
+fn chosen(
+    request: &Request,
+    submission: Option<&Submission>,
+    basis: &Basis,
+    onclear: &Callback<()>,
+) -> Html {
+    let other_adult = submission.and_then(|it| it.identity.other_adult.as_ref());
+    let has_signed = |subject: &Subject| {
+        subject.fits(request)
+            || other_adult.is_some_and(|adult| {
+                subject.birth_date == Some(adult.birth_date)
+                    && name_words(&subject.name) == name_words(&adult.name)
+            })
+    };
     html! {
         <>
             <p>
                 for subject in basis.subjects() { <b>{person(subject)}</b><br /> }
                 {format!("{}. Data as of {}.", basis.source, day(basis.as_of))}
             </p>
-            if !basis.subjects().any(|subject| subject.fits(request)) {
+            if !basis.subjects().any(has_signed) {
                 <Notice tone={Tone::Warning} title="This may be the wrong person">
                     <p>{"The request was made for another name or birth date than this record's. A middle name or another spelling is enough to cause this. Compare the record with the signed form before you grant."}</p>
                 </Notice>

@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, rc::Rc};
 use attest::{identity::Name, question::Question, request::Request, text::counted_as};
 use issuer::{
     extract::{Extract, LookupError, Row, read_date},
+    queue::people,
     register::Subject,
 };
 use ui::{Form, Notice, TextField, Tone, later::Later};
@@ -115,7 +116,9 @@ pub(super) fn Search(props: &SearchProps) -> Html {
     let suggests = !is_further_adult;
     let (desk, text, born) = (use_desk(), use_state(String::new), use_state(String::new));
     let found = use_state(|| {
-        (desk.site.demo && suggests).then(|| Ok(suggestions(&loaded.extract, request)))
+        let suggested =
+            || (desk.site.demo && suggests).then(|| suggestions(&loaded.extract, request));
+        like_the_signers(&desk, props).or_else(suggested).map(Ok)
     });
     let onsubmit = {
         let (extract, text, born) = (loaded.extract.clone(), (*text).clone(), (*born).clone());
@@ -175,6 +178,19 @@ fn search(extract: &Extract, text: &str, born: &str) -> Result<Found, String> {
     }
     let rows = extract.with_name(text, born).map_err(|error| error.to_string())?;
     Ok(Found { rows: indices(rows), name: Some(text.trim().to_owned()), by_similar_id: false })
+}
+
+/// The rows that may be those of the people on a form that was signed on screen.
+fn like_the_signers(desk: &Desk, search: &SearchProps) -> Option<Found> {
+    let submission = desk.submission(&search.request.locator())?;
+    let mut people = people(&submission);
+    if desk.schema().records().is_some_and(|records| records.one_record_per_adult) {
+        people = vec![*people.get(usize::from(search.is_further_adult))?];
+    }
+    let mut matches = search.loaded.matches.borrow_mut();
+    matches.look_for(&search.loaded.extract, people.clone());
+    let rows = people.into_iter().flat_map(|person| matches.of(person)).map(|it| it.row);
+    Some(Found { rows: rows.collect(), ..Found::default() })
 }
 
 /// Suggests records in a demonstration, whose visitors do not know which names to search for.

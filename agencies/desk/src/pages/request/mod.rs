@@ -17,7 +17,10 @@ use attest::{
     request::Request,
     text::{Language::En, dollars},
 };
-use issuer::{answers::admit, register::Stage};
+use issuer::{
+    answers::admit,
+    register::{Release, Stage},
+};
 use screening::pack::Pack;
 use ui::{Notice, Page, Progress, Tone, route, use_task};
 use yew::prelude::*;
@@ -26,6 +29,7 @@ use crate::{
     controls::{bind, button, facts, focus_soon},
     demo,
     desk::{Desk, use_desk},
+    pages::queue::LazyQueue,
     wording::{day, time},
 };
 use decide::Decide;
@@ -132,7 +136,14 @@ fn RequestPage(RequestProps { request, is_notice }: &RequestProps) -> Html {
         }
     });
     let stage = release.as_ref().map(|release| release.stage(now));
-    let deciding = !is_notice && (*changing || matches!(stage, None | Some(Stage::Withdrawn)));
+    let ended = release.as_ref().and_then(Release::household_withdrawal);
+    let is_queued = desk.office.queue().get(&locator).is_some();
+    let has_form = is_queued || release.as_ref().is_some_and(|it| it.submission().is_some());
+    let form = if has_form { LazyQueue::Form(locator).html() } else { Html::default() };
+    // A notice may have come in a stack of paper, while the link that was followed is the form's.
+    let is_notice = *is_notice || desk.office.queue().get(&locator).is_some_and(|it| it.is_notice);
+    let may_grant = !is_notice && ended.is_none();
+    let deciding = may_grant && (*changing || matches!(stage, None | Some(Stage::Withdrawn)));
     let change = bind(&changing).reform(|()| {
         focus_soon("decide");
         true
@@ -144,38 +155,47 @@ fn RequestPage(RequestProps { request, is_notice }: &RequestProps) -> Html {
     let is_decided = release.is_some() || (colleague.is_some() && !expired);
     // A request under rules that this desk lacks can be withdrawn: a colleague's desk may have them.
     let is_open = !is_decided && !expired && request.agency == desk.schema().agency;
-    let withdraw = if *is_notice { RECORD_WITHDRAWAL } else { "Withdraw release" };
+    let withdraw = if is_notice { RECORD_WITHDRAWAL } else { "Withdraw release" };
+    let came_from_queue = use_state(|| is_queued);
     let case = request.case_id.to_string();
     html! {
         <Page title={format!("Case {case}")}>
-            if *is_notice && stage != Some(Stage::Withdrawn) {
+            if is_notice && stage != Some(Stage::Withdrawn) {
                 <Notice tone={Tone::Warning} title="This is a withdrawal notice">
                     <p>{"The household has withdrawn its permission for this request."}</p>
                 </Notice>
             }
+            if let Some(at) = ended {
+                <Notice tone={Tone::Warning} title="The household has withdrawn this request">
+                    <p>{format!("It did so by itself, on {}, and the answers stopped at once. This request can never be granted. If it consents again, the caseworker sends a new one.", time(at))}</p>
+                </Notice>
+            }
             if is_decided {
                 <Standing {request} {withdraw} ondecide={&ondecide}>
-                    if !deciding && !is_notice && admitted.is_ok() { {button("", "Change this decision", &change)} }
+                    if !deciding && may_grant && admitted.is_ok() { {button("", "Change this decision", &change)} }
+                    if *came_from_queue || has_form { <a href="#/queue">{"Back to the queue"}</a> }
                     {button("link", "Open the next request", &Callback::from(|()| route::go("")))}
                 </Standing>
             }
-            if is_open && *is_notice {
+            if is_open && is_notice {
                 <section class="card"><WithdrawUndecided {request} ondecide={&ondecide} /></section>
             }
-            if *is_notice { <SameCase {request} /> }
-            if is_open && !is_notice {
+            if is_notice { <SameCase {request} /> }
+            if is_open && !is_notice && desk.submission(&locator).is_none() {
                 <details>
                     <summary>{"Is your paper a withdrawal notice? Record the withdrawal here"}</summary>
                     <WithdrawUndecided {request} ondecide={&ondecide} />
                 </details>
             }
             {match &*admitted {
-                Err(refusal) => html!(<Notice tone={Tone::Bad} title="This request cannot be granted">{refusal.to_string()}</Notice>),
+                Err(refusal) => html! {
+                    <><Notice tone={Tone::Bad} title="This request cannot be granted">{refusal.to_string()}</Notice>{form}</>
+                },
                 Ok((terms, questions)) if deciding => html! {
-                    <Decide {request} {questions} terms={terms.clone()} over={*colleague}
+                    <Decide {request} {questions} terms={html!(<>{terms.clone()}{form}</>)} over={*colleague}
                         oncancel={changing.then(|| ondecide.clone())} ondecide={&ondecide} />
                 },
-                Ok((terms, _)) => html!(<section class="card"><h2>{"The request"}</h2>{terms.clone()}</section>),
+                Ok((terms, _)) => html!(<section class="card"><h2>{"The request"}</h2>{terms.clone()}{form}</section>),
             }}
         </Page>
     }

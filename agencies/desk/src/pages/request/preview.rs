@@ -15,7 +15,7 @@ use yew::prelude::*;
 
 use super::basis::{Basis, answers_without_a_record};
 use crate::{
-    controls::{bullets, status, table},
+    controls::{bullets, table, yes_or_no},
     desk::{Desk, use_desk},
     wording::day,
 };
@@ -68,14 +68,6 @@ pub(super) fn Preview(props: &PreviewProps) -> Html {
             {bullets(inferred(schema, &grant))}
             {earlier(&desk, &props.request, basis, &grant)}
         </>
-    }
-}
-
-pub(super) fn yes_or_no(answer: Option<bool>) -> Html {
-    match answer {
-        Some(true) => status(Tone::Good, "Yes"),
-        Some(false) => status(Tone::Neutral, "No"),
-        None => status(Tone::Warning, "Not on record"),
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
-use attest::{request::Request, text::Language::En};
+use attest::request::Request;
 use issuer::register::{Publication, Release};
 use screening::site::Publishing;
-use ui::{Tone, later::Later, use_task};
+use ui::{Notice, Tone, later::Later, use_task};
 use yew::prelude::*;
 
-use super::preview::yes_or_no;
 use crate::{
-    controls::{bullets, button, facts, stage_tone, status, statuses, table},
+    controls::{answers_table, bullets, button, facts, stage_tone, status, statuses},
     desk::{Desk, use_desk},
     pages::publishing::LazySaveFiles,
     pages::publishing::explain,
@@ -53,6 +52,12 @@ pub(super) fn Standing(props: &StandingProps) -> Html {
             </div>
             if let Some(release) = &release {
                 {summary(&desk, release)}
+                if release.is_disputed() {
+                    <Notice tone={Tone::Warning} title="Two clerks decided this differently">
+                        <p>{"Neither knew of the other. Agree which is right, and press Change this decision, even to keep the one that stands."}</p>
+                        {bullets(release.history().iter().rev().map(entry).collect())}
+                    </Notice>
+                }
             } else {
                 <p>{"The agency's site has a decision that is not in this desk's register. Merge your colleagues' backups to see it. You can withdraw it without them."}</p>
             }
@@ -83,13 +88,7 @@ fn summary(desk: &Desk, release: &Release) -> Html {
 }
 
 fn details(desk: &Desk, release: &Release) -> Html {
-    let answers = release.standing().grant().map(|grant| {
-        let answered = grant.answers.iter().map(|(question, yes)| (question, Some(*yes)));
-        let all = answered.chain(grant.not_on_record.iter().map(|question| (question, None)));
-        let row =
-            |(question, yes)| vec![html!({ desk.schema().wording(question, En) }), yes_or_no(yes)];
-        table("answers", &["Question", "Answer"], all.map(row).collect())
-    });
+    let answers = release.standing().grant().map(|grant| answers_table(desk.schema(), grant));
     html! {
         <>
             if let Some(answers) = answers {
