@@ -21,24 +21,25 @@ const REPLAYED: u16 = 409;
 
 /// What the agency can take, or `None` if its site cannot be reached.
 pub async fn offer(origin: &str) -> Option<Offer> {
-    let (features, keys, broker_keys) = join3(
-        published(origin, OFFER_PATH),
+    // Every version lets other origins read its keys, so they show whether the site is there.
+    let (keys, features, broker_keys) = join3(
         published(origin, keys::PATH),
-        published(origin, BROKER_KEYS_PATH),
+        optional(origin, OFFER_PATH),
+        optional(origin, BROKER_KEYS_PATH),
     )
     .await;
-    // Every version lets other origins read the keys. An older site does not let them read its 404
-    // for the offer, which then looks like a lost request, so that is tried once more.
-    let keys = keys?;
-    let features = match features {
-        Some(features) => Some(features),
-        None => published(origin, OFFER_PATH).await,
-    };
-    match features {
-        Some(features) if features != Features::default() => {
-            Some(Offer::new(features, keys, broker_keys?))
-        }
-        _ => Some(Offer::default()),
+    let is_older = features == Features::default();
+    keys.map(
+        |keys| if is_older { Offer::default() } else { Offer::new(features, keys, broker_keys) },
+    )
+}
+
+/// A site need not let other origins read its 404, which then looks like a lost request. So a file
+/// counts as missing after a second try.
+async fn optional<T: DeserializeOwned + Default>(origin: &str, path: &str) -> T {
+    match published(origin, path).await {
+        Some(value) => value,
+        None => published(origin, path).await.unwrap_or_default(),
     }
 }
 
