@@ -10,7 +10,6 @@ use attest::{
     request::{CaseId, LONGEST_DAYS, PackId, Request, RequestSecret, Terms},
     text::Language,
     watch::Memory,
-    withdrawal::WithdrawalSecret,
 };
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
@@ -229,23 +228,6 @@ impl Case {
             Requested { ticket, made: consent.now, withdrawn_here: None },
         );
         Ok(&self.requests[agency].ticket.request)
-    }
-
-    /// Like [`Self::request_for`], for an agency that takes requests that a household can end by
-    /// itself, with `secret`.
-    pub fn request_withdrawable(
-        &mut self,
-        book: &Rulebook,
-        agency: &str,
-        programs: &[String],
-        consent: Consent,
-        secret: &WithdrawalSecret,
-        rng: &mut impl CryptoRng,
-    ) -> Result<&Request, CaseError> {
-        let request = self.request_for(book, agency, programs, consent, rng)?.clone();
-        let made = self.requests.get_mut(agency).expect("the request has just been made");
-        made.ticket.request = request.committed_to(secret);
-        Ok(&made.ticket.request)
     }
 
     /// Moves the case to other terms or another version of the pack. Its requests were for the old

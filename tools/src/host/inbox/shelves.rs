@@ -46,37 +46,37 @@ impl Shelves {
         Self { objects, root }
     }
 
-    pub(super) fn read(&self, shelf: Shelf, name: &impl Display) -> io::Result<Option<Vec<u8>>> {
-        self.objects.read(&self.path(shelf, name))
+    pub(super) fn read(&self, kind: Shelf, name: &impl Display) -> io::Result<Option<Vec<u8>>> {
+        self.objects.read(&self.path(kind, name))
     }
 
-    pub(super) fn has(&self, shelf: Shelf, name: &impl Display) -> io::Result<bool> {
-        Ok(self.read(shelf, name)?.is_some())
+    pub(super) fn has(&self, kind: Shelf, name: &impl Display) -> io::Result<bool> {
+        Ok(self.read(kind, name)?.is_some())
     }
 
     /// Gives `false`, and changes nothing, if the object exists.
     pub(super) fn create(
         &self,
-        shelf: Shelf,
+        kind: Shelf,
         name: &impl Display,
         bytes: &[u8],
     ) -> io::Result<bool> {
-        self.objects.create(&self.path(shelf, name), bytes)
+        self.objects.create(&self.path(kind, name), bytes)
     }
 
-    pub(super) fn delete(&self, shelf: Shelf, name: &impl Display) -> io::Result<()> {
-        self.objects.delete(&self.path(shelf, name))
+    pub(super) fn delete(&self, kind: Shelf, name: &impl Display) -> io::Result<()> {
+        self.objects.delete(&self.path(kind, name))
     }
 
     /// Each object's name and when it was written, oldest first.
-    pub(super) fn list<Name: FromStr>(&self, shelf: Shelf) -> io::Result<Vec<(Name, Timestamp)>> {
-        let mut listed = self.objects.list(&format!("{}/{}", self.root, shelf.folder()))?;
+    pub(super) fn list<Name: FromStr>(&self, kind: Shelf) -> io::Result<Vec<(Name, Timestamp)>> {
+        let mut listed = self.objects.list(&format!("{}/{}", self.root, kind.folder()))?;
         listed.sort_by(|a, b| (a.written, &a.name).cmp(&(b.written, &b.name)));
         let named = listed.iter().filter_map(|it| Some((it.name.parse().ok()?, it.timestamp())));
         Ok(named.collect())
     }
 
-    fn path(&self, shelf: Shelf, name: &impl Display) -> String {
-        format!("{}/{}/{name}", self.root, shelf.folder())
+    fn path(&self, kind: Shelf, name: &impl Display) -> String {
+        format!("{}/{}/{name}", self.root, kind.folder())
     }
 }
