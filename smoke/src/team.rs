@@ -3,7 +3,10 @@
 use anyhow::{Context, Result};
 use site::folder;
 
-use crate::{Browser, Engine, Page, Sites, workbench::Workbench};
+use crate::{
+    Browser, Engine, Page, Sites, desk,
+    workbench::{self, Workbench},
+};
 
 /// What every page says once all that was done there is at the host.
 pub const DELIVERED: &str = "All work has reached the host";
@@ -48,6 +51,9 @@ pub async fn admit(supervisor: &Page, newcomer: &Page, name: &str) -> Result<()>
     supervisor.goto(&link(newcomer, "Reply").await?).await?;
     let code = newcomer.within("group", "Short code").text().await?;
     supervisor.within("group", "Short code").wait_for_text(&code).await?;
+    let is_broker = supervisor.url().await?.contains("//broker.");
+    let passphrase = if is_broker { workbench::PASSPHRASE } else { desk::PASSPHRASE };
+    supervisor.fill("Your passphrase", passphrase).await?;
     supervisor.press("The codes match: admit").await?;
     supervisor.within("table", "Members").wait_for_text(name).await.map(drop)
 }
@@ -64,7 +70,8 @@ pub async fn wait_for_delivery(page: &Page) -> Result<()> {
     page.within("group", "Sharing").wait_for_text(DELIVERED).await.map(drop)
 }
 
-async fn link(page: &Page, label: &str) -> Result<String> {
+/// The link that the page offers to copy: the "Invitation" or the "Reply".
+pub async fn link(page: &Page, label: &str) -> Result<String> {
     let text = page.within("group", label).wait_for_text("/#/team/").await?;
     Ok(text.split_whitespace().next().context("the page shows no link")?.to_owned())
 }

@@ -44,6 +44,10 @@ impl Site for Clerks {
         self.0.schema().agency.clone()
     }
 
+    fn is_demo(&self) -> bool {
+        self.0.site.demo
+    }
+
     fn user(&self) -> String {
         self.0.settings().clerk.clone()
     }

@@ -11,6 +11,7 @@ use teamwork::{Setting, Site, Wording};
 use ui::vault::records::RecordError;
 
 use crate::{
+    setup::setup,
     state::{OpenCase, Workbench},
     storage::TabLock,
 };
@@ -40,6 +41,10 @@ impl Site for Office {
 
     fn name(&self) -> String {
         "broker".into()
+    }
+
+    fn is_demo(&self) -> bool {
+        setup().site.demo.is_some()
     }
 
     fn user(&self) -> String {

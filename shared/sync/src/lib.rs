@@ -11,6 +11,8 @@ mod cipher;
 mod encoding;
 mod entry;
 mod error;
+#[cfg(test)]
+mod forgery_tests;
 pub mod host;
 mod identity;
 mod joining;

@@ -13,6 +13,9 @@ pub trait Site: Work + 'static {
     /// The name of the site's folder, for the command that publishes the team's key.
     fn name(&self) -> String;
 
+    /// A demonstration has no passphrase of its user's to ask for.
+    fn is_demo(&self) -> bool;
+
     /// The user's own name, which may be empty.
     fn user(&self) -> String;
 

@@ -125,6 +125,10 @@ async fn three_members_work_on_one_case_through_an_outage_and_end_alike() -> Res
 
     let stranger = Caseworker::alone(&sites).await?;
     team::ask_to_join(dana.page(), stranger.page(), "Dana Whitlock").await?;
+    dana.page().fill("Their reply", &team::link(stranger.page(), "Reply").await?).await?;
+    dana.page().press("The codes match: admit").await?;
+    dana.page().wait_for_text("That is not the passphrase").await?;
+    dana.page().screenshot("team-admitting").await?;
     sharing(stranger.page()).wait_for_text("Waiting to be admitted").await?;
     stranger.page().check_accessibility().await?;
     stranger.page().screenshot("team-waiting").await?;

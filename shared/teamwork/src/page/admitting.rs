@@ -1,7 +1,7 @@
 //! A supervisor's invitation, and the admission of whoever answers it.
 
 use sync::{JoinRequest, Membership, Role, SyncError};
-use ui::{Form, Select, TextField, use_task};
+use ui::{AskPassphrase, Select, TextField, next_paint, use_task};
 use yew::prelude::*;
 
 use super::{Copyable, Props, typing, use_code_in_route, use_overview};
@@ -10,6 +10,8 @@ use crate::Site;
 /// The first two choices of who a newcomer is. The rest are the people in the team.
 const NEW_PEOPLE: [(&str, Role); 2] =
     [("A new colleague", Role::Member), ("A new supervisor", Role::Supervisor)];
+
+const ADMIT: &str = "The codes match: admit";
 
 #[component]
 pub(super) fn Invite<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
@@ -36,7 +38,13 @@ pub(super) fn Invite<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
     let role = NEW_PEOPLE.get(*choice).map_or(Role::Member, |(_, role)| *role);
     let admit = teamwork.action(&task, {
         let (typed, choice) = (typed.setter(), choice.setter());
-        async move |teamwork, JoinRequest { card, name, .. }: JoinRequest| {
+        async move |teamwork,
+                    (JoinRequest { card, name, .. }, passphrase): (JoinRequest, String)| {
+            // Whatever can only click, such as an assistant, must not let a computer in.
+            if !teamwork.site.is_demo() {
+                next_paint().await;
+                teamwork.store.check_passphrase(&passphrase).await?;
+            }
             teamwork
                 .change_roster(&|roster| match person {
                     Some(person) => roster.admit_computer(card, person),
@@ -61,13 +69,16 @@ pub(super) fn Invite<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
                 <h3><bdi>{&request.name}</bdi>{" asks to join"}</h3>
                 <p>{"Have them read you their code, in person or by phone. If it differs from this one, someone else wrote the reply."}</p>
                 <p class="spoken-code" role="group" aria-label="Short code">{request.short_code()}</p>
-                <Form onsubmit={admit.reform(move |()| request.clone())}>
-                    <Select label="Who is this?" hint="In a review, all of one person's computers count once."
-                        {options} chosen={*choice} onchange={move |index| choose.set(index)} />
-                    <button class="primary">{"The codes match: admit"}</button>
-                </Form>
+                <Select label="Who is this?" hint="All of one person's computers count as that one person."
+                    {options} chosen={*choice} onchange={move |index| choose.set(index)} />
+                if teamwork.site.is_demo() {
+                    <button class="primary" onclick={admit.reform(move |_| (request.clone(), String::new()))}>{ADMIT}</button>
+                } else {
+                    <AskPassphrase label="Your passphrase" action={ADMIT} task={task.clone()}
+                        onsubmit={admit.reform(move |passphrase| (request.clone(), passphrase))} />
+                }
             }
-            {task.notice()}
+            if task.error().is_none() || teamwork.site.is_demo() { {task.notice()} }
         </section>
     }
 }
