@@ -72,6 +72,8 @@ impl<S: Site> Teamwork<S> {
 
     /// Exchanges with the host until the page is locked.
     pub async fn keep_exchanging(self) {
+        // Pages need the roster before a slow host has answered. A failure shows after the exchange.
+        self.refresh().await.ok();
         while !self.site.is_closed() {
             let writes = self.writes.get();
             self.exchange().await;
