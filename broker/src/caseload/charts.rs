@@ -16,7 +16,8 @@ pub(super) struct Bar {
 
 /// `legend` names the parts of bars that have several. All bars are to one scale, from zero.
 pub(super) fn bar_chart(title: &'static str, legend: &[&'static str], bars: &[Bar]) -> Html {
-    let longest = bars.iter().map(|bar| bar.parts.iter().sum()).fold(f64::MIN_POSITIVE, f64::max);
+    // The scale is never under one, so that a few minutes do not draw as a long wait in days.
+    let longest = bars.iter().map(|bar| bar.parts.iter().sum()).fold(1.0, f64::max);
     let key = |(name, shade): (&&'static str, &'static str)| html!(<li><svg viewBox="0 0 10 10"><rect class={shade} width="10" height="10" /></svg>{*name}</li>);
     html! {
         <figure class="chart" aria-label={title}>

@@ -8,8 +8,11 @@ use ui::ConfirmedButton;
 use yew::prelude::*;
 
 use super::{
-    duplicate_warning, form::FollowUpForm, notes::Notes, reassigning::Reassign, use_duplicates,
-    use_office,
+    duplicate_warning,
+    form::{ApplicationsForm, FollowUpForm},
+    notes::Notes,
+    reassigning::Reassign,
+    use_duplicates, use_office,
 };
 use crate::{
     assistant::end_access,
@@ -36,6 +39,7 @@ fn FollowUpPage(CaseProps { case }: &CaseProps) -> Html {
             <Confidential>
                 <FollowUpForm case={case.clone()} />
                 <Notes case={case.clone()} />
+                <ApplicationsForm case={case.clone()} />
             </Confidential>
             <div class="grid">
                 if let Some(office) = office.as_ref().filter(|it| it.has_colleagues()) { {ownership(case, office)} }

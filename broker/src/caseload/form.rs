@@ -1,9 +1,10 @@
-//! The form with a case's next date, contact details and applications.
+//! The forms with a case's next date, contact details and applications.
 
 use std::{collections::BTreeMap, rc::Rc};
 
 use casework::{
     caseload::{Edits, FollowUp, Input, InputError, Stage},
+    history::Fields,
     journal::programs,
 };
 use screening::ledger::Actor;
@@ -13,9 +14,12 @@ use yew::prelude::*;
 use super::listed::due;
 use crate::state::{CaseFeature, OpenCase, use_case};
 
-/// What has been typed and not saved. It outlasts a visit to another of the case's pages.
+/// What has been typed in each form and not saved. It outlasts a visit to another of the case's pages.
 #[derive(Default)]
-struct Unsaved(Watched<Edits>);
+struct Unsaved {
+    follow_up: Watched<Edits>,
+    applications: Watched<Edits>,
+}
 
 impl CaseFeature for Unsaved {}
 
@@ -24,46 +28,12 @@ pub(super) struct FormProps {
     pub case: Rc<OpenCase>,
 }
 
-/// Draws the controls of the case as it stands, under what has been typed.
-struct Controls {
-    stored: FollowUp,
-    edits: Watched<Edits>,
-    errors: BTreeMap<Input, InputError>,
-    task: Task,
-}
-
 #[component]
 pub(super) fn FollowUpForm(FormProps { case }: &FormProps) -> Html {
-    use_case(case);
-    let (task, tried) = (use_task(), use_state_eq(|| false));
-    let unsaved = case.feature::<Unsaved>().0.clone();
-    let edits = use_watched(&unsaved);
-    let stored = FollowUp::of(&case.writer().history());
-    let read = edits.fields(&stored, web::today());
-    let form = Rc::new(Controls {
-        stored,
-        edits: unsaved.clone(),
-        errors: read.clone().err().filter(|_| *tried).unwrap_or_default(),
-        task: task.clone(),
-    });
-    let onsubmit = {
-        let (case, task, edits) = (case.clone(), task.clone(), edits.clone());
-        move |()| {
-            tried.set(read.is_err());
-            let Ok(fields) = read.clone() else { return };
-            let (case, unsaved, saved) = (case.clone(), unsaved.clone(), edits.clone());
-            task.run(async move {
-                case.writer().set_fields(Actor::Caseworker, fields).await?;
-                let mut rest = unsaved.get();
-                rest.forget(&saved);
-                unsaved.set(rest);
-                case.notify();
-                Ok("The follow-up is saved.".into())
-            });
-        }
-    };
+    let unsaved = case.feature::<Unsaved>();
+    let form = use_controls(case, &unsaved.follow_up);
     let mark_done = {
-        let (case, task) = (case.clone(), task.clone());
+        let (case, task) = (case.clone(), form.task.clone());
         move |_| {
             let case = case.clone();
             task.run(async move {
@@ -74,17 +44,12 @@ pub(super) fn FollowUpForm(FormProps { case }: &FormProps) -> Html {
             });
         }
     };
-    // An application stays in view after its program has been taken out of the screening.
-    let mut names = case.findings().case().programs.clone();
-    let others = form.stored.applications.keys().filter(|name| !names.contains(name));
-    let others: Vec<_> = others.cloned().collect();
-    names.extend(others);
     html! {
-        <Form {onsubmit}>
+        <Form onsubmit={form.saving("The follow-up is saved.")}>
             <div class="grid">
                 <section class="card" aria-labelledby="next-follow-up">
                     <h2 id="next-follow-up" tabindex="-1">{"Next follow-up"}</h2>
-                    {form.text(Input::Due, "Follow up on", Some("Month, day and year. The list of cases shows it from that day."))}
+                    {form.text(Input::Due, "Follow up on", Some("Month, day and year, such as 3/27/2027."))}
                     {form.text(Input::Reason, "Follow up about", None)}
                     <div class="actions">
                         if let Some(day) = form.stored.due {
@@ -99,21 +64,88 @@ pub(super) fn FollowUpForm(FormProps { case }: &FormProps) -> Html {
                     {form.text(Input::HowToReach, "How to reach them", Some("Such as “Text after 5 pm”."))}
                 </section>
             </div>
-            <section class="card" aria-labelledby="applications">
-                <h2 id="applications">{"Applications"}</h2>
-                <p class="hint">{"Whether the household applied, and what came of it. This changes no outcome of the screening."}</p>
-                for name in &names { {form.application(name, programs(&case.book, std::slice::from_ref(name)))} }
-            </section>
-            <div class="actions">
-                <button class="primary">{"Save follow-up"}</button>
-                if !edits.is_empty() { <span class="hint">{"There are changes to save."}</span> }
-            </div>
-            {task.notice()}
+            {form.button("Save follow-up")}
         </Form>
     }
 }
 
+#[component]
+pub(super) fn ApplicationsForm(FormProps { case }: &FormProps) -> Html {
+    let unsaved = case.feature::<Unsaved>();
+    let form = use_controls(case, &unsaved.applications);
+    // An application stays in view after its program has been taken out of the screening.
+    let mut names = case.findings().case().programs.clone();
+    let others = form.stored.applications.keys().filter(|name| !names.contains(name));
+    let others: Vec<_> = others.cloned().collect();
+    names.extend(others);
+    html! {
+        <section class="card" aria-labelledby="applications">
+            <h2 id="applications">{"Applications"}</h2>
+            <p class="hint">{"Whether the household applied, and what came of it. This changes no outcome of the screening."}</p>
+            <Form onsubmit={form.saving("The applications are saved.")}>
+                <div>for name in &names { {form.application(name, programs(&case.book, std::slice::from_ref(name)))} }</div>
+                {form.button("Save applications")}
+            </Form>
+        </section>
+    }
+}
+
+/// Draws one form's controls: the case as it stands, under what has been typed.
+struct Controls {
+    case: Rc<OpenCase>,
+    stored: FollowUp,
+    edits: Watched<Edits>,
+    /// The change to save, or what is wrong.
+    read: Result<Fields, BTreeMap<Input, InputError>>,
+    /// Errors show only once saving has been tried.
+    was_refused: UseStateHandle<bool>,
+    task: Task,
+}
+
+#[hook]
+fn use_controls(case: &Rc<OpenCase>, edits: &Watched<Edits>) -> Rc<Controls> {
+    use_case(case);
+    let typed = use_watched(edits);
+    let stored = FollowUp::of(&case.writer().history());
+    Rc::new(Controls {
+        case: case.clone(),
+        read: typed.fields(&stored, web::today()),
+        stored,
+        edits: edits.clone(),
+        was_refused: use_state_eq(|| false),
+        task: use_task(),
+    })
+}
+
 impl Controls {
+    fn saving(self: &Rc<Self>, done: &'static str) -> Callback<()> {
+        let (this, saved) = (self.clone(), self.edits.get());
+        Callback::from(move |()| {
+            this.was_refused.set(this.read.is_err());
+            let Ok(fields) = this.read.clone() else { return };
+            let (form, saved) = (this.clone(), saved.clone());
+            this.task.run(async move {
+                form.case.writer().set_fields(Actor::Caseworker, fields).await?;
+                form.change(|edits| edits.forget(&saved));
+                form.case.notify();
+                Ok(done.into())
+            });
+        })
+    }
+
+    fn button(&self, label: &'static str) -> Html {
+        let has_changes = !self.edits.borrow().is_empty();
+        html! {
+            <>
+                <div class="actions">
+                    <button class={classes!(has_changes.then_some("primary"))}>{label}</button>
+                    if has_changes { <span class="hint">{"There are changes to save."}</span> }
+                </div>
+                {self.task.notice()}
+            </>
+        }
+    }
+
     fn change(&self, change: impl FnOnce(&mut Edits)) {
         let mut edits = self.edits.get();
         change(&mut edits);
@@ -132,7 +164,8 @@ impl Controls {
     fn text(self: &Rc<Self>, input: Input, label: &'static str, hint: Option<&str>) -> Html {
         let value = self.edits.borrow().text(&input, &self.stored);
         let hint = self.warning(&input).or(hint.map(str::to_owned));
-        let error = self.errors.get(&input).map(InputError::to_string);
+        let errors = self.read.as_ref().err().filter(|_| *self.was_refused);
+        let error = errors.and_then(|errors| errors.get(&input)).map(InputError::to_string);
         let inputmode = match input {
             Input::Phone => Some("tel"),
             Input::Email => Some("email"),

@@ -210,7 +210,7 @@ fn totals(report: &Report) -> Html {
         <section class="card" aria-label="Totals">
             <dl class="totals">for (name, figure) in totals { <div><dt>{name}</dt><dd>{figure}</dd></div> }</dl>
             if months.len() > 1 { {bar_chart("Households screened in each month", &[], &months)} }
-            <p class="hint">{"A household counts as screened if an agency was asked about it in these days. The value is what the programs for which they were eligible could be worth, whether or not they applied."}</p>
+            <p class="hint">{"A household counts as screened if an agency was asked about it in these days. The value is what the programs for which it was eligible could be worth, whether or not it applied."}</p>
         </section>
     }
 }

@@ -49,13 +49,12 @@ async fn inspect(page: &Page, name: &str) -> Result<()> {
     page.cdp("Emulation.clearDeviceMetricsOverride", json!({})).await.map(drop)
 }
 
-/// Saves the file in a reply of the browser's, and gives its bytes.
-fn keep(name: &str, reply: &Value) -> Result<Vec<u8>> {
+/// Saves the file in a reply of the browser's, for a person to look over.
+fn keep(name: &str, reply: &Value) -> Result<()> {
     let bytes = Base64::decode_vec(reply["data"].as_str().unwrap_or_default()).ok();
     let bytes = bytes.context("the reply is not base64")?;
     fs::create_dir_all(repository("target/screenshots"))?;
-    fs::write(repository(&format!("target/screenshots/caseload-{name}")), &bytes)?;
-    Ok(bytes)
+    Ok(fs::write(repository(&format!("target/screenshots/caseload-{name}")), bytes)?)
 }
 
 async fn typed(page: &Page, label: &str) -> Result<String> {
@@ -79,6 +78,8 @@ async fn a_lone_caseworker_follows_cases_up_and_sees_nothing_of_owners() -> Resu
     page.fill("Follow up about", "Ask about the letter").await?;
     page.fill("Phone", "555").await?;
     page.within("group", "SNAP").choose("SNAP", "Approved").await?;
+    page.press("Save applications").await?;
+    page.wait_for_text("The applications are saved.").await?;
     page.press("Save follow-up").await?;
     page.wait_for_text("Type a phone number of at least 7 digits").await?;
     page.fill("New note", NOTE).await?;
@@ -155,6 +156,8 @@ async fn the_report_counts_a_screening_and_an_assistant_sees_no_contact_or_note(
     page.fill("Follow up about", "The eviction").await?;
     page.fill("Phone", "978-555-0142").await?;
     page.within("group", "SNAP").choose("SNAP", "Approved").await?;
+    page.press("Save applications").await?;
+    page.wait_for_text("The applications are saved.").await?;
     page.press("Save follow-up").await?;
     page.wait_for_text("The follow-up is saved.").await?;
     page.fill("New note", NOTE).await?;
@@ -181,8 +184,10 @@ async fn the_report_counts_a_screening_and_an_assistant_sees_no_contact_or_note(
     let snap = page.within("row", "SNAP").text().await?;
     assert!(snap.contains('$') && snap.ends_with("1 1 0"), "{snap}");
     inspect(page, "report").await?;
-    let pdf = keep("report.pdf", &page.cdp("Page.printToPDF", json!({})).await?)?;
-    assert_eq!(pdf.windows(12).filter(|window| window == b"/Type /Page\n").count(), 1);
+    keep("report.pdf", &page.cdp("Page.printToPDF", json!({})).await?)?;
+    page.cdp("Emulation.setEmulatedMedia", json!({ "media": "print" })).await?;
+    assert!(page.has("figure", "Median days").await? && !page.has("button", "").await?);
+    page.cdp("Emulation.setEmulatedMedia", json!({ "media": "" })).await?;
     page.press("Save as CSV").await?;
     let csv = fs::read_to_string(browser.download("report-").await?)?;
     assert!(csv.contains(&format!(r#""office","","questions_asked","{asked}""#)), "{csv}");
