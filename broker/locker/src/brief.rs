@@ -266,7 +266,7 @@ fn conclusion(proposal: &Proposal, findings: &Findings, locker: &Locker) -> Item
         let count = proposal.count_in_words(ratification);
         details.push(format!("Ratified by {} ({}). {count}", ratification.by, ratification.by.at));
         let objections = proposal.counted_in(ratification, Stand::Objection);
-        details.extend(objections.map(|it| format!("{} objected: “{}”", it.by, it.rationale)));
+        details.extend(objections.map(|it| format!("Objection by {}: “{}”", it.by, it.rationale)));
     }
     details.extend(proposal.caveats(&evidence).iter().map(|caveat| match caveat.objection {
         Some(objection) => format!("Against it: {} “{}”", caveat.text, objection.rationale),

@@ -29,7 +29,7 @@ impl Proposal {
             let was_counted = ratification.counted.contains(&vote.id);
             match (vote.stand, vote.weight) {
                 (Stand::Second, Weight::Retracted) if was_counted => {
-                    caveats.push(plain(format!("{} has taken back their second.", vote.by)));
+                    caveats.push(plain(format!("The second by {} has been taken back.", vote.by)));
                 }
                 (Stand::Second, _) | (_, Weight::Retracted) => {}
                 _ if was_counted || ratification.uncounted.contains(&vote.id) => {}

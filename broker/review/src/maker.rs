@@ -46,8 +46,8 @@ impl fmt::Display for Maker {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let name = self.member.as_ref().map(|member| member.name.as_str());
         match (&self.model, name) {
-            (None, None) => f.write_str("Someone outside this office"),
-            (None, Some("")) => f.write_str("The caseworker"),
+            (None, None) => f.write_str("someone outside this office"),
+            (None, Some("")) => f.write_str("the caseworker"),
             (None, Some(name)) => f.write_str(name),
             (Some(model), None) => write!(f, "Assistant “{model}”, outside this office"),
             (Some(model), Some("")) => {

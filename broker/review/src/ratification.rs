@@ -62,7 +62,8 @@ impl Ratification {
             }
         }
         let tally = Tally { seconds: seconds.len(), objections: objections.len(), quorum };
-        if tally.needs() > 0 {
+        // Only an author who is alone needs no second, and then nobody else is there to ratify.
+        if tally.needs() > 0 || (quorum == 0 && by.person() != author) {
             return Err("it counts too few seconds");
         }
         // Listing a member's objection here must not hide it.

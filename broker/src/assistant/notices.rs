@@ -53,7 +53,7 @@ fn review(open: &Rc<OpenCase>) -> Html {
     let findings = open.findings();
     let case = findings.case();
     let (tone, title) = match case.closed {
-        Some(closed) => (Tone::Neutral, format!("You closed this case on {}", date_of(closed))),
+        Some(closed) => (Tone::Neutral, format!("This case was closed on {}", date_of(closed))),
         None if case.in_review => {
             (Tone::Warning, "The assistant asks you to review this case".to_owned())
         }

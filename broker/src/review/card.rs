@@ -49,7 +49,7 @@ pub(super) fn card(
                 {quoted(case, by, &conclusion.body)}
             }
             {citations(case, proposal, amended)}
-            <h3>{proposal.tally.to_string()}</h3>
+            <h3>{format!("Votes: {}", proposal.tally)}</h3>
             if !proposal.votes.is_empty() {
                 <ul class="plain votes">{for proposal.votes.iter().map(|it| vote(case, it))}</ul>
             }

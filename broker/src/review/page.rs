@@ -102,7 +102,7 @@ fn rule(roster: &Roster) -> String {
 
 fn rejected(rejected: &[Rejected]) -> Html {
     let item = |Rejected { at, named, fault, .. }: &Rejected| {
-        let named = named.as_ref().map(|maker| format!("In the name of: {maker}. "));
+        let named = named.as_ref().map(|maker| format!("In the name of {maker}. "));
         let source = format!("{}{}.", named.unwrap_or_default(), time_of(*at));
         html!(<li>{fault.to_string()}<div class="hint"><bdi>{source}</bdi></div></li>)
     };

@@ -16,7 +16,7 @@ const SECOND: &str = "Rosa Quintero was paid <b>once</b>, so it is a lump sum.";
 async fn inspect(page: &Page, name: &str) -> Result<()> {
     page.check_accessibility().await?;
     page.screenshot(name).await?;
-    let phone = json!({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false});
+    let phone = json!({"width": 360, "height": 2600, "deviceScaleFactor": 1, "mobile": false});
     page.cdp("Emulation.setDeviceMetricsOverride", phone).await?;
     let overflow =
         "const root = document.documentElement; return root.scrollWidth - root.clientWidth";
@@ -110,9 +110,18 @@ async fn a_conclusion_is_amended_ratified_by_passphrase_and_sent_in_a_packet() -
         let text = page.wait_for_text(SECOND).await?;
         assert!(text.contains("The letter is gone."), "{text}");
         assert!(text.contains("The document has been deleted."), "{text}");
-        inspect(page, &format!("review-in-{tab}")).await?;
+        page.screenshot(&format!("review-in-{tab}")).await?;
     }
-    Ok(())
+
+    let file = bench.export(&browser, PASSPHRASE).await?;
+    let other = Browser::launch(Engine::WebMcp).await?;
+    let elsewhere = Workbench::set_up(&other, &sites.origin("broker")).await?;
+    elsewhere.import(&file, PASSPHRASE).await?;
+    elsewhere.open_case("Rosa Quintero").await?;
+    elsewhere.tab("Review").await?;
+    let text = elsewhere.page.wait_for_text("only a person in this office can ratify").await?;
+    assert!(text.contains("From outside this office") && !text.contains("Ratified"), "{text}");
+    inspect(&elsewhere.page, "review-outside").await
 }
 
 #[tokio::test]

@@ -122,9 +122,10 @@ fn a_ratification_that_counts_wrongly_fails_its_recheck() {
         let fault = faults(&office).pop().unwrap().to_string();
         assert!(fault.contains(reason), "{fault}");
     }
+    commit(&office, "Lee", &ratify(id, 0, &[], &[]));
     let by_assistant = json!({"act": ratify(id, 3, &[lee, sam, kim], &[]), "model": "A"});
     store(&office, signed(&office, "Dana", &by_assistant));
-    assert_eq!((faults(&office).len(), office.proposal(id).state), (7, State::Open));
+    assert_eq!((faults(&office).len(), office.proposal(id).state), (8, State::Open));
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn another_offices_review_is_shown_and_never_counted() {
     let (review, proposal) = (office.review(), office.proposal(id));
     assert!(!review.is_open());
     assert_eq!((proposal.state, proposal.votes[0].weight), (State::Outside, Weight::Outsider));
-    assert_eq!(proposal.by.to_string(), "Someone outside this office");
+    assert_eq!(proposal.by.to_string(), "someone outside this office");
     assert!(review.rejected[0].fault.to_string().contains("only a person in this office"));
 
     office.act("Noor", |it| it.open("")).unwrap();

@@ -49,7 +49,7 @@ fn what_happens_afterwards_is_shown_against_it() {
     assert_eq!(
         office.caveats(id),
         [
-            "Kim has taken back their second.",
+            "The second by Kim has been taken back.",
             "Objection after the count: Ravi.",
             "It cites “A deleted document, page 1”. The document has been deleted.",
             "It was ratified with 3 seconds, and the office now asks for 4.",

@@ -212,13 +212,10 @@ fn assistants_cannot_flood_a_review() {
 fn the_brief_has_the_conclusion_and_loses_a_cited_answer_with_its_release() {
     let mut desk = Desk::in_review();
     for agency in ["revenue", "health", "housing"] {
-        desk.office.grant_with(agency, |_| agency == "revenue");
+        desk.office.grant(agency, false);
     }
     desk.call("screen_household", &json!({}));
-    let ledger = desk.call("get_disclosure_ledger", &json!({}));
-    let entry = ledger["entries"].as_array().unwrap().iter().find(|it| it["agency"] == "revenue");
-    let entry = entry.unwrap_or_else(|| panic!("{ledger}"));
-    let answer = json!({"agency": "revenue", "predicate": entry["predicate"]});
+    let answer = json!({"agency": "housing", "predicate": "state_resident()"});
     let page = json!({"document": "doc-1", "page": 1});
     let propose = |cites: Value| {
         desk.assist("propose", json!({"title": "*Paid* once", "body": "So.", "cites": cites}))
@@ -238,15 +235,18 @@ fn the_brief_has_the_conclusion_and_loses_a_cited_answer_with_its_release() {
     }
     desk.act("Dana", |it| it.ratify(id));
     let brief = desk.brief();
-    for part in ["- \\*Paid\\* once", "(pay stub), page 1", "? Yes", "Seconded by Lee, Oyelaran."] {
+    for part in ["- \\*Paid\\* once", "(pay stub), page 1", "? No", "Seconded by Lee, Oyelaran."] {
         assert!(brief.contains(part), "{part} is not in {brief}");
     }
     assert!(!brief.contains("Against it"), "{brief}");
 
-    desk.office.decide("revenue", &Decision::Withdrawn);
+    desk.office.decide("housing", &Decision::Withdrawn);
     let statuses: Vec<_> = desk.listed("citations").iter().map(|it| it["status"].clone()).collect();
     assert_eq!(statuses, ["in_force", "withdrawn"]);
     assert_eq!(desk.listed("proposals")[0]["caveats"], 1);
     let brief = desk.brief();
-    assert!(brief.contains("The release has been withdrawn.") && !brief.contains("Yes"), "{brief}");
+    assert!(
+        brief.contains("The release has been withdrawn.") && !brief.contains("? No"),
+        "{brief}"
+    );
 }
