@@ -1,4 +1,4 @@
-//! The caseworker's contact, backups, imports and the passphrase.
+//! The caseworker's contact, backups, imports, the office's key and the passphrase.
 
 use casework::settings::IDLE_MINUTES;
 use ui::{ChangePassphrase, Form, Notice, Page, TextField, Tone, use_task, use_watched};
@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::transfer::{Backup, Import};
 use crate::{
     lazy::lazy_view,
+    paperless::OfficeKey,
     setup::setup,
     state::{use_settings, use_workbench},
 };
@@ -17,6 +18,12 @@ lazy_view!(pub(crate) fn page() in records { html!(<Settings />) });
 fn Settings() -> Html {
     let workbench = use_workbench();
     let is_persistent = use_watched(&workbench.settings.is_persistent);
+    // A backup may bring the office's key, so that is read again after each import.
+    let imports = use_state(|| 0_u32);
+    let onimport = {
+        let imports = imports.clone();
+        move |()| imports.set(*imports + 1)
+    };
     let reopen_case = move |()| {
         if let Some(case) = workbench.current.get() {
             workbench.current.reopen(&case.id);
@@ -31,8 +38,9 @@ fn Settings() -> Html {
             }
             <div class="grid wide">
                 <Backup />
-                <Import />
+                <Import {onimport} />
                 <Contact />
+                <OfficeKey imports={*imports} />
                 if setup().site.demo.is_none() {
                     <section class="card">
                         <h2>{"Passphrase"}</h2>

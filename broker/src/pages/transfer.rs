@@ -126,18 +126,26 @@ async fn import(
     Ok(report)
 }
 
+#[derive(Properties, PartialEq)]
+pub(super) struct ImportProps {
+    pub onimport: Callback<()>,
+}
+
 #[component]
-pub(super) fn Import() -> Html {
+pub(super) fn Import(ImportProps { onimport }: &ImportProps) -> Html {
     let (workbench, task) = (use_workbench(), use_task());
     let (file, report) = (use_state(|| None::<File>), use_state(|| None));
     let onsubmit = {
         let (task, file, report) = (task.clone(), file.clone(), report.setter());
+        let onimport = onimport.clone();
         move |passphrase: String| {
+            let onimport = onimport.clone();
             let (workbench, file, report) = (workbench.clone(), file.clone(), report.clone());
             task.run(async move {
                 let chosen = (*file).clone().ok_or("Choose a file first.")?;
                 report.set(Some(import(&workbench, chosen, &passphrase).await?));
                 file.set(None);
+                onimport.emit(());
                 Ok(String::new())
             });
         }

@@ -1,15 +1,48 @@
 //! Requests without paper: signing on screen, sending, and the household's own page.
 
-use std::rc::Weak;
+mod filing;
+mod hosts;
+mod household;
+mod invitation;
+mod office_key;
+mod pad;
+mod sending;
+mod signing;
+mod steps;
+
+use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::state::Workbench;
+pub(crate) use office_key::OfficeKey;
+pub(crate) use sending::{keep_sending, send_now};
 
-/// The household's page. It is outside the gate, and draws its own shell.
-pub(crate) fn household(_secret: String) -> Html {
-    Html::default()
-}
+use crate::{lazy::lazy_view, private::Confidential, state::OpenCase};
 
-/// Retries what could not be sent, until the workbench is locked.
-pub(crate) async fn keep_sending(_workbench: Weak<Workbench>) {}
+lazy_view!(
+    /// The household's page. It is outside the gate, and draws its own shell.
+    pub(crate) fn household(code: String) in household {
+        html!(<household::HouseholdPage key={code.clone()} code={code.clone()} />)
+    }
+);
+
+lazy_view!(
+    /// Offers to have the forms for `agencies` signed on screen. `onsign` gets those that can be.
+    pub(crate) fn invitation(agencies: Vec<(String, String)>, onsign: Callback<Vec<String>>) in paperwork {
+        html!(<invitation::Invitation {agencies} {onsign} />)
+    }
+);
+
+lazy_view!(
+    /// Where the household reads and signs. `onclose` is told whether it did.
+    pub(crate) fn signing(case: Rc<OpenCase>, agencies: Vec<String>, onclose: Callback<bool>) in paperwork {
+        html!(<Confidential><signing::SigningScreen {case} {agencies} {onclose} /></Confidential>)
+    }
+);
+
+lazy_view!(
+    /// How far a request that was signed on screen has come, or its withdrawal.
+    pub(crate) fn steps(case: Rc<OpenCase>, agency: String, onpaper: Callback<()>) in paperwork {
+        html!(<steps::Steps {case} {agency} {onpaper} />)
+    }
+);

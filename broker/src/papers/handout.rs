@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
+use attest::withdrawal::HouseholdSecret;
 use casework::{
     handout::{self, AgencyAnswers, Answer, Entry, Section},
+    paperless::line,
     plan::Plan,
 };
 use ui::files;
 use wording::{Message, Wording};
 use yew::prelude::*;
 
-use super::{line, office, qr_code, use_catalog};
+use super::{office, qr_code, use_catalog, use_spare_secret, with_own_page};
 use crate::{
     private::Private,
     setup::setup,
@@ -27,9 +29,10 @@ pub(crate) struct HandoutProps {
 #[component]
 pub(crate) fn Handout(HandoutProps { case, children }: &HandoutProps) -> Html {
     let (catalog, settings) = (use_catalog(case), use_settings());
+    let (spare, contact) = (use_spare_secret(), office(&setup(), &settings).contact);
     let is_ready = catalog.is_ok();
     let paper = match catalog {
-        Ok(catalog) => paper(case, Wording::new(&catalog, &case.book), &office(&settings)),
+        Ok(catalog) => paper(case, Wording::new(&catalog, &case.book), &contact, &spare),
         Err(notice) => notice,
     };
     html! {
@@ -43,7 +46,7 @@ pub(crate) fn Handout(HandoutProps { case, children }: &HandoutProps) -> Html {
     }
 }
 
-fn paper(case: &OpenCase, words: Wording, office: &str) -> Html {
+fn paper(case: &OpenCase, words: Wording, office: &str, spare: &HouseholdSecret) -> Html {
     let findings = case.findings();
     let plan = Plan::of(&case.writer().history());
     let handout = handout::Handout::with_plan(&findings, plan.as_ref(), words, web::today());
@@ -52,6 +55,12 @@ fn paper(case: &OpenCase, words: Wording, office: &str) -> Html {
     let as_of = words.fill(Message::AsOf, &[("date", &date)]);
     let has_replies =
         handout.agencies.iter().flat_map(|it| &it.answers).any(|it| it.reply.is_some());
+    let how_to_withdraw = html! {
+        <>
+            <h3>{words.get(Message::WithdrawHeading)}</h3>
+            <p>{words.get(Message::WithdrawAnyTime)}{" "}{office}</p>
+        </>
+    };
     html! {
         <article class="paper handout" lang={words.catalog.tag().to_string()} dir="auto">
             <h2 class="paper-title">{title}</h2>
@@ -70,8 +79,7 @@ fn paper(case: &OpenCase, words: Wording, office: &str) -> Html {
                 </section>
             }
             <section class="asked">
-                <h3>{words.get(Message::WithdrawHeading)}</h3>
-                <p>{words.get(Message::WithdrawAnyTime)}{" "}{office}</p>
+                {with_own_page(case, words, spare, how_to_withdraw)}
             </section>
         </article>
     }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-enum Download {
+pub(crate) enum Download {
     Pending,
     Done(Rc<Catalog>),
     Failed,
@@ -44,6 +44,20 @@ fn download(translation: Translation) {
     });
 }
 
+/// The catalog of any language, which starts to load. One that the site lacks has failed.
+#[hook]
+pub(crate) fn use_language(tag: &LanguageTag) -> Download {
+    let (downloads, setup) = (use_watched(&downloads()), setup());
+    if tag.is_english() {
+        return Download::Done(setup.english.clone());
+    }
+    let Some(translation) = setup.wording.translation(tag) else { return Download::Failed };
+    downloads.get(tag).cloned().unwrap_or_else(|| {
+        download(translation.clone());
+        Download::Pending
+    })
+}
+
 /// The language that was chosen for the household.
 pub(crate) fn language_of(case: &OpenCase) -> LanguageTag {
     language::of(case.findings().case(), &case.writer().history())
@@ -54,8 +68,8 @@ pub(crate) fn language_of(case: &OpenCase) -> LanguageTag {
 #[hook]
 pub(crate) fn use_catalog(case: &OpenCase) -> Result<Rc<Catalog>, Html> {
     use_case(case);
-    let (downloads, setup) = (use_watched(&downloads()), setup());
-    let tag = language_of(case);
+    let (setup, tag) = (setup(), language_of(case));
+    let loaded = use_language(&tag);
     if tag.is_english() {
         return Ok(setup.english.clone());
     }
@@ -67,19 +81,14 @@ pub(crate) fn use_catalog(case: &OpenCase) -> Result<Rc<Catalog>, Html> {
         return Err(html!(<Notice tone={Tone::Bad}>{text}</Notice>));
     };
     let name = translation.name_in_english.clone();
-    match downloads.get(&tag) {
-        Some(Download::Done(catalog)) => Ok(catalog.clone()),
-        Some(Download::Failed) => Err(html! {
+    match loaded {
+        Download::Done(catalog) => Ok(catalog),
+        Download::Failed => Err(html! {
             <Notice tone={Tone::Bad}>
                 <p>{format!("The wording in {name} did not load, so this cannot be shown or printed. Check the connection. If the site has been updated, reload the page.")}</p>
                 <button onclick={move |_| download(translation.clone())}>{"Try again"}</button>
             </Notice>
         }),
-        pending => {
-            if pending.is_none() {
-                download(translation);
-            }
-            Err(html!(<Progress label={format!("Loading {name}")} />))
-        }
+        Download::Pending => Err(html!(<Progress label={format!("Loading {name}")} />)),
     }
 }

@@ -1,32 +1,45 @@
-//! What is printed: the release form, the notice of a withdrawal, and the household's handout.
+//! What is printed: the release form, the household's copy of one that it signed on screen, the
+//! notice of a withdrawal, and the handout.
 
+mod copy;
 mod form;
 mod handout;
 mod language;
 
-use attest::{
-    request::Terms,
-    text::{Text, dollars},
+use std::rc::Rc;
+
+use attest::withdrawal::HouseholdSecret;
+pub(crate) use casework::paperless::declared;
+use casework::{
+    paperless::{Office, line, ways_to_reach},
+    qr,
+    settings::Settings,
 };
-use casework::{qr, settings::Settings};
-use screening::{pack::Pack, site::Contact};
+use wording::{Message, Wording};
 use yew::prelude::*;
 
-pub(crate) use form::{PaperProps, ReleaseForm, WithdrawalNotice};
+pub(crate) use copy::{SignedCopy, strokes};
+pub(crate) use form::{PaperProps, ReleaseForm, WithdrawalNotice, form_on_screen};
 pub(crate) use handout::Handout;
-pub(crate) use language::{language_of, use_catalog};
+pub(crate) use language::{Download, language_of, use_catalog, use_language};
 
-use crate::setup::setup;
+use crate::{
+    labels::local_day,
+    setup::{Setup, setup},
+    state::OpenCase,
+};
 
-/// Each declared number with its label.
-pub(crate) fn declared<'a>(
-    pack: &'a Pack,
-    terms: &'a Terms,
-) -> impl Iterator<Item = (&'a Text, String)> {
-    pack.terms.iter().filter_map(|term| {
-        let value = *terms.declared.get(&term.name)?;
-        Some((&term.label, if term.dollars { dollars(value.into()) } else { value.to_string() }))
-    })
+/// The office as forms name it. Its contact ends with the caseworker's.
+pub(crate) fn office<'a>(setup: &'a Setup, settings: &Settings) -> Office<'a> {
+    let (site, contact) = (&setup.site, &setup.site.contact);
+    let name = if contact.name.is_empty() { &site.origin } else { &contact.name };
+    Office {
+        name: name.clone(),
+        contact: line(&[name, &ways_to_reach(contact), &settings.caseworker, &settings.phone]),
+        additions: &setup.wording.form,
+        today: web::today(),
+        local_day,
+    }
 }
 
 /// Nothing if the link is too long for any QR code.
@@ -35,27 +48,24 @@ fn qr_code(link: &str, label: String) -> Html {
     html!(<svg class="qr" viewBox={format!("0 0 {side} {side}")} role="img" aria-label={label}><path d={path} /></svg>)
 }
 
-/// What the site calls the caseworker's office.
-fn office_name() -> String {
-    let site = &setup().site;
-    if site.contact.name.is_empty() { &site.origin } else { &site.contact.name }.clone()
+/// Stands in the link of a case that has no secret. It is kept, so that the QR code stays the same.
+#[hook]
+fn use_spare_secret() -> Rc<HouseholdSecret> {
+    use_memo((), |()| HouseholdSecret::generate(&mut web::rng()))
 }
 
-/// The office, and then the caseworker.
-fn office(settings: &Settings) -> String {
-    line(&[
-        &office_name(),
-        &ways_to_reach(&setup().site.contact),
-        &settings.caseworker,
-        &settings.phone,
-    ])
-}
-
-fn ways_to_reach(contact: &Contact) -> String {
-    line(&[&contact.address, &contact.phone, &contact.email])
-}
-
-/// The parts that are not empty.
-fn line(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+/// `beside`, with the way to the household's own page if any request stands.
+fn with_own_page(case: &OpenCase, words: Wording, spare: &HouseholdSecret, beside: Html) -> Html {
+    let link = case.writer().paperless(|it| it.link(words.catalog.tag().as_str(), spare));
+    let Some(link) = link.map(|link| link.url(&setup().site.origin)) else { return beside };
+    html! {
+        <div class="own-page">
+            <div>
+                {beside}
+                <p>{words.get(Message::HouseholdScan)}</p>
+                <p class="no-print"><a href={link.clone()} target="_blank" rel="noreferrer">{words.get(Message::HouseholdTitle)}</a></p>
+            </div>
+            {qr_code(&link, words.get(Message::HouseholdQrCode).to_owned())}
+        </div>
+    }
 }

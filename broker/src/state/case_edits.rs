@@ -1,8 +1,9 @@
 //! What the caseworker does to the open case.
 
-use std::rc::Rc;
+use std::{error::Error, rc::Rc};
 
-use casework::{StorageError, folder::Folder, history::Occurrence, income};
+use attest::{submission::Submission, withdrawal::HouseholdSecret};
+use casework::{StorageError, folder::Folder, history::Occurrence, income, paperless};
 use screening::{case::Case, income::Pay, ledger::Actor, screener::EditError};
 
 use super::OpenCase;
@@ -95,9 +96,36 @@ impl OpenCase {
         let folder = self.folder().clone();
         let consent = folder.consent(folder.holder(agency), web::now());
         let make = |case: &mut Case| {
-            case.request_for(&self.book, agency, programs, consent, &mut web::rng()).map(drop)
+            case.request_for(&self.book, agency, programs, consent, &mut web::rng())?;
+            folder.pass_on_commitment(agency, case);
+            Ok(())
         };
         self.screener.edit(make).await?;
+        let case = self.clone();
+        web::spawn(async move { case.report(case.screener.refresh().await) });
+        Ok(())
+    }
+
+    /// Keeps forms that the household has signed on screen. Their requests become ones that it can
+    /// withdraw by itself, so each agency must have offered to take those.
+    pub(crate) async fn keep_signed(
+        self: &Rc<Self>,
+        mut signed: Vec<Submission>,
+    ) -> Result<(), Box<dyn Error>> {
+        self.writer().give_secret(&HouseholdSecret::generate(&mut web::rng())).await?;
+        for submission in &mut signed {
+            let request = self.writer().paperless(|it| it.withdrawable(submission.request.clone()));
+            submission.request = request.ok_or("This case cannot take it. Use the paper form.")?;
+        }
+        let adopt = |case: &mut Case| {
+            for submission in &signed {
+                paperless::adopt(case, &submission.request);
+            }
+            Ok(())
+        };
+        self.screener.edit(adopt).await?;
+        self.writer().keep_signed(signed).await?;
+        self.notify();
         let case = self.clone();
         web::spawn(async move { case.report(case.screener.refresh().await) });
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use attest::household::HouseholdLink;
 use axum::{Router, http::StatusCode};
 use site::Project;
 use smoke::{Browser, Engine, Result, Sites, network::Outage, repository, workbench::Workbench};
@@ -42,7 +43,8 @@ async fn the_handout_prints_in_each_language_with_links_that_scan() -> Result<()
     page.check_accessibility().await?;
     pictures::save(page, "handout-languages").await?;
     let link = |program| rules.guidance()[0].program(program)?.link.clone();
-    let scanned = paper::as_printed(page, async || paper::scan(page).await).await?;
+    let mut scanned = paper::as_printed(page, async || paper::scan(page).await).await?;
+    assert_eq!(scanned.pop().unwrap().parse::<HouseholdLink>()?.asked.len(), 3);
     assert_eq!(scanned, ["snap", "heating"].into_iter().filter_map(link).collect::<Vec<_>>());
     Ok(())
 }

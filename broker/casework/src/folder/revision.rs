@@ -143,7 +143,7 @@ impl Folder {
             match before.case.requests.get(agency).filter(|_| before.is_withdrawn(agency)) {
                 Some(withdrawn) => self.keep_ended(withdrawn),
                 None => {
-                    self.request_after(&before, book, agency, before.holder(agency), now, rng)?
+                    self.request_after(&before, book, agency, before.holder(agency), now, rng)?;
                 }
             }
         }

@@ -176,7 +176,13 @@ impl<'a> Paperless<'a> {
     /// forms has no secret, and takes `spare`, which withdraws nothing.
     pub fn link(self, language: &str, spare: &HouseholdSecret) -> Option<HouseholdLink> {
         let mut link = HouseholdLink::new(self.secret().unwrap_or_else(|| spare.clone()), language);
-        for request in self.standing_requests() {
+        // On screen a household chooses among agencies, and those that it left out are not asked.
+        let is_left_out = |request: &Request| {
+            self.is_used()
+                && request.commitment().is_none()
+                && !self.folder.is_signed(&request.agency)
+        };
+        for request in self.standing_requests().filter(|request| !is_left_out(request)) {
             link.add(request);
         }
         (!link.asked.is_empty()).then_some(link)
@@ -206,7 +212,8 @@ impl<'a> Paperless<'a> {
         Some(&self.folder.case.requests.get(agency)?.ticket.request)
     }
 
-    fn standing(self, agency: &str) -> Option<&'a Request> {
+    /// The request to `agency`, unless it was withdrawn or is for other terms than the case's.
+    pub fn standing(self, agency: &str) -> Option<&'a Request> {
         self.folder.case.followed(agency).and(self.folder.unwithdrawn(agency))
     }
 

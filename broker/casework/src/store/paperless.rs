@@ -149,7 +149,7 @@ impl<R: Records + Clone> CaseWriter<R> {
 
     /// Gives the case `secret` as its household's, unless it has one.
     pub async fn give_secret(&self, secret: &HouseholdSecret) -> Result<(), StorageError> {
-        if self.paperless(|it| it.is_used()) {
+        if self.paperless(|it: Paperless| it.is_used()) {
             return Ok(());
         }
         self.set_fields(Actor::Caseworker, fields::of_secret(secret)).await

@@ -1,9 +1,15 @@
-//! Each agency's request: where it stands, its form, and withdrawing it.
+//! Each agency's request: where it stands, signing its form, and withdrawing it.
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use attest::text::{Language::En, counted};
-use casework::folder::Folder;
+use attest::{
+    request::Request,
+    text::{Language::En, counted},
+};
+use casework::{
+    folder::Folder,
+    paperless::{Paperless, Stage},
+};
 use screening::findings::ReleaseState;
 use ui::{Confirm, Notice, Task, Tone, files, use_task};
 use yew::prelude::*;
@@ -12,7 +18,8 @@ use super::{CaseProps, ask_again, languages};
 use crate::{
     labels::{self, date_of},
     lazy::lazy_view,
-    papers::{ReleaseForm, WithdrawalNotice},
+    paperless,
+    papers::{ReleaseForm, SignedCopy, WithdrawalNotice},
     private::Confidential,
     route::Tab,
     setup::setup,
@@ -32,22 +39,47 @@ enum Support {
 #[derive(Clone, Copy, PartialEq)]
 enum Paper {
     Form,
+    /// The household's copy of a form that it signed on screen.
+    Copy,
     Notice,
 }
 
 impl Paper {
-    fn of(state: ReleaseState, support: Support) -> Option<Self> {
-        match support {
-            _ if state == ReleaseState::WithdrawnHere => Some(Self::Notice),
-            Support::Yes | Support::Unreachable if !has_ended(state) => Some(Self::Form),
-            _ => None,
+    fn of(case: &OpenCase, agency: &str, support: Support) -> Option<Self> {
+        let state = case.findings().release(agency);
+        case.writer().paperless(|paperless| match support {
+            _ if state == ReleaseState::WithdrawnHere => {
+                paperless.reached(agency, Stage::Withdrawn).is_none().then_some(Self::Notice)
+            }
+            _ if has_ended(state) => None,
+            _ if paperless.signed(agency).is_some() => Some(Self::Copy),
+            Support::Yes | Support::Unreachable => Some(Self::Form),
+            Support::Checking | Support::No => None,
+        })
+    }
+
+    fn print_label(self) -> &'static str {
+        match self {
+            Self::Form => "Print this form",
+            Self::Copy => "Print this copy",
+            Self::Notice => "Print the notice",
         }
     }
+}
+
+/// Which papers go to the printer.
+#[derive(Clone, PartialEq)]
+enum Printing {
+    /// Those that await a signature or an answer, or all if none does.
+    Forms,
+    Copies,
+    Only(String),
 }
 
 lazy_view!(fn drawn(paper: Paper, case: Rc<OpenCase>, agency: String) in paperwork {
     match paper {
         Paper::Form => html!(<ReleaseForm {case} {agency} />),
+        Paper::Copy => html!(<SignedCopy {case} {agency} />),
         Paper::Notice => html!(<WithdrawalNotice {case} {agency} />),
     }
 });
@@ -65,14 +97,50 @@ fn has_ended(state: ReleaseState) -> bool {
     matches!(state, NotRequested | Expired | Withdrawn | WithdrawnHere)
 }
 
+/// The requests, or in their place the screen on which the household signs.
 #[component]
 pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
+    use_case(case);
+    let (signing, has_signed) = (use_state(Vec::new), use_state(|| false));
+    if signing.is_empty() {
+        let onsign = move |agencies| signing.set(agencies);
+        return html!(<Requests case={case.clone()} has_signed={*has_signed} {onsign} />);
+    }
+    let agencies = (*signing).clone();
+    let onclose = Callback::from(move |signed| {
+        has_signed.set(signed);
+        signing.set(Vec::new());
+        ui::focus("main h1");
+    });
+    html! {
+        <>
+            <div class="actions">{languages(case)}</div>
+            {paperless::signing(case.clone(), agencies, onclose)}
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct RequestsProps {
+    case: Rc<OpenCase>,
+    /// The household has just signed on screen.
+    has_signed: bool,
+    onsign: Callback<Vec<String>>,
+}
+
+#[component]
+fn Requests(RequestsProps { case, has_signed, onsign }: &RequestsProps) -> Html {
     use_case(case);
     let (masked, task, supports) = (use_masked(), use_task(), use_supports(case));
     let can_print = use_state_eq(|| false);
     let onload = can_print.setter();
-    // One agency's paper, or with `Some(None)` every form that awaits a signature.
-    let printing = use_state(|| None::<Option<String>>);
+    let printing = use_state(|| None::<Printing>);
+    // The agencies whose forms go on paper after all, though they were signed on screen.
+    let on_paper_after_all = use_state(Vec::<String>::new);
+    let onpaper = Callback::from({
+        let agencies = on_paper_after_all.clone();
+        move |agency| agencies.set(agencies.iter().cloned().chain([agency]).collect())
+    });
     use_effect_with((*printing).clone(), {
         let done = printing.setter();
         move |printing| {
@@ -95,19 +163,31 @@ pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
         })
         .collect();
     let support = |agency: &str| supports.get(agency).copied().unwrap_or(Support::Checking);
-    let paper = |agency: &str| Paper::of(findings.release(agency), support(agency));
+    let paper = |agency: &str| match Paper::of(case, agency, support(agency)) {
+        Some(Paper::Copy) if on_paper_after_all.iter().any(|it| it == agency) => Some(Paper::Form),
+        paper => paper,
+    };
     let awaited = |agency: &str| {
         use ReleaseState::{Awaiting, Checking, Unreachable};
-        paper(agency).is_some()
+        paper(agency) == Some(Paper::Form)
             && matches!(findings.release(agency), Awaiting | Checking | Unreachable)
     };
     let any_awaited = agencies.iter().any(|agency| awaited(agency));
     let on_paper = |agency: &String| match &*printing {
-        Some(Some(only)) => only == agency,
-        _ => awaited(agency) || !any_awaited,
+        Some(Printing::Only(only)) => only == agency,
+        Some(Printing::Copies) => paper(agency) == Some(Paper::Copy),
+        Some(Printing::Forms) | None => awaited(agency) || !any_awaited,
     };
     let is_checking = agencies.iter().any(|agency| support(agency) == Support::Checking);
     let any_paper = agencies.iter().any(|agency| paper(agency).is_some());
+    let any_copy = agencies.iter().any(|agency| paper(agency) == Some(Paper::Copy));
+    let has_only_copies = any_copy && !any_awaited;
+    let unsigned: Vec<_> = agencies
+        .iter()
+        .filter(|agency| paper(agency) == Some(Paper::Form))
+        .filter(|agency| case.writer().paperless(|it| it.needs_signature(agency, web::now())))
+        .map(|agency| ((*agency).clone(), case.book.agency_title(agency, En).to_owned()))
+        .collect();
     let unsent: Vec<String> = agencies
         .iter()
         .filter(|agency| awaited(agency) && is_unsent(&case.folder(), agency))
@@ -116,10 +196,19 @@ pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
     html! {
         <>
             <div class="no-print">
-                <p>{"The household signs one form for each agency. Send the agency its form, which carries the request as a QR code and a typed code. Then mark it as signed and sent."}</p>
+                if *has_signed {
+                    <Notice tone={Tone::Good}>{"The household has signed. Give it its copy, which has the QR code of its own page."}</Notice>
+                }
+                if *can_print && !unsigned.is_empty() { {paperless::invitation(unsigned, onsign.clone())} }
+                if !has_only_copies {
+                    <p>{"On paper, the household signs one form for each agency. Send the agency its form, which carries the request as a QR code and a typed code. Then mark it as signed and sent."}</p>
+                }
                 <div class="actions">
-                    if *can_print {
-                        <button class="primary" disabled={!any_paper || masked} onclick={onprint.reform(|_| None)}>{"Print the forms"}</button>
+                    if *can_print && any_copy {
+                        <button class="primary" disabled={masked} onclick={onprint.reform(|_| Printing::Copies)}>{"Print the household's copy"}</button>
+                    }
+                    if *can_print && !has_only_copies {
+                        <button class={classes!((!any_copy).then_some("primary"))} disabled={!any_paper || masked} onclick={onprint.reform(|_| Printing::Forms)}>{"Print the forms"}</button>
                     }
                     if unsent.len() > 1 { <button onclick={mark(case, &task, unsent, true)}>{"Mark all as signed and sent"}</button> }
                     {languages(case)}
@@ -133,7 +222,7 @@ pub(super) fn Releases(CaseProps { case }: &CaseProps) -> Html {
             }
             for agency in &agencies {
                 <Release key={agency.as_str()} case={case.clone()} agency={(*agency).clone()} support={support(agency)}
-                    can_print={*can_print} on_paper={on_paper(agency)} onprint={&onprint} />
+                    paper={paper(agency)} can_print={*can_print} on_paper={on_paper(agency)} onprint={&onprint} onpaper={&onpaper} />
             }
         </>
     }
@@ -171,9 +260,11 @@ struct ReleaseProps {
     case: Rc<OpenCase>,
     agency: String,
     support: Support,
+    paper: Option<Paper>,
     can_print: bool,
     on_paper: bool,
-    onprint: Callback<Option<String>>,
+    onprint: Callback<Printing>,
+    onpaper: Callback<String>,
 }
 
 /// Each agency's support for the case's rules, as its frame replies. The frames are asked again
@@ -210,25 +301,30 @@ fn use_supports(case: &OpenCase) -> BTreeMap<String, Support> {
 
 #[component]
 fn Release(props: &ReleaseProps) -> Html {
-    use ReleaseState::{Declined, NoRecord, WithdrawnHere};
+    use ReleaseState::{Declined, NoRecord};
     let ReleaseProps { case, agency, support, .. } = props;
     use_case(case);
     let (task, state, title) =
         (use_task(), case.findings().release(agency), case.book.agency_title(agency, En));
     let requested = case.findings().case().requests.get(agency).cloned();
-    let (ended, kind) = (has_ended(state), Paper::of(state, *support));
+    let (ended, kind) = (has_ended(state), props.paper);
     let request = requested.as_ref().map(|requested| &requested.ticket.request);
     let link = request.zip(setup().agency(agency)).and_then(|(request, to)| match state {
-        WithdrawnHere => Some(("Withdrawal", request.withdrawal_link(&to.origin))),
-        _ if ended || *support == Support::No => None,
+        _ if kind == Some(Paper::Notice) => {
+            Some(("Withdrawal", request.withdrawal_link(&to.origin)))
+        }
+        _ if ended || *support == Support::No || kind == Some(Paper::Copy) => None,
         _ => Some(("Request", request.link(&to.origin))),
     });
-    let paper = kind.filter(|_| props.can_print).map(|kind| {
-        let label = if kind == Paper::Notice { "Print the notice" } else { "Print this form" };
-        (label, drawn(kind, case.clone(), agency.clone()))
+    let paper = kind.filter(|_| props.can_print);
+    let paper = paper.map(|kind| (kind.print_label(), drawn(kind, case.clone(), agency.clone())));
+    let has_steps = props.can_print && case.writer().paperless(|it: Paperless| it.is_used());
+    let onpaper = props.onpaper.reform({
+        let agency = agency.clone();
+        move |()| agency.clone()
     });
     let masked = use_masked();
-    let (id, only) = (format!("release-{agency}"), Some(agency.clone()));
+    let (id, only) = (format!("release-{agency}"), Printing::Only(agency.clone()));
     html! {
         <section class={classes!("release", (!props.on_paper || paper.is_none()).then_some("no-print"))} aria-labelledby={id.clone()}>
             <div class="card no-print">
@@ -236,11 +332,12 @@ fn Release(props: &ReleaseProps) -> Html {
                 if let Some(requested) = &requested {
                     <p class="hint">{format!("Requested on {}, until {}.", date_of(requested.made), date_of(requested.ticket.request.expires))}</p>
                 }
+                if has_steps { {paperless::steps(case.clone(), agency.clone(), onpaper)} }
                 if kind == Some(Paper::Form) { {signature(case, agency, &task)} }
                 if state == NoRecord {
                     <p>{"The record may be in another adult's name, such as a spouse's. If so, ask again in that name."}</p>
                 }
-                if state == WithdrawnHere {
+                if kind == Some(Paper::Notice) {
                     <p>{format!("Its answers no longer count. Send {title} the notice, so that it withdraws the release too. Send it even if {title} has not answered, since the form may still arrive.")}</p>
                 }
                 {support_notice(*support, title, &case.book.pack.version)}
@@ -327,26 +424,34 @@ fn WithdrawOrRequest(
 ) -> Html {
     use_case(case);
     let (asking, ended, title) = (use_state(|| false), *ended, case.book.agency_title(agency, En));
+    let workbench = use_workbench();
     let onanswer = {
         let (case, agency, task, asking) =
             (case.clone(), agency.clone(), task.clone(), asking.setter());
         move |yes| {
             asking.set(false);
-            let (case, agency) = (case.clone(), agency.clone());
+            let (workbench, case, agency) = (workbench.clone(), case.clone(), agency.clone());
             let programs = case.findings().case().programs.clone();
             if yes {
                 task.run(async move {
                     if ended {
-                        case.request(&agency, &programs).await
+                        case.request(&agency, &programs).await?;
                     } else {
-                        case.screener.withdraw_here(&agency).await
-                    }?;
+                        case.screener.withdraw_here(&agency).await?;
+                        paperless::send_now(workbench);
+                    }
                     Ok(String::new())
                 });
             }
         }
     };
     let days = counted(case.form_days().unsigned_abs() as usize, "day");
+    let is_withdrawable = |request: &Request| request.commitment().is_some();
+    let then = if case.writer().paperless(|it| it.standing(agency).is_some_and(is_withdrawable)) {
+        "the withdrawal goes to the agency's site. If the site does not take it, you get a notice to send"
+    } else {
+        "you get a notice to send"
+    };
     let (label, action, effect) = if ended {
         (
             if case.findings().case().requests.contains_key(agency) {
@@ -364,7 +469,7 @@ fn WithdrawOrRequest(
             "Withdraw here",
             "Withdraw permission",
             format!(
-                "The household withdraws its permission for {title}. The answers stop counting at once, and you get a notice to send."
+                "The household withdraws its permission for {title}. The answers stop counting at once, and {then}."
             ),
         )
     };
