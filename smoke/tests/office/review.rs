@@ -29,7 +29,9 @@ async fn wait_for_description(page: &Page, tool: &str, ending: &str) -> Result<(
     let is_described = async || {
         let tools = Assistant(page).tools().await?;
         let described = tools.iter().find(|it| it["name"] == tool);
-        Ok(described.filter(|it| it["description"].as_str().unwrap().ends_with(ending)).map(drop))
+        Ok(described
+            .filter(|it| it["description"].as_str().unwrap_or("").ends_with(ending))
+            .map(drop))
     };
     page.wait_for(&format!("{tool} to say “{ending}”"), is_described).await
 }
