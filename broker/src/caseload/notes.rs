@@ -28,7 +28,7 @@ pub(super) struct NotesProps {
 #[component]
 pub(super) fn Notes(NotesProps { case }: &NotesProps) -> Html {
     use_case(case);
-    let (office, adding, deleting) = (use_office(), use_task(), use_task());
+    let (office, adding, removing) = (use_office(), use_task(), use_task());
     let unsaved = case.feature::<Unsaved>().0.clone();
     let value = use_watched(&unsaved);
     let onsubmit = {
@@ -64,14 +64,14 @@ pub(super) fn Notes(NotesProps { case }: &NotesProps) -> Html {
                     <div class="actions"><button>{"Add note"}</button></div>
                 </Form>
             </div>
-            {deleting.notice()}
-            <ul class="plain notes">{for notes.iter().rev().map(|it| item(case, &deleting, it))}</ul>
+            {removing.notice()}
+            <ul class="plain notes">{for notes.iter().rev().map(|it| item(case, &removing, it))}</ul>
         </section>
     }
 }
 
-fn item(case: &Rc<OpenCase>, task: &Task, note: &Note) -> Html {
-    let removal = note.remove();
+fn item(case: &Rc<OpenCase>, task: &Task, written: &Note) -> Html {
+    let removal = written.remove();
     // A colleague's note may arrive above this one while its dialog is open.
     let key = removal.keys().next().cloned().unwrap_or_default();
     let onconfirm = {
@@ -89,8 +89,8 @@ fn item(case: &Rc<OpenCase>, task: &Task, note: &Note) -> Html {
     html! {
         <li {key}>
             <div>
-                <div class="hint">if !note.by.is_empty() { <bdi>{&note.by}</bdi>{", "} }{time_of(note.at)}</div>
-                <p dir="auto">{&note.text}</p>
+                <div class="hint">if !written.by.is_empty() { <bdi>{&written.by}</bdi>{", "} }{time_of(written.at)}</div>
+                <p dir="auto">{&written.text}</p>
             </div>
             <ConfirmedButton label="Remove" title="Remove this note?" action="Remove note" {onconfirm}>
                 <p>{"It leaves this page. The case's history keeps its words until the case is deleted."}</p>

@@ -44,13 +44,13 @@ fn saving_changes_only_what_was_typed_and_warns_of_what_it_would_replace() {
     assert_eq!(edits.text(&Input::Email, &case), "n@example.org");
     assert_eq!(edits.text(&Input::Phone, &case), "978-555-0142");
     assert_eq!(edits.overtaken_by(&Input::Phone, &case).unwrap(), "617-555-0100");
-    assert_eq!(Vec::from_iter(edits.fields(&case, today()).unwrap().into_keys()), ["phone"]);
+    assert_eq!(edits.fields(&case, today()).unwrap().into_keys().collect::<Vec<_>>(), ["phone"]);
 
     let saved = edits.clone();
     edits.set(Input::Reason, "Typed while saving".into(), &case);
     edits.forget(&saved);
     let left = edits.fields(&case, today()).unwrap();
-    assert_eq!(Vec::from_iter(left.into_keys()), ["follow_up_about"]);
+    assert_eq!(left.into_keys().collect::<Vec<_>>(), ["follow_up_about"]);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn stored_fields_still_read_and_the_history_hides_the_personal_ones() {
     let (private, public): (Vec<_>, _) = told().changes.into_iter().partition(|it| it.is_private);
     assert_eq!(private.len(), 5);
     assert_eq!(
-        Vec::from_iter(public.iter().map(|it| &it.value[..])),
+        public.iter().map(|it| &it.value[..]).collect::<Vec<_>>(),
         ["Approved (applied May 4, 2026, decided May 29, 2026)", "June 8, 2026", "Lee"]
     );
     assert!(!told().is_assignment());

@@ -169,9 +169,12 @@ fn the_list_filters_and_sorts_by_each_part_of_the_follow_up() {
         assert_eq!(initials(&|view| view.owner = owner), found, "{owner:?}");
     }
     let statuses = StatusFilter::ALL.iter().map(|it| initials(&|view| view.status = *it));
-    assert_eq!(Vec::from_iter(statuses), ["bÁZN", "ÁZN", "b", "Z", "ÁZ", "N", "N", ""]);
+    assert_eq!(statuses.collect::<Vec<_>>(), ["bÁZN", "ÁZN", "b", "Z", "ÁZ", "N", "N", ""]);
     let orders = Order::ALL.iter().map(|it| initials(&|view| view.order = *it));
-    assert_eq!(Vec::from_iter(orders), ["bÁZN", "NZÁb", "ZÁbN", "ÁbNZ", "bZÁN", "ÁZbN", "ÁZbN"]);
+    assert_eq!(
+        orders.collect::<Vec<_>>(),
+        ["bÁZN", "NZÁb", "ZÁbN", "ÁbNZ", "bZÁN", "ÁZbN", "ÁZbN"]
+    );
     for (program, stage, found) in [
         (None, Some(Stage::Approved), "ÁZ"),
         (Some("snap"), Some(Stage::Approved), "Z"),
@@ -203,7 +206,7 @@ fn a_search_finds_a_phone_number_however_it_is_typed_and_an_email() {
     ] {
         let search = Search::new(typed);
         let found = cases.iter().filter(|case| search.finds(case));
-        assert_eq!(Vec::from_iter(found.map(|case| &case.name[..])), [name], "{typed}");
+        assert_eq!(found.map(|case| &case.name[..]).collect::<Vec<_>>(), [name], "{typed}");
         assert!(!cases.iter().any(|case| search.finds_by_number(case)), "{typed}");
     }
 }

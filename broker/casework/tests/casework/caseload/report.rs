@@ -61,11 +61,13 @@ fn a_colleague_who_never_opened_a_case_counts_what_its_screening_showed() {
 
 #[test]
 fn a_withdrawal_takes_its_answers_out_of_earlier_reports_too() {
-    let withdrawals: [&dyn Fn(&Device, &mut Agencies); 2] =
-        [&|dana, _| dana.withdraw("revenue"), &|dana, agencies| {
+    let withdrawals: [fn(&Device, &mut Agencies); 2] = [
+        |dana, _| dana.withdraw("revenue"),
+        |dana, agencies| {
             let request = dana.folder().case.requests["revenue"].ticket.request.clone();
             agencies.decide(&request, &Decision::Withdrawn);
-        }];
+        },
+    ];
     for withdraw in withdrawals {
         let ((dana, _), mut agencies) = (Device::pair(), Agencies::default());
         dana.screen(&mut agencies, Actor::Caseworker);
