@@ -14,6 +14,7 @@ mod lossy;
 mod office;
 mod packet;
 mod questions;
+mod queue;
 mod reading;
 mod searching;
 mod simulate;
@@ -34,6 +35,7 @@ const NAMES: [&str; 15] = [
     "host",
     "soak",
     "extract",
+    "queue",
     "cases",
     "office",
     "lossy",
@@ -69,6 +71,7 @@ async fn run(name: &str) -> Result<()> {
         "host" => host::run().await,
         "soak" => soak::run().await,
         "extract" => extract::run().await,
+        "queue" => queue::run().await,
         "cases" => cases::run().await,
         "office" => office::run().await,
         "lossy" => lossy::run().await,

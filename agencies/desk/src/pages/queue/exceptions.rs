@@ -17,13 +17,15 @@ pub(super) struct ExceptionsProps {
     pub verdicts: Verdicts,
     /// Shows a request's signed form.
     pub onshow: Callback<Hash>,
+    /// Shown after the withdrawal notices, which come before all else.
+    pub children: Html,
 }
 
 /// A request to take out of the queue, and whether it is in the inbox.
 type Removal = (Hash, bool);
 
 #[component]
-pub(super) fn Exceptions(ExceptionsProps { verdicts, onshow }: &ExceptionsProps) -> Html {
+pub(super) fn Exceptions(ExceptionsProps { verdicts, onshow, children }: &ExceptionsProps) -> Html {
     let (desk, task, removing) = (use_desk(), use_task(), use_state(|| None::<Removal>));
     let remove = desk.action(&task, async |desk, (locator, is_in_inbox): Removal| {
         inbox::remove(desk, locator, is_in_inbox).await?;
@@ -31,7 +33,8 @@ pub(super) fn Exceptions(ExceptionsProps { verdicts, onshow }: &ExceptionsProps)
     });
     let (queue, ask) = (desk.office.queue(), bind(&removing));
     let (mut notices, mut exceptions, mut unmatched) = (Vec::new(), Vec::new(), Vec::new());
-    for (locator, verdict) in verdicts.iter() {
+    // Each grant redraws the page, so the lists wait until all are done.
+    for (locator, verdict) in verdicts.iter().filter(|_| desk.granting.get().is_none()) {
         let Some(waiting) = queue.get(locator) else { continue };
         let (list, exception) = match verdict {
             Verdict::Exception(exception) if waiting.is_notice => (&mut notices, Some(exception)),
@@ -58,6 +61,7 @@ pub(super) fn Exceptions(ExceptionsProps { verdicts, onshow }: &ExceptionsProps)
     html! {
         <>
             {card("notices", "Withdrawal notices", "The broker can still get answers until you record these.", &headings, notices)}
+            {children.clone()}
             {card("unmatched", "Not matched yet", "Load the extract above, or open a case and type its record in.", &headings, unmatched)}
             {card("exceptions", "Exceptions", "Open each case to decide it.", &headings, exceptions)}
             {card("refused", "Refused", "These are in the inbox, and this desk will not open them. For a missing key, merge a colleague's latest backup. Otherwise tell the office.", &refused_headings, refused)}

@@ -98,11 +98,10 @@ fn QueuePage() -> Html {
                     <Later<LazyLoader> part={LazyLoader} />
                 </section>
             }
-            <Ready verdicts={&verdicts} onshow={&onshow} />
-            if !is_busy {
-                <Exceptions verdicts={&verdicts} {onshow} />
-                <notices::Withdrawn />
-            }
+            <Exceptions verdicts={&verdicts} onshow={&onshow}>
+                <Ready verdicts={&verdicts} onshow={&onshow} />
+            </Exceptions>
+            if !is_busy { <notices::Withdrawn /> }
             <Intake />
             if let Some(locator) = *shown {
                 <FormDialog {locator} {verdicts} onclose={bind(&shown).reform(|()| None)} />

@@ -20,7 +20,6 @@ use crate::{
     controls::{bind, button, focus_soon, table},
     desk::{ActionResult, Desk, use_desk},
     inbox,
-    wording::person,
 };
 
 #[derive(Properties, PartialEq)]
@@ -113,7 +112,7 @@ fn row(
         arrival(waiting),
         case_link(waiting),
         applicant(waiting),
-        records.map(|subject| html!(<div>{person(subject)}</div>)).collect(),
+        records.map(|subject| html!(<>{&subject.name}<div class="hint">{format!("Record {}", subject.record_id)}</div></>)).collect(),
         answers,
         row_button("Signed form", waiting, &onshow.reform(move |()| locator)),
     ])
