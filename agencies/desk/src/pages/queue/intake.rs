@@ -9,11 +9,12 @@ use attest::{
 };
 use issuer::{answers::Refusal, queue::Source};
 use ui::{
-    FilePicker, Form, Notice, Progress, TextField, Tone,
+    FilePicker, Form, Notice, Progress, Tone,
     files::{self, File},
     later::Later,
     next_paint, use_task,
 };
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::{
@@ -151,16 +152,18 @@ async fn take_stack(desk: &Desk, file: &File, onprogress: &Callback<Option<f64>>
     report(done.join(" "), problems.collect())
 }
 
+/// A gun types faster than the page redraws, so the field is read directly and has no state here.
 #[component]
 fn Gun() -> Html {
-    let (desk, code) = (use_desk(), use_state(String::new));
+    let (desk, field) = (use_desk(), use_node_ref());
     let last = use_state(|| None::<Result<String, String>>);
     // No `Task` here: it would drop a code that comes while the one before is being stored.
     let onsubmit = Callback::from({
-        let (code, last) = (code.clone(), last.setter());
+        let (field, last) = (field.clone(), last.setter());
         move |()| {
-            let (desk, typed, last) = (desk.clone(), (*code).clone(), last.clone());
-            code.set(String::new());
+            let Some(field) = field.cast::<HtmlInputElement>() else { return };
+            let (desk, typed, last) = (desk.clone(), field.value(), last.clone());
+            field.set_value("");
             // Some guns end a code with two line breaks.
             if !typed.trim().is_empty() {
                 web::spawn(async move {
@@ -171,16 +174,18 @@ fn Gun() -> Html {
         }
     });
     // Others end it with Tab.
-    let is_whole = Paper::read(&code).is_ok();
-    let onkeydown = onsubmit.filter_reform(move |event: KeyboardEvent| {
-        (event.key() == "Tab" && is_whole).then(|| event.prevent_default())
+    let onkeydown = onsubmit.filter_reform(|event: KeyboardEvent| {
+        let typed = || event.target_unchecked_into::<HtmlInputElement>().value();
+        (event.key() == "Tab" && Paper::read(&typed()).is_ok()).then(|| event.prevent_default())
     });
     html! {
         <section class="card">
             <Form {onsubmit}>
-                <div onkeydown={move |event| { onkeydown.emit(event); }}>
-                    <TextField label="Barcode gun" value={(*code).clone()} oninput={bind(&code)}
-                        hint="Click here, then scan one form after another." />
+                <div class="field">
+                    <label for="gun">{"Barcode gun"}</label>
+                    <p id="gun-hint" class="hint">{"Click here, then scan one form after another."}</p>
+                    <input id="gun" ref={field} autocomplete="off" spellcheck="false" aria-describedby="gun-hint"
+                        onkeydown={move |event| { onkeydown.emit(event); }} />
                 </div>
                 <button>{"Add code"}</button>
             </Form>

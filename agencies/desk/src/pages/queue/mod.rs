@@ -118,7 +118,7 @@ fn summary(desk: &Desk, verdicts: &[(Hash, Verdict)]) -> String {
     };
     match desk.loaded().and_then(|loaded| Some((loaded.as_of?, loaded.file_name))) {
         Some((as_of, file)) => {
-            format!("{waiting} Matched to {file}, with data as of {}.", day(as_of))
+            format!("{waiting} The records are as of {} ({file}).", day(as_of))
         }
         None => waiting,
     }
