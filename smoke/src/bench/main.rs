@@ -26,7 +26,7 @@ use std::env;
 use anyhow::{bail, ensure};
 use smoke::Result;
 
-const NAMES: [&str; 15] = [
+const NAMES: [&str; 16] = [
     "questions",
     "size",
     "latency",
