@@ -182,7 +182,7 @@ fn an_adult_who_has_not_signed_is_not_asked_about() {
     };
     assert_eq!(sign(&alone, |_| ()), Err(SigningMistake::Missing));
     assert_eq!(sign(&both, |_| ()).unwrap().identity.other_adult.unwrap().name, "Luis Muñoz");
-    let without = sign(&alone, |form| form.omit_other_adult()).unwrap();
+    let without = sign(&alone, |form: &mut Form| form.omit_other_adult()).unwrap();
     assert!(!to_json(&without).contains("Luis"));
 }
 
@@ -191,7 +191,9 @@ fn a_request_in_the_other_adults_name_needs_their_signature_and_names_only_their
     let mut folder = with_luis();
     folder.request(&book(), "revenue", Holder::OtherAdult, after(0), &mut rng(7)).unwrap();
     let sign = |signers: &[Signer]| {
-        sign_form(&folder, "revenue", &signed_by(signers), |form| form.omit_other_adult())
+        sign_form(&folder, "revenue", &signed_by(signers), |form: &mut Form| {
+            form.omit_other_adult()
+        })
     };
     assert_eq!(sign(&[Signer::Applicant]), Err(SigningMistake::Missing));
     let signed = sign(&[Signer::Applicant, Signer::OtherAdult]).unwrap();
@@ -265,7 +267,7 @@ fn the_first_handout_also_ends_a_correction_and_a_renewal() {
 
     let intake = draft(&[(size(), "4")]).read(&book().pack, today()).unwrap();
     dana.change(|folder| {
-        _ = folder.revise(intake.clone(), &book(), after(1), &mut rng(8)).unwrap()
+        _ = folder.revise(intake.clone(), &book(), after(1), &mut rng(8)).unwrap();
     });
     dana.send(&hosts);
     let corrected = hosts.requests.borrow()[&dana.request("revenue").locator()].clone();
@@ -298,7 +300,9 @@ fn a_withdrawal_here_reaches_the_host_and_spares_a_later_request() {
 #[test]
 fn deleting_a_case_stops_its_requests_and_not_its_withdrawals() {
     let ((dana, _), hosts) = (Device::pair(), Inboxes::default());
-    AGENCIES.iter().for_each(|agency| dana.sign(agency, 1));
+    for agency in AGENCIES {
+        dana.sign(agency, 1);
+    }
     let withdrawn = dana.request("health");
     dana.withdraw("health");
     block_on(dana.store.delete(&dana.id)).unwrap();
