@@ -192,7 +192,7 @@ fn a_request_in_the_other_adults_name_needs_their_signature_and_names_only_their
     folder.request(&book(), "revenue", Holder::OtherAdult, after(0), &mut rng(7)).unwrap();
     let sign = |signers: &[Signer]| {
         sign_form(&folder, "revenue", &signed_by(signers), |form: &mut Form| {
-            form.omit_other_adult()
+            form.omit_other_adult();
         })
     };
     assert_eq!(sign(&[Signer::Applicant]), Err(SigningMistake::Missing));
