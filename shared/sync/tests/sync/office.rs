@@ -19,6 +19,8 @@ use vault::{
 };
 
 pub(crate) type Items = BTreeMap<String, BTreeSet<String>>;
+/// By item and hash. `None` for one that was removed.
+pub(crate) type Files = BTreeMap<(String, Hash), Option<Vec<u8>>>;
 
 pub(crate) fn rng(seed: &str) -> ChaCha20Rng {
     ChaCha20Rng::from_seed(Hash::of(seed).0)
@@ -35,8 +37,7 @@ pub(crate) struct Computer {
     pub records: MemoryRecords,
     pub team: Team<MemoryRecords>,
     pub items: RefCell<Items>,
-    /// By item and hash. `None` for one that was removed.
-    pub files: RefCell<BTreeMap<(String, Hash), Option<Vec<u8>>>>,
+    pub files: RefCell<Files>,
 }
 
 impl Work for Computer {

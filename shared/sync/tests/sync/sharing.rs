@@ -22,7 +22,7 @@ fn random_work_with_outages_ends_alike_with_nothing_lost() {
                 }
                 3 => host.is_down.set(!host.is_down.get()),
                 _ if host.is_down.get() => {
-                    assert_eq!(computer.try_sync(&host), Err(SyncError::Unreachable))
+                    assert_eq!(computer.try_sync(&host), Err(SyncError::Unreachable));
                 }
                 _ => computer.sync(&host),
             }
