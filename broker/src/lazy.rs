@@ -3,17 +3,15 @@
 //! A feature names a part of its own with [`lazy_view`], or with `#[wasm_split(part, fallible)]` on
 //! a function that gives a [`ui::later::Job`]. Whatever only that part reaches is downloaded when
 //! it is first called. Code that two parts share becomes a file of its own, so a few large parts
-//! load faster than many small ones. These are the parts:
+//! load faster than many small ones: each further part can double the number of files.
 //!
 //! | Part | Has |
 //! |---|---|
 //! | `case` | Opening, screening and withdrawing |
 //! | `paperwork` | A new case, the interview, the details, the papers and signing |
-//! | `records` | The ledger, the history, receipts, backups and the checks |
+//! | `records` | The ledger, the history, receipts, backups, the checks, the team and reviews |
 //! | `documents` | Documents, the brief and the packet |
 //! | `assistant` | The tools, and the self-test |
-//! | `review` | A case's review |
-//! | `team`, `team_page` | The exchange with colleagues, and the page that manages it |
 //! | `household` | The household's own page |
 
 use std::rc::Rc;

@@ -93,7 +93,7 @@ pub(super) fn Backup() -> Html {
     html! {
         <section class="card">
             <h2>{"Back up"}</h2>
-            <p>{"Your cases are in this browser and nowhere else. A backup holds them all, with their keys and ledgers, under your passphrase."}</p>
+            <p>{"Unless you are in a team, your cases are in this browser and nowhere else. A backup holds them all, with their keys and ledgers, under your passphrase."}</p>
             if setup().site.demo.is_some() { <p>{format!("In the demonstration that is “{DEMO_PASSPHRASE}”.")}</p> }
             <p>{"Safari deletes what a site has stored after seven days without a visit. If you use it, back up before every absence."}</p>
             <p>{last}</p>

@@ -17,7 +17,7 @@ use yew::prelude::*;
 
 use crate::{lazy::lazy_view, state::OpenCase};
 
-lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in review { html!(<page::ReviewPage {case} />) });
+lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in records { html!(<page::ReviewPage {case} />) });
 
 /// What the office has concluded. A case with no review downloads nothing for it.
 pub(crate) fn conclusions(case: &Rc<OpenCase>) -> Html {
@@ -26,4 +26,4 @@ pub(crate) fn conclusions(case: &Rc<OpenCase>) -> Html {
     })
 }
 
-lazy_view!(fn concluded(case: Rc<OpenCase>) in review { html!(<conclusions::Conclusions {case} />) });
+lazy_view!(fn concluded(case: Rc<OpenCase>) in records { html!(<conclusions::Conclusions {case} />) });

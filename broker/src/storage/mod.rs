@@ -37,7 +37,7 @@ pub(crate) fn case_store(records: Store, team: Team<Store>) -> CaseStore {
 }
 
 #[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
-#[wasm_split(team, fallible)]
+#[wasm_split(records, fallible)]
 fn fetch(team: Team<Store>, id: CaseId, hash: Hash) -> Result<Job<Vec<u8>>, NotLoaded> {
     Ok(Box::pin(async move { Ok(team.fetch_file(&teamwork::Host, &item_name(&id), hash).await?) }))
 }

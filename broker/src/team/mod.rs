@@ -17,11 +17,14 @@ use crate::{
 };
 use site::Office;
 
+/// The page that the caseworker is waiting for is downloaded first.
+const HEAD_START_MS: u32 = 1000;
 /// How long to wait before trying again to download this part.
 const RETRY_MS: u32 = 5000;
 
 /// Exchanges with the host until the workbench is locked. A lone user sends nothing.
 pub(crate) async fn keep_sharing(workbench: Rc<Workbench>) {
+    web::Sleep::new(HEAD_START_MS).await;
     while !workbench.is_locked.get() {
         match sharing(workbench.clone()).await {
             Ok(sharing) => _ = sharing.await,
@@ -31,7 +34,7 @@ pub(crate) async fn keep_sharing(workbench: Rc<Workbench>) {
 }
 
 #[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
-#[wasm_split(team, fallible)]
+#[wasm_split(records, fallible)]
 fn sharing(workbench: Rc<Workbench>) -> Result<Job<()>, NotLoaded> {
     Ok(Box::pin(async move {
         let team = workbench.team.clone();
@@ -54,9 +57,9 @@ pub(crate) fn Sharing() -> Html {
     use_team().map_or_else(Html::default, |_| delivery(workbench))
 }
 
-lazy_view!(fn delivery(workbench: Rc<Workbench>) in team { html!(<><Delivery state={workbench.team.clone()} /><demo::Switcher /></>) });
+lazy_view!(fn delivery(workbench: Rc<Workbench>) in records { html!(<><Delivery state={workbench.team.clone()} /><demo::Switcher /></>) });
 
-lazy_view!(pub(crate) fn page() in team_page { html!(<Team />) });
+lazy_view!(pub(crate) fn page() in records { html!(<Team />) });
 
 /// An assistant must not see a recovery key, or admit anyone.
 #[component]
