@@ -18,7 +18,9 @@ use axum::{Router, body::to_bytes, extract::Request, http::StatusCode, response:
 use smoke::{Browser, Engine, Result, Sites, desk::Desk, repository, workbench::Workbench};
 
 const SITES: [&str; 4] = ["broker", "revenue", "health", "housing"];
-const TITLES: [&str; 3] = ["Revenue", "Health", "Housing"];
+/// Each agency's title, and the applicant's record there.
+const AGENCIES: [[&str; 2]; 3] =
+    [["Revenue", "R-22422857"], ["Health", "HH00DD471"], ["Housing", "0017-L-160"]];
 const APPLICANT: &str = "Emeka Santos";
 
 #[tokio::main]
@@ -60,8 +62,8 @@ async fn check(earlier: &Path, upgraded: &[&str]) -> Result<()> {
     }
     let bench = Workbench::set_up(&caseworker, &sites.origin("broker")).await?;
     bench.new_case(APPLICANT, "1982-05-17", &[("Household size", "2")]).await?;
-    for (title, desk) in TITLES.iter().zip(&desks) {
-        desk.grant_request(&bench.request_link(title).await?, APPLICANT).await?;
+    for ([title, record], desk) in AGENCIES.iter().zip(&desks) {
+        desk.grant_request(&bench.request_link(title).await?, record).await?;
         bench.wait_for_release(title, "Granted").await?;
     }
     bench.screen().await?;
