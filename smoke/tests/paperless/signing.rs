@@ -360,3 +360,16 @@ async fn without_an_inbox_requests_go_by_file_or_paper_and_households_are_told_w
     restored.import(&backup, PASSPHRASE).await?;
     restored.page.within("row", "Revenue").wait_for_text("Its inbox").await.map(drop)
 }
+
+#[tokio::test]
+async fn the_demonstration_takes_a_signed_form_with_no_set_up() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    let bench = Workbench::open(&browser, &sites.origin("broker")).await?;
+    bench.new_case(EMEKA[0], EMEKA[1], &[TWO]).await?;
+    sign(&bench, EMEKA[0], &["Revenue"]).await?;
+    let desk = Desk::open(&browser, &sites.url("revenue", "/#/queue")).await?;
+    desk.wait_for_queue(1).await?;
+    desk.page.press("sample extract").await?;
+    desk.grant_ready().await?;
+    bench.wait_for_release("Revenue", "Granted").await
+}
