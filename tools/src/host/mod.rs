@@ -169,14 +169,10 @@ impl Host {
     }
 
     fn served_team(&self) -> Result<Served> {
-        let json =
-            self.files.read(&file_of(TeamKey::PATH)).context("cannot read the team's key")?;
-        match json {
-            _ if self.serves_any_team => Ok(Served::Anyone),
-            Some(json) => serde_json::from_slice(&json).map(Served::Only),
-            None => Ok(Served::Nobody),
+        if self.serves_any_team {
+            return Ok(Served::Anyone);
         }
-        .with_context(|| format!("the site's {} is not a team's key", TeamKey::PATH))
+        Ok(self.published(TeamKey::PATH, "a team's key")?.map_or(Served::Nobody, Served::Only))
     }
 
     /// The stored file, whether or not the household has withdrawn.

@@ -4,12 +4,10 @@ use std::{io, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use axum::{
-    body::Bytes,
     extract::Request,
     http::{Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 use reqwest::Url;
 use site::folder::TEAM_FOLDER;
 use sync::{
@@ -24,6 +22,7 @@ use super::{
     bucket::{Bucket, PROBE},
     folder_objects::FolderObjects,
     rate::RateLimit,
+    upload::{self, NotReceived},
 };
 
 const MEDIA_TYPE: &str = "application/octet-stream";
@@ -110,20 +109,18 @@ impl Policy for Rules<'_> {
     }
 }
 
-async fn receive(request: Request, patience: Duration) -> Result<Bytes, (StatusCode, String)> {
+async fn receive(request: Request, patience: Duration) -> Result<Vec<u8>, (StatusCode, String)> {
     // Another site's page cannot send this type without a permission that the host never gives.
     if request.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != MEDIA_TYPE) {
         return Err((StatusCode::UNSUPPORTED_MEDIA_TYPE, format!("A call is {MEDIA_TYPE}.\n")));
     }
-    let body = Limited::new(request.into_body(), LARGEST_CALL).collect();
-    match tokio::time::timeout(patience, body).await {
-        Ok(Ok(collected)) => Ok(collected.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => {
-            let limit = format!("A call can be {} MB at most.\n", LARGEST_CALL / 1_000_000);
-            Err((StatusCode::PAYLOAD_TOO_LARGE, limit))
+    upload::receive(request.into_body(), LARGEST_CALL, patience).await.map_err(|cause| {
+        if matches!(cause, NotReceived::TooLarge) {
+            (cause.status(), format!("A call can be {} MB at most.\n", LARGEST_CALL / 1_000_000))
+        } else {
+            (StatusCode::REQUEST_TIMEOUT, "The call did not arrive in time.\n".into())
         }
-        _ => Err((StatusCode::REQUEST_TIMEOUT, "The call did not arrive in time.\n".into())),
-    }
+    })
 }
 
 fn refuse(refusal: &Refusal) -> Response {
