@@ -148,3 +148,20 @@ fn a_computer_that_has_left_joins_again_with_new_keys() {
     assert_ne!(lee.overview().me, first);
     assert_eq!(dana.words("case"), ["while away"]);
 }
+
+#[test]
+fn the_host_gives_not_even_ciphertext_to_a_stranger_or_a_removed_member() {
+    const LONG: usize = 50_000;
+    let (host, [dana, lee, samira]) = office();
+    let stranger = Computer::new("Stranger");
+    stranger.ask(dana.team_key());
+    dana.change_roster(&host, |roster| roster.remove(lee.id)).unwrap();
+    dana.write("case", &"x".repeat(LONG));
+    dana.sync(&host);
+    let is_given_the_entry = |computer: &Computer| {
+        host.traffic.take();
+        _ = computer.try_sync(&host);
+        host.traffic.take().iter().any(|&(_, reply)| reply > LONG)
+    };
+    assert_eq!([&stranger, &lee, &samira].map(is_given_the_entry), [false, false, true]);
+}
