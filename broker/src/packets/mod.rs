@@ -14,4 +14,4 @@ mod workshop;
 
 pub(crate) use page::page;
 pub(crate) use questions::Questions;
-pub(crate) use state::{forget_document, tools};
+pub(crate) use state::{forget_document, packet, tools};

@@ -49,7 +49,7 @@ impl CaseFeature for PacketState {
 /// A change to the draft.
 pub(super) type Edit = Box<dyn FnOnce(&mut Draft)>;
 
-pub(super) fn packet(case: &Rc<OpenCase>) -> Rc<Packet> {
+pub(crate) fn packet(case: &Rc<OpenCase>) -> Rc<Packet> {
     let make = || Packet::new(BrowserWorkshop(Rc::downgrade(case)));
     case.feature::<PacketState>().packet.get_or_init(make).clone()
 }
