@@ -13,4 +13,4 @@ use access::Access;
 pub(crate) use approval::Approval;
 pub(crate) use notices::Notices;
 pub(crate) use page::page;
-pub(crate) use state::{end_access, give_access};
+pub(crate) use state::{end_access, give_access, tool_names};

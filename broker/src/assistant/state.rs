@@ -28,6 +28,12 @@ pub(super) fn access(case: &OpenCase) -> Option<Rc<Access>> {
     case.feature::<AssistantState>().access.get()
 }
 
+/// The names of the tools that the case offers an assistant now.
+pub(crate) fn tool_names(case: &OpenCase) -> Vec<String> {
+    let Some(access) = access(case) else { return Vec::new() };
+    access.surface.facades().iter().map(|facade| facade.name.clone()).collect()
+}
+
 /// The case's assistant access. The component is drawn again when anything about it changes.
 #[hook]
 pub(super) fn use_access(case: &OpenCase) -> Option<Rc<Access>> {
