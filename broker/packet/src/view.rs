@@ -40,7 +40,7 @@ struct Scan {
     plan: Option<Plan>,
 }
 
-/// All that tools can do with a packet. It lasts for one spell of access.
+/// All that tools can do with a packet. It lasts until assistant access is switched off.
 pub struct AssistantView {
     packet: Rc<Packet>,
     scan: RefCell<Option<Scan>>,

@@ -41,7 +41,7 @@ impl Maker {
     }
 }
 
-/// "Dana", or "Assistant “Claude”, at Dana's workbench".
+/// "Dana", or "Assistant “Model A”, at Dana's workbench".
 impl fmt::Display for Maker {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let name = self.member.as_ref().map(|member| member.name.as_str());

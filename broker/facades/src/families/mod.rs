@@ -5,11 +5,11 @@ mod case;
 pub(crate) mod case_review;
 mod common;
 mod documents;
+mod handover;
 mod packet;
 pub(crate) mod plan;
 mod release_state;
 mod releases;
-mod review;
 mod screening;
 
 use std::rc::Rc;
@@ -25,7 +25,7 @@ pub(crate) fn built_in(approvals: Rc<Approvals>) -> [Rc<dyn Family>; 4] {
         Rc::new(screening::ScreeningTools),
         Rc::new(case::CaseTools),
         Rc::new(releases::ReleaseTools { approvals }),
-        Rc::new(review::ReviewTools),
+        Rc::new(handover::HandoverTools),
     ]
 }
 

@@ -13,6 +13,7 @@ use serde_json::json;
 
 use crate::{
     Call, Definition, ErrorCode, Failure, Family, Keyed, LONGEST_REPLY, ProgramName, Tool, Toolbox,
+    families::common::{bad_cursor, fitting},
     schema::words::schema_of_words,
 };
 
@@ -153,20 +154,10 @@ fn page(
         None | Some("") => Some(0),
         Some(cursor) => order.iter().position(|place| place.program == cursor),
     };
-    let start = start.ok_or_else(|| {
-        Failure::bad_arguments("cursor: use the next_cursor of the page before, or leave it out.")
-    })?;
+    let start = start.ok_or_else(bad_cursor)?;
     let longest_cursor = order.iter().map(|place| place.program.len()).max().unwrap_or(0);
-    let mut room = LONGEST_REPLY.saturating_sub(HEADING + longest_cursor);
-    let mut entries = Vec::new();
-    for entry in order[start..].iter().map(|place| entry(plan, place, findings)) {
-        let length = json!(entry).to_string().chars().count() + 1;
-        if length > room && !entries.is_empty() {
-            break;
-        }
-        room = room.saturating_sub(length);
-        entries.push(entry);
-    }
+    let room = LONGEST_REPLY.saturating_sub(HEADING + longest_cursor);
+    let entries = fitting(order[start..].iter().map(|place| entry(plan, place, findings)), room);
     let weights = Criterion::ALL.map(|criterion| (criterion, plan.weight(criterion).factor()));
     Ok(Explained {
         weights: ByCriterion(weights.into_iter().collect()),

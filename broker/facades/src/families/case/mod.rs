@@ -143,7 +143,7 @@ struct Details {
     /// The day to screen as of, such as 2026-12-25.
     #[schemars(with = "Option<String>")]
     screening_date: Option<Day>,
-    /// The language of the household's papers and of these tools' replies.
+    /// The language of these replies and of the papers. Papers in a third language, which the caseworker chose, stay so if this is English already.
     #[schemars(with = "Option<words::Language>")]
     language: Option<Language>,
 }

@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 use super::references::NOT_RELEASED;
 use crate::{
     Call, Definition, Failure, LONGEST_REPLY, Tool,
-    families::common::{BUSY, DocumentId, EndingWord, bad_cursor, length_in_reply},
+    families::common::{
+        BUSY, DocumentId, EndingWord, LONGEST_REASON, bad_cursor, cancellation, length_in_reply,
+    },
 };
 
-/// In characters.
-const LONGEST_REASON: usize = 300;
 /// The characters that a reply keeps free for all but its text.
 const HEADING: usize = 250;
 
@@ -63,8 +63,7 @@ impl Tool for RequestDisclosure {
     async fn run(&self, call: &Call<'_>, input: Request) -> Result<Decision, Failure> {
         let Request { document, page, reason } = input;
         let request = PageRequest::new(document.page(page, &self.0)?, reason);
-        let cancellation = call.cancellation().clone();
-        let status = self.0.request(request, move || cancellation.is_cancelled()).await?;
+        let status = self.0.request(request, cancellation(call)).await?;
         Ok(Decision { document, page, status })
     }
 }

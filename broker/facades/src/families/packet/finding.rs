@@ -10,15 +10,15 @@ use screening::findings::Findings;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::references::{Counts, FindingId, TypeName, cancellation, define};
+use super::references::{Counts, FindingId, TypeName, define};
 use crate::{
     Call, Definition, Failure, LONGEST_REPLY, NoArguments, Tool,
-    families::common::{DocumentId, EndingWord, bad_cursor, length_in_reply},
+    families::common::{
+        DocumentId, EndingWord, LONGEST_REASON, bad_cursor, cancellation, length_in_reply,
+    },
     schema::words::schema_of_words,
 };
 
-/// In characters.
-const LONGEST_REASON: usize = 300;
 /// The characters that a reply keeps free for the case's id, the cursor and the keys.
 const HEADING: usize = 150;
 

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use screening::findings::Findings;
 use serde::Deserialize;
 
-use super::references::{Counts, Decision, FindingId, TypeName, cancellation, define};
-use crate::{Call, Definition, Failure, NoArguments, Tool};
+use super::references::{Counts, Decision, FindingId, TypeName, define};
+use crate::{Call, Definition, Failure, NoArguments, Tool, families::common::cancellation};
 
 /// In each list. A person has to read them.
 const MOST_FINDINGS: usize = 100;

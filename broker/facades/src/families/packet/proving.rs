@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use screening::findings::Findings;
 use serde::Serialize;
 
-use super::references::{Decision, cancellation, define};
-use crate::{Call, Definition, Failure, NoArguments, Tool};
+use super::references::{Decision, define};
+use crate::{Call, Definition, Failure, NoArguments, Tool, families::common::cancellation};
 
 const MOST_PAGES_LISTED: usize = 50;
 

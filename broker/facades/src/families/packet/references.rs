@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    Call, Definition, ErrorCode, Failure,
+    Definition, ErrorCode, Failure,
     families::common::{BUSY, EndingWord},
     schema::words::schema_of_words,
 };
@@ -72,12 +72,6 @@ pub(super) struct Decision {
 pub(super) fn define(name: &str, title: &str, description: &str) -> Definition {
     let definition = Definition::new(name, title, description);
     [BUSY, NEEDS_CASEWORKER, OUTDATED].into_iter().fold(definition, Definition::may_fail_with)
-}
-
-/// Tells a wait for the caseworker when to give up.
-pub(super) fn cancellation(call: &Call<'_>) -> impl Fn() -> bool + use<> {
-    let cancellation = call.cancellation().clone();
-    move || cancellation.is_cancelled()
 }
 
 impl From<Stopped> for Failure {

@@ -15,9 +15,9 @@ const LONGEST_NOTE: usize = 300;
 /// With more flags than this, the caseworker would miss the ones that matter.
 const MOST_FLAGS: usize = 20;
 
-pub(super) struct ReviewTools;
+pub(super) struct HandoverTools;
 
-impl Family for ReviewTools {
+impl Family for HandoverTools {
     fn add_tools(self: Rc<Self>, tools: &mut Toolbox<'_>) {
         tools.add(FlagUncertain);
         tools.add(RequestReview);
