@@ -1,5 +1,7 @@
 //! Makes a party misbehave, to see that the others notice.
 
+pub mod leaks;
+
 use anyhow::{Context, Result};
 use attest::{
     protocol::Ticket,

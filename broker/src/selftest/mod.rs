@@ -1,12 +1,22 @@
 //! `?selftest=1`: checks the boundary in the live page, for someone who does not read code.
 //!
 //! With a case in the address it runs on that case. Otherwise the demonstration makes one for the
-//! purpose, and a real site runs the checks that need none.
+//! purpose, and a real site runs the checks that need none. The checks on documents, packets, teams
+//! and inboxes run everywhere, on an invented household in a [`Sandbox`].
+//!
+//! Each group of checks is compiled into the lazy part that has the code that it tests, so that no
+//! part grows by another's code.
 
 mod address;
 mod answers;
+mod documents;
+mod inbox;
+mod packets;
+mod planted;
 mod rehearsal;
 mod report;
+mod sandbox;
+mod team;
 mod tools;
 
 use std::rc::Rc;
@@ -21,6 +31,7 @@ use self::{
     address::use_subject,
     rehearsal::Rehearsal,
     report::{Check, Finding, Report},
+    sandbox::Sandbox,
 };
 use crate::{
     lazy::lazy_view,
@@ -47,7 +58,7 @@ fn Standalone() -> Html {
         <Shell site="Workbench">
             <Page title="Self-test">
                 <Report checks={(*checks).clone()} />
-                <p>{"To run the other checks, open a case whose releases are granted, and follow \"Run the self-test\" beside it."}</p>
+                <p>{"To check the agencies' answers too, open a case whose releases are granted, and follow \"Run the self-test\" beside it."}</p>
                 {way_out()}
                 <div ref={frames} hidden=true />
             </Page>
@@ -92,15 +103,33 @@ fn way_out() -> Html {
 async fn rehearse(workbench: &Rc<Workbench>) -> Vec<Check> {
     match Rehearsal::open(workbench).await {
         Ok(rehearsal) => run(&workbench.agencies, Some(&rehearsal.case), true).await,
-        Err(error) => vec![Check {
-            claim: "A case can be made for the test",
-            finding: Finding::Failed(error.to_string()),
-        }],
+        Err(error) => {
+            vec![Check::new("A case can be made for the test", Finding::Failed(error.to_string()))]
+        }
     }
 }
 
 async fn run(agencies: &Agencies, case: Option<&Rc<OpenCase>>, may_withdraw: bool) -> Vec<Check> {
-    let case = case.map(Rc::as_ref);
+    let mut checks = check_boundary(agencies, case.map(Rc::as_ref), may_withdraw).await;
+    match Sandbox::open().await {
+        Ok(sandbox) => {
+            checks.extend(documents::check(&sandbox.case).await);
+            checks.extend(packets::check(&sandbox.case).await);
+            checks.extend(team::check(&sandbox).await);
+            checks.extend(inbox::check(&sandbox.case).await);
+        }
+        Err(error) => {
+            checks.push(Check::new("A household can be invented", Finding::stopped(error)));
+        }
+    }
+    checks
+}
+
+async fn check_boundary(
+    agencies: &Agencies,
+    case: Option<&OpenCase>,
+    may_withdraw: bool,
+) -> Vec<Check> {
     let origins = tools::origins(agencies).await;
     let answers = answers::check(case).await;
     let checks = [
@@ -111,11 +140,11 @@ async fn run(agencies: &Agencies, case: Option<&Rc<OpenCase>>, may_withdraw: boo
         ("Every answer has exactly five keys", answers.keys),
         ("Every signature is valid", answers.signatures),
         ("The ledger has an entry for every crossing", answers.ledger),
-        ("No agency's tool is among the broker's own", tools::own(agencies).await),
+        ("No agency's tool is among the broker's own", tools::own(agencies, case).await),
         (
             "A withdrawal removes the tools and gives indeterminate",
             rehearsal::withdrawal(case.filter(|_| may_withdraw)).await,
         ),
     ];
-    checks.map(|(claim, finding)| Check { claim, finding }).into()
+    checks.map(|(claim, finding)| Check::new(claim, finding)).into()
 }

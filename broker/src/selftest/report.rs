@@ -1,5 +1,7 @@
 //! What the self-test found, for people and for scripts.
 
+use std::fmt::Display;
+
 use ui::{Notice, Progress, Tone};
 use yew::prelude::*;
 
@@ -18,14 +20,30 @@ pub(super) enum Finding {
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Check {
-    pub claim: &'static str,
-    pub finding: Finding,
+    claim: String,
+    finding: Finding,
+}
+
+impl Check {
+    pub(super) fn new(claim: &str, finding: Finding) -> Self {
+        Self { claim: claim.to_owned(), finding }
+    }
 }
 
 impl Finding {
     /// Passed with `seen`, unless there is a `fault`.
     pub(super) fn unless(fault: Option<String>, seen: String) -> Self {
         fault.map_or(Self::Passed(seen), Self::Failed)
+    }
+
+    /// A check that an error has stopped counts as failed.
+    pub(super) fn stopped(error: impl Display) -> Self {
+        Self::Failed(format!("The check could not be finished: {error}"))
+    }
+
+    /// The findings of checks that run together, and so are stopped together.
+    pub(super) fn or_stopped<const N: usize>(found: Result<[Self; N], impl Display>) -> [Self; N] {
+        found.unwrap_or_else(|error| std::array::from_fn(|_| Self::stopped(&error)))
     }
 }
 
@@ -62,12 +80,12 @@ pub(super) fn Report(ReportProps { checks }: &ReportProps) -> Html {
     let Some(checks) = checks else { return html!(<Progress label="Running the self-test" />) };
     let row = |Check { claim, finding }: &Check| {
         let (tone, word, seen) = match finding {
-            Finding::Passed(seen) => (Tone::Good, "passed", seen.as_str()),
-            Finding::Failed(seen) => (Tone::Bad, "failed", seen.as_str()),
-            Finding::ListingOnly(seen) => (Tone::Warning, "listing only", seen.as_str()),
-            Finding::Skipped(why) => (Tone::Neutral, "skipped", *why),
+            Finding::Passed(seen) => (Tone::Good, "passed", seen.clone()),
+            Finding::Failed(seen) => (Tone::Bad, "failed", seen.clone()),
+            Finding::ListingOnly(seen) => (Tone::Warning, "listing only", seen.clone()),
+            Finding::Skipped(why) => (Tone::Neutral, "skipped", format!("Not tested. {why}")),
         };
-        vec![html!({ *claim }), status(tone, word), html!({ seen })]
+        vec![html!({ claim.as_str() }), status(tone, word), html!({ seen })]
     };
     html! {
         <section class="card" aria-label="Self-test">

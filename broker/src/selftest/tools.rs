@@ -1,11 +1,10 @@
 //! The checks on origins, and on which tools the browser shows.
 
 use attest::{schema::Schema, text::counted};
-use facades::Facade;
 use transport::{Agencies, ProbeReport};
 
 use super::report::Finding;
-use crate::{setup::setup, state::OpenCase};
+use crate::{assistant, setup::setup, state::OpenCase};
 
 pub(super) async fn origins(agencies: &Agencies) -> Finding {
     let site = &setup().site;
@@ -36,8 +35,6 @@ pub(super) async fn sources(agencies: &Agencies) -> Finding {
     if tools.is_empty() {
         return Finding::Skipped("No release is granted, so there is no tool to look at.");
     }
-    let declares =
-        |schema: &Schema, name: &str| schema.tools().iter().any(|tool| tool.name() == name);
     let stray = tools.iter().find(|(origin, name)| {
         !setup
             .site
@@ -69,7 +66,7 @@ pub(super) async fn control(agencies: &Agencies, case: Option<&OpenCase>) -> Fin
     } else if probe.called {
         Finding::Failed(format!("{tool} could be called."))
     } else if !probe.tested_the_browser() {
-        Finding::Skipped("Without WebMCP, the browser's own boundary was not tested.")
+        Finding::Skipped("This browser has no WebMCP, or the agency's frame does not use it.")
     } else if listing_only {
         Finding::ListingOnly(format!(
             "{tool} is registered, and the browser did not list it. This browser would not let the page try the call, so that was not tested."
@@ -79,7 +76,7 @@ pub(super) async fn control(agencies: &Agencies, case: Option<&OpenCase>) -> Fin
     }
 }
 
-pub(super) async fn own(agencies: &Agencies) -> Finding {
+pub(super) async fn own(agencies: &Agencies, case: Option<&OpenCase>) -> Finding {
     let mut own = agencies.every_tool().await;
     own.retain(|(origin, _)| *origin == web::origin());
     if own.is_empty() {
@@ -87,10 +84,16 @@ pub(super) async fn own(agencies: &Agencies) -> Finding {
             "The browser lists no tool of the broker's: assistant access is off, or there is no WebMCP.",
         );
     }
-    let facades: Vec<_> = setup().books.iter().flat_map(|book| Facade::all(book)).collect();
-    let stray = own.iter().find(|(_, name)| !facades.iter().any(|facade| facade.name == *name));
+    let (setup, offered) = (setup(), case.map(assistant::tool_names).unwrap_or_default());
+    let is_an_agencys =
+        |name: &str| setup.site.agencies.iter().any(|agency| declares(&agency.schema, name));
+    let stray = own.iter().find(|(_, name)| !offered.contains(name) || is_an_agencys(name));
     Finding::unless(
         stray.map(|(_, name)| format!("The broker offers {name}.")),
         format!("{}, all of them the broker's own.", counted(own.len(), "tool")),
     )
+}
+
+fn declares(schema: &Schema, name: &str) -> bool {
+    schema.tools().iter().any(|tool| tool.name() == name)
 }

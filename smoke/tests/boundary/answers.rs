@@ -3,23 +3,33 @@ use std::collections::BTreeSet;
 use attest::release::ReleaseError;
 use serde_json::{Value, json};
 use smoke::{
-    Browser, Engine, Result, Sites,
+    Browser, Engine, Page, Result, Sites,
     meddling::{TAMPER, call_directly, tapped},
     workbench::Workbench,
 };
 
 use crate::{CASE, heating_limit};
 
-on_both_transports!(
-    a_frame_answers_only_what_was_released_to_its_pair,
-    forged_replayed_and_padded_answers_are_rejected_and_logged
-);
+on_both_transports!(only_released_answers_cross_and_only_genuine_ones_count);
 
-async fn a_frame_answers_only_what_was_released_to_its_pair(engine: Engine) -> Result<()> {
+async fn only_released_answers_cross_and_only_genuine_ones_count(engine: Engine) -> Result<()> {
     let (sites, browser) = (Sites::demo()?, Browser::launch(engine).await?);
-    let (Workbench { page }, revenue) =
-        (tapped(&sites, &browser, CASE).await?, sites.origin("revenue"));
-    let income = async |input| call_directly(&page, &revenue, "attest_income_at_most", input).await;
+    let workbench = tapped(&sites, &browser, "open-0002").await?;
+    let (revenue, input) = (sites.origin("revenue"), json!({"amount": 1_000_000}));
+    let theirs = call_directly(&workbench.page, &revenue, "attest_assets_and_work", input).await?;
+
+    workbench.page.goto(&sites.url("broker", &format!("/#/sample/{CASE}"))).await?;
+    workbench.page.wait_for_text("28 yes/no answers released, 0 asked").await?;
+    a_frame_answers_only_what_was_released_to_its_pair(&sites, &workbench.page).await?;
+    forged_replayed_and_padded_answers_are_rejected_and_logged(&sites, &workbench, &theirs).await
+}
+
+async fn a_frame_answers_only_what_was_released_to_its_pair(
+    sites: &Sites,
+    page: &Page,
+) -> Result<()> {
+    let revenue = sites.origin("revenue");
+    let income = async |input| call_directly(page, &revenue, "attest_income_at_most", input).await;
 
     let answer = income(heating_limit()).await?;
     assert_eq!(
@@ -58,14 +68,13 @@ async fn a_frame_answers_only_what_was_released_to_its_pair(engine: Engine) -> R
     Ok(())
 }
 
-async fn forged_replayed_and_padded_answers_are_rejected_and_logged(engine: Engine) -> Result<()> {
-    let (sites, browser) = (Sites::demo()?, Browser::launch(engine).await?);
-    let (workbench, revenue) =
-        (tapped(&sites, &browser, "open-0002").await?, sites.origin("revenue"));
-    let page = &workbench.page;
-    let theirs: Value =
-        call_directly(page, &revenue, "attest_assets_and_work", json!({"amount": 1_000_000}))
-            .await?;
+/// `theirs` is a genuine answer from another case.
+async fn forged_replayed_and_padded_answers_are_rejected_and_logged(
+    sites: &Sites,
+    workbench: &Workbench,
+    theirs: &Value,
+) -> Result<()> {
+    let (page, revenue) = (&workbench.page, sites.origin("revenue"));
     let frame = page.frame(&revenue).await?;
     frame.eval(&format!("{TAMPER} tamper((answer) => window.change(answer));"), &[]).await?;
 
@@ -84,6 +93,7 @@ async fn forged_replayed_and_padded_answers_are_rejected_and_logged(engine: Engi
             true,
         ),
     ] {
+        workbench.delete_case(CASE).await?;
         frame.eval(&format!("window.change = (answer) => {change};"), &[]).await?;
         page.goto(&sites.url("broker", &format!("/#/sample/{CASE}"))).await?;
         page.wait_for_text("28 yes/no answers released, 0 asked").await?;
@@ -94,7 +104,6 @@ async fn forged_replayed_and_padded_answers_are_rejected_and_logged(engine: Engi
         let ledger = page.wait_for_text(&format!("Rejected, because {why}")).await?;
         assert_eq!(!ledger.contains(" 0 record fields disclosed"), fields);
         assert!(!ledger.contains("31397"));
-        workbench.delete_case(CASE).await?;
     }
     Ok(())
 }
