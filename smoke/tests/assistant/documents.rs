@@ -98,10 +98,8 @@ async fn only_a_released_page_is_read_and_the_ledger_has_every_step() -> Result<
     assistant.wait_for_tools(17).await.map(drop)
 }
 
-#[tokio::test]
-async fn the_demos_scripted_walk_ends_in_a_documented_result() -> Result<()> {
-    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
-    let workbench = with_documents(&sites, &browser).await?;
+/// The demo's buttons that stand in for an assistant, which end in a documented result.
+pub(crate) async fn follow_the_scripted_walk(workbench: &Workbench) -> Result<()> {
     let page = &workbench.page;
     workbench.tab("Assistant").await?;
     page.press("Could a document settle it?").await?;

@@ -1,28 +1,23 @@
-//! Plants distinctive values in the agencies' records, walks an assistant's whole path, and searches
-//! all that the caseworker's side ever held.
+//! One walk with distinctive values planted in the agencies' records, a document, a signed form and
+//! a team. All that crossed a boundary on the way is then searched for them.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs,
-    sync::{Arc, Mutex},
-};
+use std::fs;
 
 use attest::{
-    encoding::from_base64,
+    encoding::to_base64,
     keys::KeySet,
-    release::{Contents, Decision, Grant, ReleaseFile},
-};
-use axum::{
-    body::{Body, to_bytes},
-    http::header,
-    response::IntoResponse,
+    release::{Decision, Grant, ReleaseFile},
 };
 use serde_json::{Value, json};
+use site::folder::{INBOX_FOLDER, TEAM_FOLDER};
 use smoke::{
-    Browser, Engine, Page, Result, Sites, assistant::Assistant, meddling::WIRETAP,
+    Browser, Engine, Result, Sites,
+    assistant::Assistant,
+    meddling::leaks::{Exchange, Haystack},
+    pdf, team,
     workbench::Workbench,
 };
-use vault::{DEMO_PASSPHRASE, Vault};
+use vault::DEMO_PASSPHRASE;
 
 const CASE: &str = "planted";
 const AGENCIES: [&str; 3] = ["revenue", "health", "housing"];
@@ -70,27 +65,82 @@ const RECORDS: [&[(&str, &str)]; 3] = [
         ("heat_payment", "direct"),
     ],
 ];
-/// The caseworker knows whom they are screening. An assistant still must not.
-const APPLICANT: [&str; 2] = ["Ysolde Quillfeather", "1983-04-17"];
+/// The caseworker knows whom they are screening, and the demo's host hands over the sample case.
+const APPLICANT: [&str; 3] = ["Ysolde", "Quillfeather", "1983-04-17"];
 
-fn needles() -> BTreeSet<String> {
-    let needles = RECORDS.iter().flat_map(|record| *record).flat_map(|&(column, value)| {
-        let distinctive = value.split(';').filter(|part| part.len() >= 8).map(str::to_owned);
-        distinctive.chain([format!("\"{column}\":\"{value}\"")])
+/// Only its first page is released to the assistant. Both go into the packet.
+const LEASE: [&str; 2] = [
+    "Residential lease\nTenant: Ysolde Quillfeather\nSSN: 219-09-9999\nPhone: 508-555-0199\n\
+     No marmoset may be kept.",
+    "Landlord: Cornelius Abernathy\nEmail: burrows@example.org\nThe veranda is shared.\nA xylocarpous tree grows there.",
+];
+const LEASE_NAME: &str = "capybara.pdf";
+const RELEASED_WORD: &str = "marmoset";
+const UNRELEASED_WORD: &str = "veranda";
+/// Another household, which signs on screen.
+const SIGNER: [&str; 3] = ["Odalys Brightwater", "1991-07-29", "41 Larkspur Lane"];
+const SUPERVISOR: &str = "Lindiwe Okonjoh";
+/// What may be only inside the encryption of the caseworker's own storage.
+const PRIVATE: [&str; 12] = [
+    "219-09-9999",
+    "555-0199",
+    "Cornelius",
+    "Abernathy",
+    "burrows",
+    "capybara",
+    "Odalys",
+    "Brightwater",
+    "1991-07-29",
+    "Larkspur",
+    "Lindiwe",
+    "Okonjoh",
+];
+
+/// The control. It is leaked on purpose to every place, in one encoding or another.
+const CANARY: &str = "Xylocarpous";
+const DECRYPTED: &str = "storage, decrypted";
+const PLACES: [&str; 12] = [
+    "agencies' hosts",
+    "assistant",
+    "console",
+    "frame messages",
+    "packet",
+    "pages",
+    "releases, decrypted",
+    "requests",
+    "responses",
+    "storage",
+    DECRYPTED,
+    "team's host",
+];
+
+/// Keeps all that passes between the workbench and its frames, both ways and on both transports.
+const TAP_FRAMES: &str = "{
+    window.messages = [];
+    addEventListener('message', ({ data, ports: [port] }) => {
+        messages.push(data);
+        port?.addEventListener('message', ({ data }) => messages.push(data));
     });
-    needles
-        .chain(
-            ["37,419", "37419", "918,273", "918273", "Quillfeather", "April 17, 1983"]
-                .map(String::from),
-        )
-        .collect()
-}
+    const post = MessagePort.prototype.postMessage;
+    MessagePort.prototype.postMessage = function (text) { messages.push(text); post.call(this, text); };
+    const context = document.modelContext, execute = context.executeTool.bind(context);
+    context.executeTool = async (tool, input, options) => {
+        const output = await execute(tool, input, options);
+        if (tool.origin !== origin) messages.push(JSON.stringify(input), output);
+        return output;
+    };
+}";
 
-/// A short number counts only at the start of a word, since it turns up by chance inside hashes.
-fn holds(text: &str, needle: &str) -> bool {
-    let is_number = needle.bytes().all(|byte| byte.is_ascii_digit());
-    let starts_a_word = |at: usize| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-    text.match_indices(needle).any(|(at, _)| !is_number || starts_a_word(at))
+fn record_values() -> Vec<String> {
+    let mut values =
+        Vec::from(["37,419", "37419", "918,273", "918273", "April 17, 1983"].map(String::from));
+    for (column, value) in RECORDS.concat() {
+        let parts = value.split([';', ' ']);
+        let distinctive = parts.filter(|part| part.len() >= 8 && !APPLICANT.contains(part));
+        values.extend(distinctive.map(str::to_owned));
+        values.push(format!("\"{column}\":\"{value}\""));
+    }
+    values
 }
 
 fn write_households() -> Result<tempfile::TempDir> {
@@ -110,205 +160,215 @@ fn write_households() -> Result<tempfile::TempDir> {
     Ok(folder)
 }
 
-/// What each place held, with all that can be decoded or decrypted from it.
-#[derive(Default)]
-struct Haystack(BTreeMap<&'static str, BTreeSet<Vec<u8>>>);
+struct Walk<'a> {
+    sites: &'a Sites,
+    browser: &'a Browser,
+    bench: Workbench,
+    seen: Haystack,
+}
 
-impl Haystack {
-    fn add(&mut self, place: &'static str, bytes: impl Into<Vec<u8>>) {
-        let bytes = bytes.into();
-        let runs = bytes
-            .split(|byte| !byte.is_ascii_alphanumeric() && !b"-_+/".contains(byte))
-            .filter(|run| run.len() >= 11);
-        let decoded: Vec<_> = runs
-            .filter_map(|run| {
-                from_base64(&String::from_utf8_lossy(run).replace('+', "-").replace('/', "_"))
-            })
-            .collect();
-        if self.0.entry(place).or_default().insert(bytes) {
-            for inner in decoded {
-                self.add(place, inner);
-            }
-        }
+impl Walk<'_> {
+    fn assistant(&self) -> Assistant<'_> {
+        Assistant(&self.bench.page)
     }
 
-    fn add_release(&mut self, sites: &Sites, agency: &str, file: &ReleaseFile) -> Result<()> {
-        let (keys, secret) =
-            (KeySet::of(sites.signing_key(agency)?), sites.ticket(CASE, agency)?.secret);
-        let contents: Contents = file.verify(&file.locator(), &keys)?.open(&secret)?;
-        self.add("releases, decrypted", format!("{contents:?}"));
+    async fn call(&mut self, tool: &str, input: Value) -> Result<Value> {
+        self.call_pressing(tool, input, &[]).await
+    }
+
+    /// The caseworker presses `buttons` while the call waits. It must succeed.
+    async fn call_pressing(&mut self, tool: &str, input: Value, buttons: &[&str]) -> Result<Value> {
+        let call = self.assistant().start(tool, input).await?;
+        for button in buttons {
+            self.bench.page.within("dialog", "").press(button).await?;
+        }
+        let reply = self.assistant().reply(call).await?;
+        assert_eq!(reply["case_id"], CASE, "{tool}: {reply}");
+        self.seen.add("assistant", reply.to_string());
+        self.seen.add("assistant", json!(self.assistant().tools().await?).to_string());
+        Ok(reply)
+    }
+
+    async fn screen(&mut self) -> Result<()> {
+        let names = self.assistant().wait_for_tools(13).await?;
+        for name in names.iter().filter(|it| !it.starts_with("request_") && *it != "flag_uncertain")
+        {
+            self.call(name, json!({})).await?;
+        }
+        assert_eq!(self.call("check_heating", json!({})).await?["outcome"], "eligible");
+        self.seen.add("assistant", json!(self.assistant().ledger().await?).to_string());
+        let note = to_base64(format!("A {CANARY}").as_bytes());
+        self.call("flag_uncertain", json!({"program": "snap", "note": note})).await?;
+        self.call_pressing("request_release", json!({"agency": "health"}), &["Approve"]).await?;
         Ok(())
     }
 
-    async fn add_storage(&mut self, page: &Page) -> Result<()> {
-        let mut records: BTreeMap<_, _> = page.storage().await?.into_iter().collect();
-        self.add("storage", records.remove("").unwrap());
-        let Some(lock) = records.get("\u{ffff}lock") else {
-            assert_eq!(records.len(), 0);
-            return Ok(());
-        };
-        let vault = Vault::unlock(serde_json::from_slice(lock)?, DEMO_PASSPHRASE)?;
-        for (key, sealed) in records.iter().filter(|(_, sealed)| *sealed != lock) {
-            self.add("storage", [key.as_bytes(), &vault.open(key, sealed)?].join(&b' '));
+    async fn read_a_document(&mut self) -> Result<()> {
+        self.bench.tab("Documents").await?;
+        self.bench.pick_document(LEASE_NAME, &specimens::pdf(&LEASE)).await?;
+        self.call("list_documents", json!({})).await?;
+        let found = self.call("locate_evidence", json!({"query": "lease"})).await?;
+        assert_eq!(found["hits"][0]["page"], 1);
+        assert_eq!(self.seen.find(&[RELEASED_WORD]), []);
+
+        let request = json!({"document": "doc-1", "page": 1, "reason": "To read it."});
+        self.call_pressing("request_disclosure", request, &["Release this page"]).await?;
+        self.call("read_snippet", json!({"document": "doc-1", "page": 1})).await.map(drop)
+    }
+
+    async fn make_a_packet(&mut self) -> Result<()> {
+        self.bench.tab("Packet").await?;
+        self.bench.page.tick("An auditor", true).await?;
+        self.bench.page.press("Start a packet").await?;
+        for tool in ["scan_documents", "list_findings", "plan_redaction"] {
+            self.call(tool, json!({})).await?;
+        }
+        self.call_pressing("apply_redaction", json!({}), &["Apply the plan"]).await?;
+        assert_eq!(self.call("verify_redaction", json!({})).await?["passed"], true);
+        Ok(())
+    }
+
+    /// What an assistant could read on the screen, while names are masked.
+    async fn look_at_the_pages(&mut self) -> Result<()> {
+        let (page, html) = (&self.bench.page, "return document.documentElement.outerHTML");
+        let tabs =
+            "Releases Interview Handout Documents Packet Ledger History Assistant Details Results";
+        for tab in tabs.split(' ') {
+            self.bench.tab(tab).await?;
+            page.wait_for_no("progressbar", "Loading").await?;
+            self.seen.add("pages", page.eval(html, &[]).await?.as_str().unwrap());
+        }
+        for agency in AGENCIES {
+            let frame = page.frame(&self.sites.origin(agency)).await?;
+            self.seen.add("pages", frame.eval(html, &[]).await?.as_str().unwrap());
         }
         Ok(())
     }
 
-    /// Each find, as `place: value`.
-    fn search(&self) -> BTreeSet<String> {
-        let mut finds = BTreeSet::new();
-        for (place, pieces) in &self.0 {
-            println!("{place}: {} bytes searched", pieces.iter().map(Vec::len).sum::<usize>());
-            let text =
-                String::from_utf8_lossy(&pieces.iter().flatten().copied().collect::<Vec<_>>())
-                    .into_owned();
-            let is_the_caseworkers = |needle: &str| {
-                ["storage", "traffic"].contains(place)
-                    && APPLICANT.iter().any(|own| own.contains(needle))
-            };
-            finds.extend(
-                needles()
-                    .iter()
-                    .filter(|needle| holds(&text, needle) && !is_the_caseworkers(needle))
-                    .map(|needle| format!("{place}: {needle}")),
-            );
+    async fn export_the_packet(&mut self) -> Result<()> {
+        self.call_pressing("export_packet", json!({}), &["Reveal names", "Export it"]).await?;
+        let file = self.browser.download("packet-").await?;
+        self.seen.add("packet", fs::read(&file)?);
+        self.seen.add("packet", pdf::text(&file)?);
+        let receipt = format!("--show-attachment=receipt-{CASE}.json");
+        self.seen.add("packet", pdf::run("qpdf", &[&receipt, &file])?);
+        self.call("get_disclosure_ledger", json!({})).await?;
+        self.call("request_review", json!({})).await.map(drop)
+    }
+
+    async fn sign_and_share(&self) -> Result<()> {
+        let (page, [name, born, address]) = (&self.bench.page, SIGNER);
+        self.bench.new_case(name, born, &[("Household size", "2"), ("Address", address)]).await?;
+        page.press("Sign on screen").await?;
+        page.tick("You may ask Revenue", true).await?;
+        page.tick("Type my name", true).await?;
+        page.fill("Full name", name).await?;
+        page.press("Sign and send").await?;
+        page.within("region", "Revenue").within("list", "Progress").wait_for_text("Sent ").await?;
+
+        team::start(page, SUPERVISOR).await?;
+        team::wait_for_delivery(page).await
+    }
+
+    /// Leaks the canary by each way that no step of the walk has.
+    async fn leak_the_canary(&self) -> Result<()> {
+        let script = "const bytes = [...arguments[0]].map((letter) => letter.charCodeAt(0));
+            localStorage.canary = bytes.map((byte) => byte.toString(16)).join('');
+            console.log(bytes.join(', '));
+            await fetch('/canary');
+            await fetch('/canary', { method: 'POST', body: new Uint16Array(bytes) });";
+        self.bench.page.eval(script, &[json!(CANARY)]).await?;
+        for (site, folder) in [("broker", TEAM_FOLDER), ("revenue", INBOX_FOLDER)] {
+            let folder = self.sites.folder(site).join(folder);
+            assert_ne!(fs::read_dir(&folder)?.count(), 0, "{site}'s host has stored nothing");
+            fs::write(folder.join("canary"), to_base64(to_base64(CANARY.as_bytes()).as_bytes()))?;
         }
-        finds
+        Ok(())
     }
-}
 
-type Traffic = Arc<Mutex<Vec<(&'static str, Vec<u8>)>>>;
-
-/// Keeps every request and response of every site, uncompressed.
-fn record_traffic(sites: &Sites) -> Traffic {
-    let traffic = Traffic::default();
-    for site in AGENCIES.into_iter().chain(["broker"]) {
-        let traffic = traffic.clone();
-        sites.intercept(site, move |request, next| {
-            let traffic = traffic.clone();
-            async move {
-                let (mut head, body) = request.into_parts();
-                head.headers.remove(header::ACCEPT_ENCODING);
-                let (asked, sent) =
-                    (format!("{head:?}"), to_bytes(body, usize::MAX).await.unwrap());
-                let (head, body) = next
-                    .run(axum::extract::Request::from_parts(head, Body::from(sent.clone())))
-                    .await
-                    .into_parts();
-                let body = to_bytes(body, usize::MAX).await.unwrap();
-                // The code was built before the records were written.
-                let is_code = head
-                    .headers
-                    .get(header::CONTENT_TYPE)
-                    .is_some_and(|kind| kind == "application/wasm");
-                let pieces = [
-                    asked.into_bytes(),
-                    sent.to_vec(),
-                    format!("{head:?}").into_bytes(),
-                    if is_code { Vec::new() } else { body.to_vec() },
-                ];
-                traffic.lock().unwrap().extend(pieces.map(|piece| (site, piece)));
-                (head, body).into_response()
+    async fn collect(&mut self, traffic: Vec<Exchange>) -> Result<()> {
+        let (page, sites, seen) = (&self.bench.page, self.sites, &mut self.seen);
+        let messages = page.eval("return messages.join('\\n')", &[]).await?;
+        seen.add("frame messages", messages.as_str().unwrap());
+        seen.add("console", format!("{:?}", self.browser.console()?));
+        seen.add_storage(page, DEMO_PASSPHRASE).await?;
+        seen.add_folder("team's host", &sites.folder("broker"))?;
+        for agency in AGENCIES {
+            seen.add_storage(&page.frame(&sites.origin(agency)).await?, DEMO_PASSPHRASE).await?;
+            seen.add_folder("agencies' hosts", &sites.folder(agency))?;
+        }
+        // The browser's own list also has any request that reached none of our hosts.
+        seen.add("requests", format!("{:?}", self.browser.requests()?));
+        for Exchange { site, request, response_head, response_body } in traffic {
+            seen.add("requests", request);
+            seen.add("responses", response_head);
+            seen.add("responses", &response_body);
+            if let Ok(file) = ReleaseFile::from_bytes(response_body) {
+                let keys = KeySet::of(sites.signing_key(site)?);
+                let secret = sites.ticket(CASE, site)?.secret;
+                let contents = file.verify(&file.locator(), &keys)?.open(&secret)?;
+                seen.add("releases, decrypted", format!("{contents:?}"));
             }
-        });
+        }
+        Ok(())
     }
-    traffic
 }
 
-async fn scan(plant: impl FnOnce(&Sites) -> Result<()>) -> Result<BTreeSet<String>> {
+/// Has Housing grant a release that carries the canary, as base64 inside its encryption.
+fn smuggle_the_canary(sites: &Sites) -> Result<()> {
+    let honest = ["state_resident()", "resident_pays_for_heat()", "resident_with_heat_cost()"];
+    let grant = Grant {
+        answers: honest.map(|question| (question.parse().unwrap(), true)).into(),
+        not_on_record: vec![format!("note({})", to_base64(CANARY.as_bytes())).parse()?],
+        data_as_of: attestry::now().day(),
+    };
+    sites.decide(CASE, "housing", &Decision::Granted(grant)).map(drop)
+}
+
+#[tokio::test]
+async fn no_planted_value_crosses_a_boundary_and_a_planted_leak_is_found_at_each() -> Result<()> {
     let households = write_households()?;
-    let (sites, browser) = (
-        Sites::demo_of("massachusetts", Some(households.path()))?,
-        Browser::launch(Engine::WebMcp).await?,
-    );
-    plant(&sites)?;
-    let (traffic, mut haystack) = (record_traffic(&sites), Haystack::default());
-    let workbench = Workbench { page: browser.open("about:blank").await? };
-    let (page, assistant) = (&workbench.page, Assistant(&workbench.page));
-    page.cdp(
-        "Page.addScriptToEvaluateOnNewDocument",
-        json!({"source": format!("if (top === self) {{ {WIRETAP} }}")}),
-    )
-    .await?;
+    let sites = Sites::demo_of("massachusetts", Some(households.path()))?;
+    let browser = Browser::launch(Engine::WebMcp).await?;
+    smuggle_the_canary(&sites)?;
+    sites.replace_file("broker", "/canary", CANARY.to_uppercase());
+    let traffic = sites.record_traffic(&["broker", "revenue", "health", "housing"]);
+    let page = browser.open("about:blank").await?;
+    let source = format!("if (top === self) {TAP_FRAMES}");
+    page.cdp("Page.addScriptToEvaluateOnNewDocument", json!({"source": source})).await?;
     page.goto(&sites.url("broker", &format!("/#/sample/{CASE}"))).await?;
 
-    let names = assistant.wait_for_tools(13).await?;
-    haystack.add("assistant", json!(assistant.tools().await?).to_string());
-    let request = assistant.start("request_release", json!({"agency": "health"})).await?;
-    page.press("Approve").await?;
-    haystack.add("assistant", assistant.finish(request).await?);
-    for name in names
-        .iter()
-        .filter(|name| !name.starts_with("request_"))
-        .map(String::as_str)
-        .chain(["request_review"])
-    {
-        let input = if name == "flag_uncertain" {
-            json!({"program": "snap", "note": "Unsure."})
-        } else {
-            json!({})
-        };
-        let reply: Value = assistant.call(name, input).await?;
-        assert_eq!(reply["case_id"], CASE, "{reply}");
-        haystack.add("assistant", reply.to_string());
-        if name == "screen_household" {
-            assert_eq!(reply["outcomes"]["heating"], "eligible");
-            haystack.add("assistant", json!(assistant.ledger().await?).to_string());
-        }
-    }
+    let bench = Workbench { page };
+    let mut walk = Walk { sites: &sites, browser: &browser, bench, seen: Haystack::default() };
+    walk.screen().await?;
+    walk.read_a_document().await?;
+    walk.make_a_packet().await?;
+    walk.look_at_the_pages().await?;
+    walk.export_the_packet().await?;
+    walk.sign_and_share().await?;
+    walk.leak_the_canary().await?;
+    walk.collect(traffic()).await?;
 
-    let html = "return document.documentElement.outerHTML";
-    for tab in
-        ["Results", "Releases", "Interview", "Handout", "Ledger", "History", "Assistant", "Details"]
-    {
-        workbench.tab(tab).await?;
-        page.wait_for_no("progressbar", "Loading").await?;
-        haystack.add("pages", page.eval(html, &[]).await?.as_str().unwrap());
+    let records = record_values();
+    let mut needles: Vec<_> = records.iter().map(String::as_str).collect();
+    needles.extend([&APPLICANT[..], &PRIVATE, &[RELEASED_WORD, UNRELEASED_WORD, CANARY]].concat());
+    let found = walk.seen.find(&needles);
+    let places_of = |needle: &str| -> Vec<_> {
+        found.iter().filter(|(_, it)| *it == needle).map(|(place, _)| *place).collect()
+    };
+    for value in &records {
+        assert_eq!(places_of(value), [""; 0], "{value}");
     }
-    workbench.tab("Results").await?;
-    haystack.add("messages", page.eval("return [...tap.heard, ...Object.values(tap.pairings).map((it) => JSON.stringify(it.ticket))].join('\\n')", &[]).await?.as_str().unwrap());
-    haystack.add_storage(page).await?;
-    for agency in AGENCIES {
-        let frame = page.frame(&sites.origin(agency)).await?;
-        haystack.add("pages", frame.eval(html, &[]).await?.as_str().unwrap());
-        haystack.add_storage(&frame).await?;
+    for value in APPLICANT {
+        assert_eq!(places_of(value), ["responses", DECRYPTED], "{value}");
     }
-    for (site, bytes) in std::mem::take(&mut *traffic.lock().unwrap()) {
-        if let Ok(file) = ReleaseFile::from_bytes(bytes.clone()) {
-            haystack.add_release(&sites, site, &file)?;
-        }
-        haystack.add("traffic", bytes);
+    for value in PRIVATE {
+        assert_eq!(places_of(value), [DECRYPTED], "{value}");
     }
-    assert!(
-        haystack.0.len() == 6
-            && haystack.0.values().all(|pieces| pieces.iter().map(Vec::len).sum::<usize>() > 5000)
-    );
-    Ok(haystack.search())
-}
-
-#[tokio::test]
-async fn no_record_value_reaches_the_caseworkers_side() -> Result<()> {
-    assert_eq!(scan(|_| Ok(())).await?, BTreeSet::new());
-    Ok(())
-}
-
-#[tokio::test]
-async fn a_value_smuggled_as_base64_inside_an_encrypted_release_is_found() -> Result<()> {
-    let finds = scan(|sites| {
-        let smuggled =
-            format!("note({})", attest::encoding::to_base64(b"Narwhalborough")).parse()?;
-        let honest = ["state_resident()", "resident_pays_for_heat()", "resident_with_heat_cost()"]
-            .map(|question| (question.parse().unwrap(), true));
-        let grant = Grant {
-            answers: honest.into(),
-            not_on_record: vec![smuggled],
-            data_as_of: attestry::now().day(),
-        };
-        sites.decide(CASE, "housing", &Decision::Granted(grant)).map(drop)
-    })
-    .await?;
-    for place in ["releases, decrypted", "messages", "storage"] {
-        assert!(finds.contains(&format!("{place}: Narwhalborough")), "{finds:?}");
-    }
+    assert_eq!(places_of(UNRELEASED_WORD), ["packet", DECRYPTED]);
+    // The Assistant page logs each reply.
+    assert_eq!(places_of(RELEASED_WORD), ["assistant", "packet", "pages", DECRYPTED]);
+    assert_eq!(places_of(CANARY), PLACES);
+    assert_eq!(walk.seen.places(), PLACES);
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! An assistant prepares a packet without seeing a value, and a person lets each step happen.
 
 use serde_json::{Value, json};
-use smoke::{Browser, Engine, Page, Result, Sites, assistant::Assistant, pdf};
+use smoke::{
+    Browser, Engine, Page, Result, Sites, assistant::Assistant, pdf, workbench::Workbench,
+};
 
-use crate::documents::with_documents;
+use crate::documents::{follow_the_scripted_walk, with_documents};
 
 const VALUES: [&str; 7] = ["Huynh", "Quarry", "4321", "Okoro", "555-0142", "1,064", "Freight"];
 /// The tools of a case that has documents.
@@ -20,9 +22,18 @@ async fn decided(page: &Page, tool: &str, input: Value, button: &str) -> Result<
 }
 
 #[tokio::test]
-async fn every_tool_is_used_and_no_value_leaves_but_the_one_that_was_allowed() -> Result<()> {
+async fn a_packet_is_made_with_no_value_seen_and_the_scripted_walk_documents_a_result() -> Result<()>
+{
     let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
     let workbench = with_documents(&sites, &browser).await?;
+    no_value_leaves_but_the_one_that_was_allowed(&workbench, &browser).await?;
+    follow_the_scripted_walk(&workbench).await
+}
+
+async fn no_value_leaves_but_the_one_that_was_allowed(
+    workbench: &Workbench,
+    browser: &Browser,
+) -> Result<()> {
     let (page, assistant) = (&workbench.page, Assistant(&workbench.page));
     workbench.tab("Packet").await?;
     page.tick("An auditor", true).await?;
