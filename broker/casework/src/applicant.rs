@@ -29,8 +29,13 @@ pub struct OtherAdult {
 impl Applicant {
     /// Someone of whom only the name and birth date are known.
     pub fn named(name: &str, birth_date: Day) -> Self {
-        let (other_surnames, address) = Default::default();
-        Self { name: name.to_owned(), birth_date, other_surnames, address, other_adult: None }
+        Self {
+            name: name.to_owned(),
+            birth_date,
+            other_surnames: String::new(),
+            address: String::new(),
+            other_adult: None,
+        }
     }
 }
 

@@ -39,8 +39,12 @@ impl CaseCopy {
             fields: fields::of_format_1(folder),
             occurrence: None,
         });
-        let (id, chains) = (folder.case.id.clone(), Chain::union([ledger]));
-        Self { id, history, chains, memories: folder.memories().collect() }
+        Self {
+            id: folder.case.id.clone(),
+            history,
+            chains: Chain::union([ledger]),
+            memories: folder.memories().collect(),
+        }
     }
 
     /// The case's id.

@@ -1,6 +1,6 @@
 //! A case as the facts that an office shares. Each is a byte for its kind, and then JSON.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use attest::{
     encoding::{Hash, to_json},
@@ -24,7 +24,7 @@ const MEMORY: u8 = b'm';
 
 impl CaseCopy {
     pub(crate) fn empty(id: CaseId) -> Self {
-        Self { id, history: History::default(), chains: Vec::new(), memories: [].into() }
+        Self { id, history: History::default(), chains: Vec::new(), memories: BTreeMap::new() }
     }
 
     /// Each fact comes after those that it follows.
@@ -38,7 +38,7 @@ impl CaseCopy {
         history.chain(ledger).chain(memories).collect()
     }
 
-    /// This copy with a colleague's facts. It is damage if one follows something that is missing.
+    /// This copy with a colleague's facts. Fails as damaged if one follows something that is missing.
     pub(crate) fn with_facts(mut self, facts: &[Vec<u8>]) -> Result<Self, StorageError> {
         let mut entries = self.history.entries().to_vec();
         for fact in facts {

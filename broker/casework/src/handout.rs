@@ -166,7 +166,8 @@ fn section(
     let programs: Vec<_> = screened.iter().filter(|it| it.verdict.advice == advice).collect();
     let reasons_differ = programs.iter().any(|it| it.reason(words) != programs[0].reason(words));
     for program in programs {
-        let (mut reason, mut entry) = (program.reason(words), program.entry(words));
+        let mut reason = program.reason(words);
+        let mut entry = program.entry(words);
         // Grouping by reason would undo the plan's order, so each program then gives its own.
         if let Some(own) = reason.take_if(|_| program.place.is_some() && reasons_differ) {
             entry.sentences.insert(0, own);

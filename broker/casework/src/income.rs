@@ -33,9 +33,8 @@ pub enum AmountError {
 
 /// What has been entered, which is nothing if it was removed or is in a form that is not known.
 pub fn pays(history: &History) -> Vec<Pay> {
-    let fields = history.fields();
-    let latest = fields.get(FIELD).and_then(|candidates| candidates.last());
-    latest.and_then(|candidate| Vec::deserialize(candidate.value).ok()).unwrap_or_default()
+    let latest = history.values_of(FIELD).next_back();
+    latest.and_then(|value| Vec::deserialize(value).ok()).unwrap_or_default()
 }
 
 /// Their sum, for [`Screener::set_current_income`](screening::screener::Screener::set_current_income).

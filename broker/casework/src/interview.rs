@@ -2,8 +2,8 @@
 
 use screening::{case::Statement, findings::Findings, guidance::Joined};
 
-/// A position among the pack's questions. Benefits that the household receives come first, since
-/// the handout must know of them whatever the outcomes. Then the planner chooses.
+/// The next question's position in the pack. Those on benefits that the household receives come
+/// first, since the handout must know of them whatever the outcomes. Then the planner chooses.
 pub fn next_question(findings: &Findings) -> Option<usize> {
     let (rules, case) = (findings.rules(), findings.case());
     let is_open = |&index: &usize| {

@@ -6,14 +6,13 @@ use screening::sentences::RECEIVES;
 use wording::Message;
 pub use wording::fill;
 
-/// Declares an enum of phrases. Each has its English and its Spanish.
 macro_rules! phrases {
-    ($(#[$attribute:meta])* pub enum $set:ident; $($name:ident: $wording:expr;)*) => {
-        $(#[$attribute])*
+    ($($name:ident: $wording:expr;)*) => {
+        /// The wording of the forms, the interview and the handout.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum $set { $($name),* }
+        pub enum Phrase { $($name),* }
 
-        impl $set {
+        impl Phrase {
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
             pub fn get(self, language: Language) -> &'static str {
@@ -25,25 +24,10 @@ macro_rules! phrases {
                 }
             }
         }
-
-        impl Wording for $set {
-            fn template(self, language: Language) -> &'static str {
-                self.get(language)
-            }
-        }
     };
 }
 
-/// A phrase of either set.
-pub trait Wording: Copy {
-    /// The phrase, with its `{placeholders}` still in it.
-    fn template(self, language: Language) -> &'static str;
-}
-
 phrases! {
-    /// The wording of the forms, the interview and the handout.
-    pub enum Phrase;
-
     Yes: Message::Yes.built_in();
     No: Message::No.built_in();
     DontKnow: Message::DontKnow.built_in();
@@ -107,18 +91,6 @@ phrases! {
 
     LongDate: Message::LongDate.built_in();
     Months: Message::Months.built_in();
-}
-
-phrases! {
-    /// More wording, kept apart since other programs may match on all of [`Phrase`].
-    #[non_exhaustive]
-    pub enum ExtraPhrase;
-
-    Applicant: Message::Applicant.built_in();
-    HolderSignature: Message::HolderSignature.built_in();
-    ApplicantSignature: Message::ApplicantSignature.built_in();
-    WithdrawalQrCode: Message::WithdrawalQrCode.built_in();
-    WithdrawalForStaff: Message::WithdrawalForStaff.built_in();
 }
 
 impl Phrase {

@@ -41,7 +41,7 @@ impl FollowUp {
     /// Where two people gave a field different values, the later is used until someone chooses.
     pub fn of(history: &History) -> Self {
         let mut follow_up = Self::default();
-        for (name, value) in history.entries().iter().flat_map(|entry| &entry.act().fields) {
+        for (name, value) in history.assignments() {
             follow_up.set(name, value);
         }
         follow_up

@@ -33,7 +33,7 @@ impl Note {
     /// A case's notes, oldest first.
     pub fn all(history: &History) -> Vec<Self> {
         let mut notes: Vec<Self> = Vec::new();
-        for act in history.entries().iter().map(|entry| entry.act()) {
+        for act in history.acts() {
             for (field, value) in act.fields.iter().filter(|(name, _)| split(name).0 == NOTE) {
                 notes.retain(|note| note.field != *field);
                 if let Ok(StoredNote { text, by }) = StoredNote::deserialize(value) {

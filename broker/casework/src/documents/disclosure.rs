@@ -1,5 +1,5 @@
-//! The ledger's part on documents. Each line is a history entry, stored before the assistant gets
-//! its reply, or the caseworker a packet.
+//! What has left of a case's documents, for the ledger's page and its exports. Each disclosure is a
+//! history entry, which is stored before the assistant gets its reply or the caseworker a packet.
 
 use std::fmt;
 

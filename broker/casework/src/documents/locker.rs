@@ -1,4 +1,4 @@
-//! The documents' fields as they stand.
+//! Reads from a case's history which documents it has now, and what cites them.
 
 use attest::encoding::Hash;
 use serde::de::DeserializeOwned;
@@ -85,7 +85,7 @@ impl Locker {
 /// The file of every document that the case has had, in the order of adding.
 pub(super) fn ever_added(history: &History) -> Vec<Hash> {
     let mut files = Vec::new();
-    for name in history.entries().iter().flat_map(|entry| entry.act().fields.keys()) {
+    for (name, _) in history.assignments() {
         if let (DOCUMENT, file) = split(name)
             && let Ok(file) = file.parse()
             && !files.contains(&file)

@@ -1,7 +1,7 @@
 //! Whether documents stand behind a provisional result.
 
 use screening::{
-    findings::{Findings, OwnWord, ProgramResult},
+    findings::{Findings, OwnWord, ProgramResult, RequirementResult},
     income::Pay,
 };
 
@@ -54,12 +54,12 @@ impl Locker {
         pays: &[Pay],
         result: &ProgramResult,
     ) -> bool {
-        let mut changed =
-            result.requirements.iter().filter(|it| it.provisional.is_some()).peekable();
-        result.provisional.is_some()
-            && changed.peek().is_some()
-            && changed
-                .all(|it| self.support(findings, pays, &result.program, &it.name).is_documented())
+        let changed: Vec<_> =
+            result.requirements.iter().filter(|it| it.provisional.is_some()).collect();
+        let is_documented = |requirement: &&RequirementResult| {
+            self.support(findings, pays, &result.program, &requirement.name).is_documented()
+        };
+        result.provisional.is_some() && !changed.is_empty() && changed.iter().all(is_documented)
     }
 
     /// The passage that shows each of `pays`. One passage shows one pay, so two earners with the

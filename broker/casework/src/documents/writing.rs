@@ -25,7 +25,7 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// See the fields.
+    /// The contents of a file of `pages`, of which OCR has yet to read `unread_pages`.
     pub fn new(kind: Kind, pages: usize, unread_pages: usize, reading: Vec<u8>) -> Self {
         Self { kind, pages, unread_pages, reading }
     }
@@ -85,9 +85,10 @@ impl<R: Records + Clone> CaseWriter<R> {
     /// The stored readings of `file`, which colleagues may each have made. Two files can read
     /// alike, so one that another document uses is left out.
     fn readings_of(&self, file: Hash) -> Vec<Hash> {
-        let (history, name) = (self.history(), Document::field_name(file));
-        let values = history.entries().iter().filter_map(|entry| entry.act().fields.get(&name));
-        let ever: Vec<_> = values.filter_map(read).map(|it: StoredDocument| it.reading).collect();
+        let history = self.history();
+        let name = Document::field_name(file);
+        let stored = history.values_of(&name).filter_map(read::<StoredDocument>);
+        let ever: Vec<_> = stored.map(|it| it.reading).collect();
         let others = Locker::of(&history).documents;
         let is_shared =
             |blob: &Hash| others.iter().any(|it| it.file != file && it.reading == *blob);

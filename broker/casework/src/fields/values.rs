@@ -58,7 +58,7 @@ pub(crate) struct StoredAdult {
     pub birth_date: Day,
 }
 
-/// They are one field because a request is made for both.
+/// The pack and the terms are one field, because a request is made for both.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredRules {
     pub pack: PackId,

@@ -27,8 +27,8 @@ pub(crate) fn of_format_1(folder: &Folder) -> Fields {
 
 /// The fields in which `after` differs from `before`, which is what `history` comes to.
 pub(crate) fn changes(before: &Folder, after: &Folder, history: &History) -> Fields {
-    let names = history.entries().iter().flat_map(|entry| entry.act().fields.keys());
-    let withdrawals = names.filter(|name| split(name).0 == WITHDRAWAL).cloned().collect();
+    let names = history.assignments().map(|(name, _)| name);
+    let withdrawals = names.filter(|name| split(name).0 == WITHDRAWAL).map(str::to_owned).collect();
     let before = of(before, Some(&withdrawals));
     let mut changes = of(after, Some(&withdrawals));
     // What is known of a request stays true after another request has replaced it.

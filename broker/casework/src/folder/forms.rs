@@ -63,7 +63,8 @@ impl Folder {
 
     /// Whether the request to `agency` stands in for one whose form is already signed.
     pub fn is_corrected(&self, agency: &str) -> bool {
-        // Early cases marked every correction so, signed or not. Only an answer confirms theirs.
+        // A format 1 case may list a correction whose form was never signed. Only the agency's
+        // answer shows that it was.
         let claimed = self.locator(agency).is_some_and(|locator| self.corrected.contains(&locator));
         self.form(agency).is_some_and(|form| form.corrects_signed)
             || (claimed && self.is_answered(agency))
@@ -156,7 +157,7 @@ impl Folder {
         (!is_withdrawn).then_some(&ticket.request)
     }
 
-    /// The agencies whose forms have yet to go out. An early case kept no record, so none is listed.
+    /// The agencies whose forms have yet to go out. A case with no record of forms lists none.
     pub(crate) fn unsent(&self) -> Vec<String> {
         let is_unsent = |agency: &&String| {
             self.forms.is_some() && self.sent(agency).is_none() && !self.is_answered(agency)

@@ -49,17 +49,17 @@ pub struct Folder {
     pub(crate) seen: BTreeMap<String, (Hash, ReleaseState)>,
     /// The day of the ledger's latest status check at each agency.
     pub(crate) checked: BTreeMap<String, Day>,
-    /// The locators of corrected requests. Early cases have those of unsigned forms here too.
+    /// The locators of corrected requests. A format 1 case may list unsigned ones too.
     pub(crate) corrected: BTreeSet<Hash>,
-    /// The caseworker's choice of how long new forms last. Early cases did not store it.
+    /// The caseworker's choice of how long new forms last. A format 1 case may lack it.
     pub(crate) form_days: Option<i32>,
-    /// Which forms are signed and sent, by agency. `None` in an early case, which kept no record.
+    /// Which forms are signed and sent, by agency. `None` in a format 1 case that has no record.
     pub(crate) forms: Option<BTreeMap<String, FormRecord>>,
     /// When the other adult was last added or changed, if that was after the case began.
     pub(crate) other_adult_changed: Option<Timestamp>,
     /// The agencies that gave no state at their latest status check.
     pub(crate) missed: BTreeSet<String>,
-    /// For the list, which cannot open each case to work it out. `None` if it is not known.
+    /// How far the screening has come, so that the list need not open each case. `None` if unknown.
     pub screening: Option<Screening>,
 }
 
@@ -102,7 +102,8 @@ impl Folder {
         rng: &mut impl CryptoRng,
     ) -> Result<Self, CaseError> {
         let mut case = Case::new(CaseId::random(rng), book, intake.terms)?;
-        (case.programs, case.language) = (intake.programs, intake.language);
+        case.programs = intake.programs;
+        case.language = intake.language;
         let mut folder = Self::new(intake.applicant, case, now);
         folder.form_days = Some(intake.days);
         for agency in folder.case.agencies(book) {
@@ -243,7 +244,8 @@ impl Folder {
         {
             return None;
         }
-        (*memory, self.news) = (status.memory, true);
+        *memory = status.memory;
+        self.news = true;
         // Without a release's answers, the other agencies may have to be asked more.
         if state == ReleaseState::Granted || before == ReleaseState::Granted {
             self.screening = Some(Screening::Due);
@@ -252,7 +254,12 @@ impl Folder {
             ReleaseStatus::Granted { questions } if state == ReleaseState::Granted => questions,
             _ => Vec::new(),
         };
-        let (agency, locator) = (agency.to_owned(), request.locator());
-        Some(Event::Release(Sighting { agency, locator, state, version: memory.latest, released }))
+        Some(Event::Release(Sighting {
+            agency: agency.to_owned(),
+            locator: request.locator(),
+            state,
+            version: memory.latest,
+            released,
+        }))
     }
 }

@@ -96,11 +96,12 @@ impl Folder {
         self.set_other_adult(intake.applicant.other_adult.clone(), now);
         self.applicant = intake.applicant;
         self.form_days = Some(intake.days);
-        (self.case.programs, self.case.language) = (intake.programs, intake.language);
+        self.case.programs = intake.programs;
+        self.case.language = intake.language;
         self.amend(book, intake.terms)?;
 
-        let (under_way, needed_before) =
-            (!before.case.requests.is_empty(), before.case.agencies(book));
+        let under_way = !before.case.requests.is_empty();
+        let needed_before = before.case.agencies(book);
         let mut consequence = Consequence::None;
         for agency in self.case.agencies(book) {
             let needed = book.scope(agency, &self.case.programs, &self.case.terms).0;
@@ -180,7 +181,8 @@ impl Folder {
     fn make_correction_of(&mut self, signed: &Requested) {
         let earlier = &signed.ticket.request;
         if let Some(Requested { ticket, made, .. }) = self.case.requests.get_mut(&earlier.agency) {
-            (*made, ticket.request.expires) = (signed.made, earlier.expires);
+            *made = signed.made;
+            ticket.request.expires = earlier.expires;
             self.corrected.insert(ticket.request.locator());
         }
         self.record_form(&earlier.agency, None, true);

@@ -26,8 +26,15 @@ pub struct ExportedPacket {
 impl ExportedPacket {
     /// A file of this hash for `recipient`. The caller fills in the rest.
     pub fn new(recipient: String, sha256: Hash) -> Self {
-        let (parts, kept) = Default::default();
-        Self { recipient, sha256, pages: 0, parts, removed: 0, kept, pixels_checked: false }
+        Self {
+            recipient,
+            sha256,
+            pages: 0,
+            parts: Vec::new(),
+            removed: 0,
+            kept: Vec::new(),
+            pixels_checked: false,
+        }
     }
 
     /// "Cover, Brief. 3 pages, with 12 removals. Kept: amount. Pixels not checked."

@@ -56,10 +56,11 @@ impl History {
         }
         let mut history = Self::default();
         while let Some((_, id)) = ready.pop_first() {
-            waiting.remove(&id).into_iter().for_each(|entry| history.push(entry));
-            for follower in
-                followers.get(&id).into_iter().flatten().filter_map(|it| waiting.get(it))
-            {
+            if let Some(entry) = waiting.remove(&id) {
+                history.push(entry);
+            }
+            let next = followers.get(&id).into_iter().flatten();
+            for follower in next.filter_map(|id| waiting.get(id)) {
                 if follower.follows().iter().all(|earlier| history.places.contains_key(earlier)) {
                     ready.insert((follower.act().at, follower.id()));
                 }
@@ -83,6 +84,21 @@ impl History {
     /// Oldest first.
     pub fn entries(&self) -> &[Rc<Entry>] {
         &self.entries
+    }
+
+    /// What each entry says, oldest first.
+    pub(crate) fn acts(&self) -> impl DoubleEndedIterator<Item = &Act> {
+        self.entries.iter().map(|entry| entry.act())
+    }
+
+    /// Every value that any field has been given, with the field's name, oldest first.
+    pub(crate) fn assignments(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.acts().flat_map(|act| &act.fields).map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// Every value that the field `name` has been given, oldest first. The last is the one in use.
+    pub(crate) fn values_of(&self, name: &str) -> impl DoubleEndedIterator<Item = &Value> {
+        self.acts().filter_map(move |act| act.fields.get(name))
     }
 
     /// The ids of the entries that no other follows.

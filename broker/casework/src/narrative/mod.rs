@@ -68,7 +68,7 @@ pub struct Choice {
 
 /// Everything that was done, with each screening from the ledger, oldest first.
 pub fn happenings(history: &History, ledger: &Ledger, book: &Rulebook) -> Vec<Happening> {
-    let acts = history.entries().iter().filter_map(|entry| happening(entry.act(), book));
+    let acts = history.acts().filter_map(|act| happening(act, book));
     let mut screenings: Vec<_> =
         ledger.chains().iter().flat_map(|chain| screenings(chain, history)).collect();
     screenings.sort_by_key(|screening| screening.at);
@@ -167,7 +167,7 @@ fn screenings(chain: &Chain, history: &History) -> Vec<Happening> {
         Some(name) => act.fields.contains_key(&format!("{CHAIN}/{name}")),
         None => act.occurrence == Some(Occurrence::Started),
     };
-    let starter = history.entries().iter().map(|entry| entry.act()).find(starts_chain);
+    let starter = history.acts().find(starts_chain);
     let name = starter.and_then(|act| act.author.as_ref()).map_or("", |author| &author.name);
     let questions = chain.entries().iter().filter_map(|entry| match &entry.event {
         Event::Asked(asked) => Some((entry.at, asked.actor)),

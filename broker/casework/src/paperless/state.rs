@@ -120,8 +120,7 @@ impl<'a> Paperless<'a> {
 
     pub(crate) fn when(self, step: &Step) -> Option<Timestamp> {
         let field = step.field();
-        let mut acts = self.history.entries().iter().map(|entry| entry.act());
-        acts.find(|act| act.fields.contains_key(&field)).map(|act| act.at)
+        self.history.acts().find(|act| act.fields.contains_key(&field)).map(|act| act.at)
     }
 
     /// Everything that is still to be sent, whether or not it has expired.
@@ -136,19 +135,22 @@ impl<'a> Paperless<'a> {
                 outgoing.requests.extend(self.signed(agency));
             }
             // A withdrawal also ends a request that a colleague made without knowing of it.
-            let locator = requested.ticket.request.locator();
-            let current = requested.withdrawn_here.map(|at| (locator, at));
-            outgoing.withdrawals.extend(current.and_then(|it| self.unconfirmed(agency, it)));
+            if let Some(at) = requested.withdrawn_here {
+                let locator = requested.ticket.request.locator();
+                outgoing.withdrawals.extend(self.unconfirmed(agency, locator, at));
+            }
         }
         for (agency, StoredWithdrawal { locator, here }) in self.withdrawals() {
             let is_listed = outgoing.withdrawals.iter().any(|it| it.locator == locator);
-            let earlier = here.filter(|_| !is_listed).map(|at| (locator, at));
-            outgoing.withdrawals.extend(earlier.and_then(|it| self.unconfirmed(agency, it)));
+            if !is_listed && let Some(at) = here {
+                outgoing.withdrawals.extend(self.unconfirmed(agency, locator, at));
+            }
         }
         outgoing
     }
 
-    fn unconfirmed(self, agency: &str, (locator, at): (Hash, Timestamp)) -> Option<Withdrawal> {
+    /// The withdrawal to send, unless the host has confirmed it or the case has no secret for it.
+    fn unconfirmed(self, agency: &str, locator: Hash, at: Timestamp) -> Option<Withdrawal> {
         let step = Step::new(agency, locator, Stage::Withdrawn);
         if self.when(&step).is_some() {
             return None;
@@ -188,7 +190,8 @@ impl<'a> Paperless<'a> {
         (!link.asked.is_empty()).then_some(link)
     }
 
-    /// There are two only if two colleagues each made the first. The one that ends more is used.
+    /// The household's secret. If two colleagues each made one, this is the one that ends more of
+    /// the standing requests.
     fn secret(self) -> Option<HouseholdSecret> {
         let misses = |secret: &HouseholdSecret| {
             let committed = self.standing_requests().filter(|it| it.commitment().is_some());
@@ -229,7 +232,7 @@ impl<'a> Paperless<'a> {
     /// replaced, so the entries can be read as they are.
     fn fields(self, prefix: &str) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         let prefix = format!("{prefix}/");
-        let fields = self.history.entries().iter().flat_map(|entry| &entry.act().fields);
+        let fields = self.history.assignments();
         fields.filter_map(move |(name, value)| Some((name.strip_prefix(&prefix)?, value)))
     }
 }

@@ -74,9 +74,7 @@ pub enum Decision {
 
 /// Whether the household has a plan. This is cheap enough to ask after every change to a case.
 pub fn exists(history: &History) -> bool {
-    let name = made_field();
-    let latest = history.entries().iter().rev().find_map(|entry| entry.act().fields.get(&name));
-    latest.is_some_and(|made| made == true)
+    history.values_of(&made_field()).next_back().is_some_and(|made| made == true)
 }
 
 impl Plan {
@@ -161,8 +159,7 @@ pub async fn propose<R: Records + Clone>(
     writer: &CaseWriter<R>,
     proposal: &Proposal,
 ) -> Result<(), StorageError> {
-    let mut fields = Fields::new();
-    fields.insert(proposal.field(), json!(proposal));
+    let fields = Fields::from([(proposal.field(), json!(proposal))]);
     writer.set_fields(Actor::Assistant, fields).await
 }
 

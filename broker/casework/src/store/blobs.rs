@@ -44,7 +44,7 @@ impl<R: Records> BlobWriter<'_, R> {
         Ok(())
     }
 
-    /// It is damage if the chunks are not the blob that was announced.
+    /// Fails as damaged, and stores nothing, if the chunks do not have the expected hash.
     pub(crate) async fn finish(mut self) -> Result<(), StorageError> {
         if Hash(self.hasher.finalize().into()) != self.hash {
             self.records.commit(Batch::new().delete_prefix(self.prefix)).await?;
@@ -72,7 +72,7 @@ impl<R: Records + Clone> CaseStore<R> {
         self.read_local_blob(id, hash, sink).await
     }
 
-    /// It is damage if `bytes` are not the blob with this hash.
+    /// Stores a blob that was fetched. Fails as damaged if `bytes` do not have this hash.
     pub(super) async fn keep_blob(
         &self,
         id: &CaseId,
@@ -190,7 +190,7 @@ impl<R: Records + Clone> CaseWriter<R> {
         Ok(hash)
     }
 
-    /// Does both in one transaction, as the caseworker.
+    /// Sets `fields` and erases the `removed` blobs in one transaction, as the caseworker.
     pub(crate) async fn set_fields_and_remove_blobs(
         &self,
         fields: Fields,

@@ -58,8 +58,7 @@ impl<R: Records + Clone> CaseStore<R> {
             Ok(case)
                 if !case.head.history.is_empty() && case.head.history == case.history.latest() =>
             {
-                let values = case.history.entries().iter().map(|it| it.act().fields.get(OPENED));
-                for opened in values.flatten() {
+                for opened in case.history.values_of(OPENED) {
                     batch.delete(keys::list_entry(id, Timestamp::deserialize(opened)?));
                 }
                 due::remove(id, &case.history, batch);

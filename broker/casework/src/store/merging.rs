@@ -63,8 +63,10 @@ impl<R: Records + Clone> CaseStore<R> {
         theirs: CaseCopy,
         source: Source,
     ) -> Result<Merged, StorageError> {
-        let (id, mut batch) = (theirs.id.clone(), Batch::new());
-        // The office has what came from it, unless this adds to that.
+        let id = theirs.id.clone();
+        let mut batch = Batch::new();
+        // What came from a file must go on to the office. What came from the office need not,
+        // unless withdrawals are put back into it below.
         let mut is_unshared = source == Source::File;
         let (merged, union) = if let Some(here) = &here {
             let union = here.union_with(theirs);

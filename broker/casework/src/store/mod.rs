@@ -49,7 +49,7 @@ pub struct CaseStore<R> {
 /// A blob on its way from elsewhere.
 pub type Fetching = LocalBoxFuture<'static, Result<Vec<u8>, StorageError>>;
 
-/// It is in no backup, so a restored workbench is another device.
+/// What identifies this browser profile. No backup has it, so a restored one is another device.
 #[derive(Serialize, Deserialize)]
 struct Device {
     id: Hash,
@@ -156,7 +156,8 @@ impl<R: Records + Clone> CaseStore<R> {
         occurrence: Option<Occurrence>,
     ) -> Result<Act, StorageError> {
         // A withdrawal must be recorded even if the settings cannot be read.
-        let name = self.change_settings(&|_| ()).await.unwrap_or_default().caseworker;
+        let settings: Option<Settings> = self.get(keys::SETTINGS).await.unwrap_or_default();
+        let name = settings.unwrap_or_default().caseworker;
         let author = Author { device: self.device().await?.id, name, actor };
         Ok(Act { at: (self.clock)(), author: Some(author), fields, occurrence })
     }

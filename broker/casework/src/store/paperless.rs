@@ -16,8 +16,8 @@ use crate::{
 
 const NOTE_FORMAT: u32 = 1;
 
-/// It spares the sender from reading every case. It outlives a deleted case, whose withdrawals
-/// must still reach the agencies.
+/// Marks a case that has something to send, so that the sender need not read every case. The note
+/// outlives a deleted case, whose withdrawals must still reach the agencies.
 #[derive(Serialize, Deserialize)]
 struct OutgoingNote {
     format: u32,

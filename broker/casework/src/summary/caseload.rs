@@ -17,7 +17,7 @@ use crate::{
 impl Summary {
     pub(crate) fn with_history(mut self, history: &History) -> Self {
         self.conflicts = CurrentFields::of(history).disputed().len();
-        self.last_change = history.entries().iter().map(|entry| entry.act().at).max();
+        self.last_change = history.acts().map(|act| act.at).max();
         self.follow_up = FollowUp::of(history);
         for word in contact_words(&self.follow_up) {
             self.words.push(' ');

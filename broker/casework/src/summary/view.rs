@@ -1,8 +1,6 @@
 //! Which cases the list shows, and in what order.
 #![warn(missing_docs)]
 
-use std::cmp::Reverse;
-
 use attest::{calendar::Day, identity::name_words};
 use sync::PersonId;
 
@@ -97,7 +95,7 @@ pub struct Circumstances<'a> {
 }
 
 impl<'a> Circumstances<'a> {
-    /// Gathers them.
+    /// `office` is `None` until the roster has been read.
     pub fn new(today: Day, office: Option<&'a Office>, duplicates: &'a Duplicates) -> Self {
         Self { today, office, duplicates }
     }
@@ -134,9 +132,10 @@ impl StatusFilter {
         }
     }
 
-    fn admits(self, case: &Summary, now: Circumstances) -> bool {
+    fn admits(self, case: &Summary, circumstances: Circumstances) -> bool {
         let is_open = case.closed.is_none();
-        let is_due_in = |days| case.due().is_some_and(|due| now.today.days_until(due) <= days);
+        let is_due_in =
+            |days| case.due().is_some_and(|due| circumstances.today.days_until(due) <= days);
         match self {
             Self::Any => true,
             Self::Open => is_open,
@@ -147,7 +146,7 @@ impl StatusFilter {
             Self::NoContact => {
                 is_open && case.follow_up.phone.is_empty() && case.follow_up.email.is_empty()
             }
-            Self::Duplicate => now.duplicates.of(&case.id).is_some(),
+            Self::Duplicate => circumstances.duplicates.of(&case.id).is_some(),
         }
     }
 }
@@ -190,26 +189,26 @@ impl View {
     pub fn apply<'a>(
         &self,
         cases: impl IntoIterator<Item = &'a Summary>,
-        now: Circumstances,
+        circumstances: Circumstances,
     ) -> Vec<&'a Summary> {
         let noted = name_words(&self.noted);
         let mut cases: Vec<_> = cases.into_iter().collect();
         cases.retain(|case| {
             let has_note = |start| case.note_words.split(' ').any(|word| word.starts_with(start));
-            self.has_owner(case, now)
-                && self.status.admits(case, now)
+            self.has_owner(case, circumstances)
+                && self.status.admits(case, circumstances)
                 && self.has_application(case)
                 && noted.iter().all(has_note)
         });
-        self.sort(&mut cases, now);
+        self.sort(&mut cases, circumstances);
         cases
     }
 
-    fn has_owner(&self, case: &Summary, now: Circumstances) -> bool {
+    fn has_owner(&self, case: &Summary, circumstances: Circumstances) -> bool {
         match self.owner {
             OwnerFilter::Anyone => true,
-            OwnerFilter::Person(person) => now.owner(case) == Some(person),
-            OwnerFilter::Nobody => now.owner(case).is_none(),
+            OwnerFilter::Person(person) => circumstances.owner(case) == Some(person),
+            OwnerFilter::Nobody => circumstances.owner(case).is_none(),
         }
     }
 
@@ -228,17 +227,20 @@ impl View {
             .map(|(_, application)| application.stage)
     }
 
-    fn sort(&self, cases: &mut [&Summary], now: Circumstances) {
+    fn sort(&self, cases: &mut [&Summary], circumstances: Circumstances) {
         match self.order {
             Order::Newest => {}
             Order::Oldest => cases.reverse(),
-            _ => cases.sort_by_cached_key(|case| Reverse(self.rank(case, now).map(Reverse))),
+            _ => cases.sort_by_cached_key(|case| {
+                let rank = self.rank(case, circumstances);
+                (rank.is_none(), rank)
+            }),
         }
     }
 
     /// Where a case comes, lowest first. One with nothing to go by comes last. A single type of key
     /// keeps the page to one copy of the sorting code.
-    fn rank(&self, case: &Summary, now: Circumstances) -> Option<(i64, Vec<String>)> {
+    fn rank(&self, case: &Summary, circumstances: Circumstances) -> Option<(i64, Vec<String>)> {
         let by_name = |name: &str| (0, name.split_whitespace().flat_map(name_words).collect());
         let by_number = |number| (number, Vec::new());
         Some(match self.order {
@@ -246,7 +248,7 @@ impl View {
             Order::Due => by_number(case.due()?.start().unix()),
             Order::Name => by_name(&case.name),
             Order::Owner => {
-                let owner = now.office?.owner(&case.follow_up);
+                let owner = circumstances.office?.owner(&case.follow_up);
                 owner.person().map(|_| by_name(&owner.label()))?
             }
             Order::LatestNote => by_number(-case.last_note?.unix()),

@@ -4,7 +4,7 @@ use attest::text::{
     Language::{self, En, Es},
     placeholders,
 };
-use casework::phrase::{ExtraPhrase, Phrase, long_date};
+use casework::phrase::{Phrase, long_date};
 
 use crate::book;
 
@@ -18,14 +18,6 @@ fn every_phrase_is_translated_with_the_same_placeholders() {
         );
         assert!(phrase.get(En) != phrase.get(Es) || phrase == Phrase::No, "{phrase:?}");
         assert_eq!(blanks(En), blanks(Es), "{phrase:?}");
-    }
-}
-
-#[test]
-fn every_extra_phrase_is_translated_with_the_same_placeholders() {
-    for &phrase in ExtraPhrase::ALL {
-        let [en, es] = [En, Es].map(|language| phrase.get(language));
-        assert!(en != es && placeholders(en).eq(placeholders(es)), "{phrase:?}");
     }
 }
 

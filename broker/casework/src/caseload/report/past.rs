@@ -57,7 +57,7 @@ impl<'a> Past<'a> {
             withdrawals: Vec::new(),
             programs: Vec::new(),
         };
-        for act in history.entries().iter().map(|entry| entry.act()) {
+        for act in history.acts() {
             for (name, value) in &act.fields {
                 past.take(name, value, act.at);
             }

@@ -30,7 +30,8 @@ impl<R: Records + Clone> CaseStore<R> {
     /// The cases whose releases this computer checks in the background: those that fall to its user
     /// and have a release that has not expired. Colleagues check theirs, and share what they hear.
     pub async fn to_check(&self, office: &Office) -> Result<Vec<CaseId>, StorageError> {
-        let (now, mut ids) = ((self.clock)(), Vec::new());
+        let now = (self.clock)();
+        let mut ids = Vec::new();
         let mut select = |case: &Summary| {
             let is_running = case.releases(now).any(|(_, state)| state != ReleaseState::Expired);
             if is_running && office.falls_to_me(case.follow_up()) {
