@@ -235,7 +235,8 @@ impl Case {
     pub fn amend(&mut self, book: &Rulebook, terms: Terms) -> Result<(), CaseError> {
         book.pack.check_terms(&terms)?;
         if (&self.pack, &self.terms) != (&book.id, &terms) {
-            (self.pack, self.terms) = (book.id.clone(), terms);
+            self.pack = book.id.clone();
+            self.terms = terms;
             self.programs.retain(|name| book.pack.program(name).is_some());
             self.requests.clear();
         }

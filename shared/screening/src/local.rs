@@ -42,7 +42,8 @@ impl LocalFrames {
 
 impl Transport for LocalFrames {
     async fn status(&self, ticket: &Ticket) -> Option<Status> {
-        let (agency, mut watches) = (&ticket.request.agency, self.watches.borrow_mut());
+        let agency = &ticket.request.agency;
+        let mut watches = self.watches.borrow_mut();
         watches.retain(|paired, watch| paired != agency || *watch.request() == ticket.request);
         let watch = watches.entry(agency.clone()).or_insert_with(|| Watch::new(ticket.clone()));
         let bytes = self.files.borrow().get(watch.locator()).map(|file| file.as_bytes().to_vec());

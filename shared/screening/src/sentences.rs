@@ -116,17 +116,22 @@ impl Sentence {
             (None, Language::En) => self.en,
             (None, Language::Es) => self.es,
         };
-        let mut pieces = template.split('{');
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        for (name, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
-            let value = values.iter().find(|(given, _)| *given == name);
-            text.extend([value.map_or(name, |(_, value)| value), rest]);
-        }
-        text
+        fill(template, values)
     }
 
     /// Like [`Self::fill`] in each language, for values that are the same in all of them.
     pub fn text(self, guidance: &Guidance, values: &[(&str, &str)]) -> Text {
         Text::from_fn(|language| self.fill(guidance, language, values))
     }
+}
+
+/// `template` with its `{placeholders}` filled in. Braces inside a value stay as they are.
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut pieces = template.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for (name, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
+        let value = values.iter().find(|(given, _)| *given == name);
+        text.extend([value.map_or(name, |(_, value)| value), rest]);
+    }
+    text
 }

@@ -53,7 +53,8 @@ impl Findings {
     /// or the pack names none.
     pub fn helpful_documents(&self, program: &str) -> Vec<&str> {
         let Some(index) = self.rules.program_index(program) else { return Vec::new() };
-        let (logic, attested) = (self.rules.logic(), self.attested());
+        let logic = self.rules.logic();
+        let attested = self.attested();
         let needs_review = logic.outcome(index, attested) == Outcome::Indeterminate
             && logic.needs(&logic.programs[index], attested, self.every_question()) == 0;
         let open = self.named(self.open_in(index));
@@ -65,7 +66,8 @@ impl Findings {
     }
 
     fn open_in(&self, program: usize) -> Questions {
-        let (logic, attested) = (self.rules.logic(), self.attested());
+        let logic = self.rules.logic();
+        let attested = self.attested();
         if logic.outcome(program, attested) != Outcome::Indeterminate {
             return 0;
         }

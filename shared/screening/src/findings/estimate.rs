@@ -14,7 +14,8 @@ impl Findings {
         known: Answers,
         income: Option<CurrentIncome>,
     ) -> Option<Estimate> {
-        let (book, logic) = (self.rules.book(), self.rules.provisional_logic());
+        let book = self.rules.book();
+        let logic = self.rules.provisional_logic();
         let name = &book.pack.programs[program].name;
         let applies = |rule: &&ValueRule| {
             rule.when.as_ref().is_none_or(|when| {

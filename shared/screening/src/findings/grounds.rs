@@ -47,12 +47,9 @@ impl Findings {
             return None;
         }
         let given = self.given();
-        let known = self.layered([self.rules.household_answers(|_| false), given]);
-        let with_best_income = self.layered([
-            self.rules.household_answers(|_| false),
-            self.rules.best_income(),
-            given,
-        ]);
+        let all_no = self.rules.household_answers(|_| false);
+        let known = self.layered([all_no, given]);
+        let with_best_income = self.layered([all_no, self.rules.best_income(), given]);
         Some(self.ineligibility(program, known, Some(with_best_income), |_| true))
     }
 

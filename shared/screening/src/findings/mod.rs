@@ -9,10 +9,11 @@ mod next_question;
 mod own_word;
 mod reason;
 mod recap;
+mod requirements;
 mod results;
 mod standing;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use attest::{envelope::Verified, question::Question, watch::Version};
 
@@ -22,16 +23,17 @@ pub use explanation::{Estimate, Explanation, Ground, Ineligibility, MissedLimit}
 pub use own_word::OwnWord;
 pub use reason::{Obstacle, Reason};
 pub use recap::Recap;
-pub use results::{Basis, Evidence, ProgramResult, RequirementResult, RequirementStatus};
+pub use requirements::{Basis, Evidence, RequirementResult, RequirementStatus};
+pub use results::ProgramResult;
 pub(crate) use standing::{Live, Standing};
 
 pub use crate::release_state::ReleaseState;
 use crate::{
-    case::{Case, Statement},
+    case::{Case, CaseError, Statement},
     income::CurrentIncome,
     ledger::{Crossing, Ledger, Sighting},
     logic::{Answers, Questions},
-    rules::Rules,
+    rules::{Rulebook, Rules},
 };
 
 #[derive(Debug)]
@@ -47,6 +49,18 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// What is known before any agency has been heard from. `book` must be the case's version.
+    pub(crate) fn new(book: &Rc<Rulebook>, case: Case, ledger: Ledger) -> Result<Self, CaseError> {
+        Ok(Self {
+            rules: case.rules(book)?,
+            case,
+            ledger,
+            standings: BTreeMap::new(),
+            income: None,
+            own_sightings: BTreeMap::new(),
+        })
+    }
+
     pub fn case(&self) -> &Case {
         &self.case
     }
@@ -143,10 +157,12 @@ impl Findings {
         self.rules.logic().absorb(Answers::NONE, self.given())
     }
 
+    /// What is known once the household's word counts too. It fills only the questions in `gaps`.
     fn provisional(&self, gaps: Questions) -> Answers {
         self.provisional_on(self.given(), gaps)
     }
 
+    /// Like [`Self::provisional`], with `given` as the agencies' answers.
     fn provisional_on(&self, given: Answers, gaps: Questions) -> Answers {
         self.provisional_by(&self.own_word(), given, gaps)
     }

@@ -1,6 +1,6 @@
 //! What a past screening came to, from its ledger alone.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
 use super::{Estimate, Findings};
 use crate::{
@@ -31,23 +31,15 @@ impl Recap {
         case: Case,
         crossings: &[Crossing],
     ) -> Result<Vec<Self>, CaseError> {
-        let rules = case.rules(book)?;
+        let ledger = Ledger::new(&case.id);
+        let findings = Findings::new(book, case, ledger)?;
+        let rules = &findings.rules;
         let mut given = Answers::NONE;
         for crossing in crossings {
             if let Some(yes) = crossing.attested() {
                 given = given | rules.answer(&crossing.asked.agency, &crossing.asked.question, yes);
             }
         }
-        let ledger = Ledger::new(&case.id);
-        let findings = Findings {
-            case,
-            rules,
-            ledger,
-            standings: BTreeMap::new(),
-            income: None,
-            own_sightings: BTreeMap::new(),
-        };
-        let rules = &findings.rules;
         let attested = rules.logic().absorb(Answers::NONE, given);
         let known = findings.provisional_on(given, Questions::MAX);
         let recap = |index: usize| {

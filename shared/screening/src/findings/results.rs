@@ -1,18 +1,13 @@
-//! Each program's outcome, with its reasoning.
+//! Each program's outcome, what keeps it from being settled, and what to do next.
 
 use std::collections::BTreeSet;
 
-use attest::{
-    calendar::{Day, Timestamp},
-    question::Question,
-    text::Text,
-};
-use serde::Serialize;
+use attest::text::Text;
 
-use super::{Findings, Obstacle, Reason};
+use super::{Findings, Obstacle, Reason, RequirementResult, RequirementStatus};
 use crate::{
-    logic::{Answers, Goal, Logic, Outcome, Questions, members},
-    pack::{Program, Requirement},
+    logic::{Answers, Logic, Outcome, Questions, members},
+    pack::Program,
     sentences,
 };
 
@@ -33,52 +28,6 @@ pub struct ProgramResult {
     pub next_step: Text,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct RequirementResult {
-    pub name: String,
-    pub text: Text,
-    pub status: RequirementStatus,
-    /// The status with the household's own statements, where that is a different one.
-    pub provisional: Option<RequirementStatus>,
-    /// What a full review would look at, when one is needed.
-    pub review: Option<Text>,
-    /// The agencies whose answers settled it, or else those that could.
-    pub agencies: Vec<String>,
-    /// The programs that it follows from.
-    pub follows: Vec<String>,
-    pub evidence: Vec<Evidence>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RequirementStatus {
-    Met,
-    NotMet,
-    /// No answer can settle it.
-    NeedsReview,
-    Unknown,
-    /// Unknown, because the outcome was settled without it.
-    NotNeeded,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Evidence {
-    pub agency: String,
-    pub question: Question,
-    pub answer: bool,
-    pub basis: Basis,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Basis {
-    /// The agency signed this answer at `signed`.
-    Attested { signed: Timestamp, data_as_of: Day },
-    /// It follows from attested answers, and was not asked.
-    Implied,
-    /// The household said so, or it follows from what they said.
-    Stated,
-}
-
 impl ProgramResult {
     pub fn reason(&self) -> Option<Reason> {
         self.obstacles.first().map(|obstacle| obstacle.reason)
@@ -87,33 +36,26 @@ impl ProgramResult {
 
 /// The two sets of answers that results are read from.
 #[derive(Clone, Copy)]
-struct Known {
-    attested: Answers,
-    provisional: Answers,
+pub(super) struct Known {
+    pub attested: Answers,
+    pub provisional: Answers,
 }
 
 impl Findings {
     /// The attested outcome of each of the case's programs, in the pack's order.
     pub fn outcomes(&self) -> Vec<(&str, Outcome)> {
-        let (attested, programs) =
-            (self.attested(), members(self.rules.programs(&self.case.programs)));
-        programs
-            .map(|index| {
-                (
-                    self.rules.pack().programs[index].name.as_str(),
-                    self.rules.logic().outcome(index, attested),
-                )
-            })
-            .collect()
+        self.outcomes_by(self.rules.logic(), self.attested())
     }
 
     /// Like [`Self::outcomes`], once the household's own word counts too.
     pub fn provisional_outcomes(&self) -> Vec<(&str, Outcome)> {
-        let (known, logic) = (self.provisional(Questions::MAX), self.rules.provisional_logic());
+        self.outcomes_by(self.rules.provisional_logic(), self.provisional(Questions::MAX))
+    }
+
+    fn outcomes_by(&self, logic: &Logic, known: Answers) -> Vec<(&str, Outcome)> {
+        let programs = &self.rules.pack().programs;
         members(self.rules.programs(&self.case.programs))
-            .map(|index| {
-                (self.rules.pack().programs[index].name.as_str(), logic.outcome(index, known))
-            })
+            .map(|index| (programs[index].name.as_str(), logic.outcome(index, known)))
             .collect()
     }
 
@@ -135,7 +77,8 @@ impl Findings {
     }
 
     fn program_result(&self, index: usize, known: Known) -> ProgramResult {
-        let (program, logic) = (&self.rules.pack().programs[index], self.rules.logic());
+        let program = &self.rules.pack().programs[index];
+        let logic = self.rules.logic();
         let outcome = logic.outcome(index, known.attested);
         let provisional = self.rules.provisional_logic().outcome(index, known.provisional);
         let needs = logic.needs(&logic.programs[index], known.attested, self.in_formulas());
@@ -169,113 +112,9 @@ impl Findings {
         }
     }
 
-    fn requirement_result(
-        &self,
-        program: usize,
-        position: usize,
-        known: Known,
-        settled: bool,
-    ) -> RequirementResult {
-        let Program { name, requirements, .. } = &self.rules.pack().programs[program];
-        let requirement = &requirements[position];
-        let goal = &self.rules.logic().requirements[program][position];
-        let status = self.status(goal, known.attested);
-        let wider = self.rules.provisional_logic();
-        let provisional =
-            status_by(wider, &wider.requirements[program][position], known.provisional);
-        let questions = goal.test.questions();
-        let evidence: Vec<_> =
-            members(questions).flat_map(|question| self.evidence(question, known)).collect();
-        let follows = requirement
-            .met
-            .names()
-            .into_iter()
-            .filter(|name| self.rules.program_index(name).is_some());
-        RequirementResult {
-            name: requirement.name.clone(),
-            text: self.rules.fill(&requirement.text),
-            status: if status == RequirementStatus::Unknown && settled {
-                RequirementStatus::NotNeeded
-            } else {
-                status
-            },
-            provisional: (provisional != status).then_some(provisional),
-            review: self.review(name, requirement, known).filter(|_| {
-                provisional == RequirementStatus::NeedsReview
-                    && self.denied_premise(goal, known.attested).is_none()
-            }),
-            agencies: self.agencies_behind(goal, status, known.attested),
-            follows: follows.map(str::to_owned).collect(),
-            evidence,
-        }
-    }
-
-    /// What a review would look at: what the household has mentioned, or else the pack's reason.
-    fn review(&self, program: &str, requirement: &Requirement, known: Known) -> Option<Text> {
-        let mentioned = self
-            .rules
-            .household_questions()
-            .filter(|(index, _)| known.provisional.get(*index) == Some(true))
-            .flat_map(|(_, question)| &question.effects)
-            .filter(|effect| effect.program == program && effect.requirement == requirement.name)
-            .find_map(|effect| effect.review.as_ref());
-        mentioned.or(requirement.review.as_ref()).cloned()
-    }
-
     /// The questions that some program's formulas name. The others are for the interview.
     fn in_formulas(&self) -> Questions {
         self.rules.logic().programs.iter().fold(0, |set, goal| set | goal.test.questions())
-    }
-
-    /// The agencies without whose answers `goal` would not have this status.
-    fn agencies_behind(
-        &self,
-        goal: &Goal,
-        status: RequirementStatus,
-        attested: Answers,
-    ) -> Vec<String> {
-        let mut questions = goal.test.questions();
-        let mut agencies = Vec::new();
-        for schema in &self.rules.book().schemas {
-            let theirs = self.rules.pack().questions_of(&schema.agency).0 & questions;
-            let without =
-                self.rules.logic().absorb(Answers::NONE, attested.to(questions & !theirs));
-            if status != RequirementStatus::Unknown && self.status(goal, without) == status {
-                questions &= !theirs;
-            } else if theirs != 0 {
-                agencies.push(schema.agency.clone());
-            }
-        }
-        agencies
-    }
-
-    fn status(&self, goal: &Goal, known: Answers) -> RequirementStatus {
-        status_by(self.rules.logic(), goal, known)
-    }
-
-    /// The attested answer to a question, and the household's own where that differs.
-    fn evidence(&self, index: usize, known: Known) -> impl Iterator<Item = Evidence> {
-        let (agency, question) = (self.rules.agency(index), self.rules.question(index));
-        let signed = self
-            .live(agency)
-            .and_then(|live| live.answers.get(question))
-            .map(|answer| &answer.attestation().claims);
-        let basis = signed.map_or(Basis::Implied, |claims| Basis::Attested {
-            signed: claims.issued,
-            data_as_of: claims.data_as_of,
-        });
-        let attested = known.attested.get(index);
-        let stated = known.provisional.get(index).filter(|stated| Some(*stated) != attested);
-        [(attested, basis), (stated, Basis::Stated)].into_iter().filter_map(
-            move |(answer, basis)| {
-                Some(Evidence {
-                    agency: agency.to_owned(),
-                    question: question.clone(),
-                    answer: answer?,
-                    basis,
-                })
-            },
-        )
     }
 
     /// What keeps a question from being asked.
@@ -310,14 +149,6 @@ impl Findings {
         }
     }
 
-    /// A question that got a no although others in `goal` rely on it.
-    fn denied_premise(&self, goal: &Goal, attested: Answers) -> Option<usize> {
-        let pack = self.rules.pack();
-        let mut premises = members(goal.test.questions())
-            .filter_map(|index| pack.position(pack.questions[index].relies_on.as_ref()?));
-        premises.find(|&premise| attested.get(premise) == Some(false))
-    }
-
     fn next_step(
         &self,
         program: &Program,
@@ -339,16 +170,5 @@ impl Findings {
                 .collect::<Vec<_>>()
                 .join(" ")
         })
-    }
-}
-
-fn status_by(logic: &Logic, goal: &Goal, known: Answers) -> RequirementStatus {
-    match logic.evaluate(goal, known) {
-        Outcome::Eligible => RequirementStatus::Met,
-        Outcome::Ineligible => RequirementStatus::NotMet,
-        Outcome::Indeterminate if logic.needs(goal, known, goal.test.questions()) == 0 => {
-            RequirementStatus::NeedsReview
-        }
-        Outcome::Indeterminate => RequirementStatus::Unknown,
     }
 }

@@ -57,11 +57,20 @@ fn chosen<'a>(node: &'a Node, scope: &Figures) -> Result<&'a Node, Fault> {
 }
 
 pub(crate) fn whole(pack: &Pack, terms: &Terms, expression: &Expression) -> Result<i64, Fault> {
+    evaluate_whole(pack, terms, expression)?
+        .ok_or(Fault::Misuse("this must be a whole number; round it with floor or ceil"))
+}
+
+/// `None` if `expression` comes to anything but a whole number.
+fn evaluate_whole(
+    pack: &Pack,
+    terms: &Terms,
+    expression: &Expression,
+) -> Result<Option<i64>, Fault> {
     match expression.evaluate(&Figures { pack, terms, uses: &Cell::new(0), inside: None })? {
-        Value::Number(number) => number.whole(),
-        _ => None,
+        Value::Number(number) => Ok(number.whole()),
+        _ => Ok(None),
     }
-    .ok_or(Fault::Misuse("this must be a whole number; round it with floor or ceil"))
 }
 
 /// Every name that `expressions` use, directly or through limits.
@@ -98,12 +107,8 @@ pub(crate) fn used_by<'a>(
 }
 
 pub(crate) fn percent(pack: &Pack, terms: &Terms, prior: &Expression) -> Result<u8, Fault> {
-    let percent =
-        match prior.evaluate(&Figures { pack, terms, uses: &Cell::new(0), inside: None })? {
-            Value::Number(number) => number.whole().and_then(|whole| whole.try_into().ok()),
-            _ => None,
-        };
-    percent
+    evaluate_whole(pack, terms, prior)?
+        .and_then(|whole| u8::try_from(whole).ok())
         .filter(|percent| (1..=99).contains(percent))
         .ok_or(Fault::Misuse("a prior must be a whole percentage from 1 to 99"))
 }

@@ -27,19 +27,16 @@ enum Reading {
 
 impl Pack {
     pub(crate) fn requirement_test(&self, requirement: &Requirement) -> Result<Test, Fault> {
-        let read = |reading| Lowering::of(self).requirement(requirement, reading);
-        Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
+        both_readings(|reading| Lowering::of(self).requirement(requirement, reading))
     }
 
     pub(crate) fn program_test(&self, program: &Program) -> Result<Test, Fault> {
-        let read = |reading| Lowering::of(self).program(program, reading);
-        Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
+        both_readings(|reading| Lowering::of(self).program(program, reading))
     }
 
     /// A formula that stands outside any program.
     pub(crate) fn formula_test(&self, formula: &Expression) -> Result<Test, Fault> {
-        let read = |reading| Lowering::of(self).node(formula.root(), reading);
-        Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
+        both_readings(|reading| Lowering::of(self).node(formula.root(), reading))
     }
 
     /// The least that `agency` must release for `programs` to be screened.
@@ -60,6 +57,11 @@ impl Pack {
     }
 }
 
+fn both_readings(read: impl Fn(Reading) -> Result<Formula, Fault>) -> Result<Test, Fault> {
+    Ok(Test { met: read(Reading::Met)?, possible: read(Reading::Possible)? })
+}
+
+/// Writes out a formula until it names only questions.
 struct Lowering<'a> {
     pack: &'a Pack,
     /// The programs being expanded, outermost first.

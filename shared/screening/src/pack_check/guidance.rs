@@ -8,11 +8,11 @@ use attest::{
     text::placeholders,
 };
 
-use super::{Checker, LONGEST_PROGRAM_NAME, MOST_OF_A_KIND, MOST_WAYS};
+use super::{Checker, MOST_OF_A_KIND, MOST_WAYS};
 use crate::{
     guidance::{
-        CURRENT_INCOME, FORMAT, Guidance, HouseholdQuestion, INCOME_BOUNDS, IncomeQuestions,
-        Joined, KEY, ProgramGuidance, ValueRule,
+        CURRENT_INCOME, FORMAT, Guidance, HouseholdQuestion, IncomeQuestions, Joined, KEY,
+        ProgramGuidance, ValueRule,
     },
     pack::{MOST_QUESTIONS, Pack, figures},
     sentences,
@@ -112,35 +112,6 @@ impl Checker<'_> {
         for (place, program) in top.each("programs", &guidance.programs) {
             self.program_guidance(&place, program);
         }
-    }
-
-    fn guidance_names(&mut self, top: &Place, guidance: &Guidance) {
-        let pack = self.pack;
-        let taken = |name| (top.clone(), name);
-
-        let terms = pack.terms.iter().map(|it| it.name.as_str());
-        let figures = pack.figures.iter().map(|it| it.name.as_str());
-        let limits = pack.limits.iter().map(|it| it.name.as_str());
-        let has_values = guidance.programs.iter().any(|program| !program.values.is_empty());
-        let bounds = INCOME_BOUNDS.into_iter().filter(|_| has_values);
-        let numbers = terms.chain(figures).chain(limits).chain(bounds).map(taken);
-        let figures = top.each("figures", &guidance.figures).map(|(at, it)| (at, it.name.as_str()));
-        let limits = top.each("limits", &guidance.limits).map(|(at, it)| (at, it.name.as_str()));
-        self.problems.check_names(numbers.chain(figures).chain(limits), 40);
-
-        let questions = pack.questions.iter().map(|it| it.name.as_str());
-        let in_formulas = questions.chain(pack.programs.iter().map(|it| it.name.as_str()));
-        let own = top.each("questions", &guidance.questions).map(|(at, it)| (at, it.name.as_str()));
-        self.problems.check_names(in_formulas.map(taken).chain(own), LONGEST_PROGRAM_NAME);
-
-        let sources = pack.sources.iter().map(|it| it.name.as_str()).map(taken);
-        let own = top.each("sources", &guidance.sources).map(|(at, it)| (at, it.name.as_str()));
-        self.problems.check_names(sources.chain(own), 40);
-
-        let joined = top.each("joined", &guidance.joined).map(|(at, it)| (at, it.name.as_str()));
-        self.problems.check_names(joined, 40);
-        let programs = top.each("programs", &guidance.programs);
-        self.problems.check_names(programs.map(|(at, it)| (at, it.name.as_str())), 40);
     }
 
     fn wording(&mut self, top: &Place, guidance: &Guidance) {

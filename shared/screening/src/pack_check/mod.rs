@@ -1,6 +1,8 @@
 //! Finds the mistakes in a rule pack, checks it against the agencies' schemas, and runs its examples.
 
+mod examples;
 mod guidance;
+mod names;
 mod release_size;
 
 use std::collections::BTreeSet;
@@ -11,20 +13,13 @@ use attest::{
     request::Terms,
     schema::Schema,
     text::{Text, placeholders},
-    tool::LONGEST_NAME,
 };
 
-use crate::{
-    logic::Answers,
-    pack::{
-        Example, FORMAT, Figure, Limit, MOST_QUESTIONS, MOST_QUESTIONS_PER_AGENCY, Pack, Program,
-        Requirement, Term, figures,
-    },
-    rules::Rulebook,
+use crate::pack::{
+    FORMAT, Figure, Limit, MOST_QUESTIONS, MOST_QUESTIONS_PER_AGENCY, Pack, Program, Requirement,
+    Term, figures,
 };
 
-/// A program's tool is `check_<name>`.
-const LONGEST_PROGRAM_NAME: usize = LONGEST_NAME - "check_".len();
 /// An assistant is told every outcome in one short reply.
 const MOST_PROGRAMS: usize = 16;
 /// Of each of terms, sources, figures, limits and examples. Names are looked up one by one.
@@ -49,7 +44,8 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn run(&mut self) {
-        let (pack, top) = (self.pack, Place::default());
+        let pack = self.pack;
+        let top = Place::default();
         self.heading(&top);
         if !self.is_within_counts(&top) {
             return;
@@ -63,12 +59,7 @@ impl Checker<'_> {
             .for_each(|(place, program)| self.program(&place, program));
         if self.problems.0.is_empty() {
             self.release_sizes(&top);
-            for (place, example) in top.each("examples", &pack.examples) {
-                self.example(example).unwrap_or_else(|why| {
-                    self.problems
-                        .add(place, format!("The example \"{}\" fails: {why}", example.name));
-                });
-            }
+            self.examples(&top);
         }
     }
 
@@ -122,28 +113,6 @@ impl Checker<'_> {
                 self.problems.add(place.key("url"), "A source's address starts with https://.");
             }
         }
-    }
-
-    /// Names that can stand in the same expression must differ from each other.
-    fn names(&mut self, top: &Place) {
-        let pack = self.pack;
-        let terms = top.each("terms", &pack.terms).map(|(place, term)| (place, term.name.as_str()));
-        let figures =
-            top.each("figures", &pack.figures).map(|(place, figure)| (place, figure.name.as_str()));
-        let limits =
-            top.each("limits", &pack.limits).map(|(place, limit)| (place, limit.name.as_str()));
-        self.problems.check_names(terms.chain(figures).chain(limits), 40);
-        let questions = top
-            .each("questions", &pack.questions)
-            .map(|(place, question)| (place, question.name.as_str()));
-        let programs = top
-            .each("programs", &pack.programs)
-            .map(|(place, program)| (place, program.name.as_str()));
-        self.problems.check_names(questions.chain(programs), LONGEST_PROGRAM_NAME);
-        self.problems.check_names(
-            top.each("sources", &pack.sources).map(|(place, source)| (place, source.name.as_str())),
-            40,
-        );
     }
 
     fn term(&mut self, place: &Place, term: &Term) {
@@ -264,13 +233,11 @@ impl Checker<'_> {
             self.problems
                 .add(place.key("requirements"), "A program needs at least one requirement.");
         }
-        let requirements = || place.each("requirements", &program.requirements);
-        self.problems.check_names(
-            requirements().map(|(place, requirement)| (place, requirement.name.as_str())),
-            40,
-        );
+        self.requirement_names(place, program);
         let problems_before = self.problems.0.len();
-        requirements().for_each(|(place, requirement)| self.requirement(&place, requirement));
+        for (place, requirement) in place.each("requirements", &program.requirements) {
+            self.requirement(&place, requirement);
+        }
         match self.pack.program_test(program) {
             Ok(test) if test.ways() > MOST_WAYS => self.problems.add(place.clone(), format!("There are over {MOST_WAYS} ways to meet or fail this program. Simplify its formulas, or split it.")),
             Err(fault) if self.problems.0.len() == problems_before => {
@@ -297,45 +264,6 @@ impl Checker<'_> {
         if let Some((key, fault)) = fault {
             self.problems.add(place.key(key), format!("In this formula, {fault}."));
         }
-    }
-
-    fn example(&self, example: &Example) -> Result<(), String> {
-        let terms =
-            Terms { screening_date: example.screening_date, declared: example.declared.clone() };
-        let rules = Rulebook::new(self.pack.clone(), self.schemas.to_vec())
-            .rules(&terms)
-            .map_err(|error| error.to_string())?;
-        let position = |name: &String| {
-            self.pack.position(name).ok_or_else(|| format!("there is no question \"{name}\"."))
-        };
-        for (name, expected) in &example.asks {
-            let posed = rules.question(position(name)?);
-            if posed != expected {
-                return Err(format!("\"{name}\" comes to {posed}, not {expected}."));
-            }
-        }
-        let mut answers = Answers::NONE;
-        for (name, yes) in example
-            .yes
-            .iter()
-            .map(|name| (name, true))
-            .chain(example.no.iter().map(|name| (name, false)))
-        {
-            answers = rules
-                .logic()
-                .extend(answers, position(name)?, yes)
-                .ok_or_else(|| format!("the answer to \"{name}\" contradicts the others."))?;
-        }
-        for (name, expected) in &example.outcomes {
-            let program = rules
-                .program_index(name)
-                .ok_or_else(|| format!("there is no program \"{name}\"."))?;
-            let outcome = rules.logic().outcome(program, answers);
-            if outcome != *expected {
-                return Err(format!("{name} comes out {outcome}, not {expected}."));
-            }
-        }
-        Ok(())
     }
 
     /// Terms at both ends of their ranges, on every day that a figure changes.
