@@ -60,20 +60,6 @@ pub enum Doubt {
     FrequencyDisagrees,
 }
 
-impl Doubt {
-    /// Whether it is about how often pay comes. The others are about the gross pay.
-    pub fn is_about_frequency(self) -> bool {
-        matches!(
-            self,
-            Self::NoFrequency
-                | Self::FrequencyFromDates
-                | Self::TwoWeeksOrTwiceAMonth
-                | Self::FrequencyUnclear
-                | Self::FrequencyDisagrees
-        )
-    }
-}
-
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

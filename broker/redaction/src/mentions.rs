@@ -89,8 +89,11 @@ impl<T> FromIterator<(String, T)> for Values<T> {
 
 /// The letters and digits of `text`, and their plain forms in a row.
 fn spell(text: &str) -> (Vec<Letter>, String) {
-    let (mut letters, mut plain) = (Vec::new(), String::with_capacity(text.len()));
-    let (mut word, mut previous, mut follows_removal) = (0, None::<char>, false);
+    let mut letters = Vec::new();
+    let mut plain = String::with_capacity(text.len());
+    let mut word = 0;
+    let mut previous: Option<char> = None;
+    let mut follows_removal = false;
     for (at, letter) in text.char_indices() {
         if !letter.is_alphanumeric() {
             follows_removal |= letter == REMOVED;
@@ -115,7 +118,8 @@ fn spell(text: &str) -> (Vec<Letter>, String) {
         } else {
             plain.push_str(&fold(&text[bytes]));
         }
-        (previous, follows_removal) = (Some(letter), false);
+        previous = Some(letter);
+        follows_removal = false;
     }
     (letters, plain)
 }

@@ -79,6 +79,13 @@ pub(crate) fn arrange(runs: &[Run], size: Size) -> PageBuilder {
     page
 }
 
+/// `place` as a part of a page of this `size`.
+pub(crate) fn area_of(place: Rect, size: Size) -> Area {
+    let Rect { x0, y0, x1, y1 } = place;
+    let edges = [x0 / size.width, y0 / size.height, x1 / size.width, y1 / size.height];
+    Area::from_fractions(edges.map(single))
+}
+
 /// The runs of each direction, the direction with the most text first.
 fn by_direction(runs: &[Run]) -> Vec<Vec<&Run>> {
     let mut longest_first: Vec<&Run> = runs.iter().collect();
@@ -183,9 +190,7 @@ fn write_line(page: &mut PageBuilder, line: &[&Run], level: Affine, size: Size) 
             page.gap();
         }
         reached = if index == 0 { word.across.end } else { reached.max(word.across.end) };
-        let Rect { x0, y0, x1, y1 } = word.bounds;
-        let edges = [x0 / size.width, y0 / size.height, x1 / size.width, y1 / size.height];
-        page.word(&word.text, Area::from_fractions(edges.map(single)));
+        page.word(&word.text, area_of(word.bounds, size));
     }
     page.end_line();
 }

@@ -69,9 +69,7 @@ pub async fn json<T: DeserializeOwned>(url: &str) -> Option<T> {
 }
 
 pub async fn put(url: &str, body: &[u8]) -> Option<Response> {
-    let options = options("PUT", &AbortSignal::timeout_with_u32(PUT_PATIENCE_MS));
-    options.set_body(&Uint8Array::from(body));
-    send(url, &options).await.ok()
+    put_within(PUT_PATIENCE_MS, url, body).await
 }
 
 /// Sends `body` as `application/octet-stream`.
@@ -86,7 +84,11 @@ pub async fn post(url: &str, body: &[u8]) -> Option<Response> {
 
 /// Like [`put`], for a route that asks for no password.
 pub(crate) async fn upload(url: &str, body: &[u8]) -> Option<Response> {
-    let options = options("PUT", &AbortSignal::timeout_with_u32(UPLOAD_PATIENCE_MS));
+    put_within(UPLOAD_PATIENCE_MS, url, body).await
+}
+
+async fn put_within(milliseconds: u32, url: &str, body: &[u8]) -> Option<Response> {
+    let options = options("PUT", &AbortSignal::timeout_with_u32(milliseconds));
     options.set_body(&Uint8Array::from(body));
     send(url, &options).await.ok()
 }

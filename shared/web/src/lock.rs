@@ -33,7 +33,8 @@ impl Lock {
     }
 
     async fn request(name: &str, how: Option<&str>, lost: Box<dyn FnOnce()>) -> Option<Self> {
-        let ((held, dropped), (tell, granted)) = (oneshot::channel(), oneshot::channel());
+        let (held, dropped) = oneshot::channel();
+        let (tell, granted) = oneshot::channel();
         let while_held = Closure::once_into_js(move |lock: JsValue| {
             tell.send(!lock.is_null()).ok();
             future_to_promise(async move {

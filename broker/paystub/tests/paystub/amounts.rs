@@ -3,10 +3,10 @@
 use pagetext::Page;
 use paystub::{Doubt, Suggestion};
 
-use crate::{photo, read};
+use crate::{is_about_frequency, photo, read};
 
 fn gross(suggestion: Suggestion) -> (Option<u64>, Vec<Doubt>) {
-    let doubts = suggestion.doubts.into_iter().filter(|doubt| !doubt.is_about_frequency());
+    let doubts = suggestion.doubts.into_iter().filter(|doubt| !is_about_frequency(*doubt));
     (suggestion.gross.map(|found| found.value), doubts.collect())
 }
 

@@ -8,7 +8,7 @@ use rand_chacha::{
 };
 use screening::income::Frequency;
 
-use crate::photo;
+use crate::{is_about_frequency, photo};
 
 struct Dice(ChaCha8Rng);
 
@@ -163,11 +163,11 @@ fn wrong_values_from_misread_stubs_come_with_a_doubt() {
             let doubted = read
                 .doubts
                 .iter()
-                .any(|doubt| !doubt.is_about_frequency() && *doubt != Doubt::UnusualPay);
+                .any(|doubt| !is_about_frequency(*doubt) && *doubt != Doubt::UnusualPay);
             assert!(doubted, "seed {seed}:\n{}", page.text);
         }
         if read.frequency.is_some_and(|found| found.value != stub.frequency) {
-            let doubted = read.doubts.iter().any(|doubt| doubt.is_about_frequency());
+            let doubted = read.doubts.iter().any(|doubt| is_about_frequency(*doubt));
             assert!(doubted, "seed {seed}:\n{}", page.text);
         }
     }

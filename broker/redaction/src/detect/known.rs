@@ -166,7 +166,7 @@ impl Known {
                 let is_telling =
                     |token: &Token| token.digits() >= 5 || is_name(token) && !token.is(Tag::Common);
                 let is_street = parts().any(is_name)
-                    && parts().any(|token| token.is_digits() || token.is_any(&generic[..1]))
+                    && parts().any(|token| token.is_digits() || token.is(Tag::StreetType))
                     || parts().filter(|token| is_name(token) && token.is_capitalised()).count() > 1;
                 if is_street || parts().any(is_telling) {
                     let confidence = if parts().count() > 1 { High } else { Medium };

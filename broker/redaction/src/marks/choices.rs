@@ -101,12 +101,12 @@ impl Choices {
 
     /// Removes `text` wherever it is. Gives false if it has no letter or digit to go by.
     pub fn add_term(&mut self, text: &str) -> bool {
-        let value = plain(text);
-        if !value.is_empty() {
-            self.drop_term(text);
-            self.terms.push(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        if plain(text).is_empty() {
+            return false;
         }
-        !value.is_empty()
+        self.drop_term(text);
+        self.terms.push(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        true
     }
 
     /// Undoes [`Self::add_term`].

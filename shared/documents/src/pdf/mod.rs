@@ -27,8 +27,7 @@ use self::{
     marks::{Marks, PatchKind},
 };
 use crate::{
-    cast::single,
-    layout::{Run, arrange},
+    layout::{Run, area_of, arrange},
     ocr::{self, Ocr},
     picture::{Picture, scale_for},
 };
@@ -164,11 +163,7 @@ impl<'a, 'c> Surveyed<'a, 'c> {
 /// `places` as parts of a page of this `size`. Many are given as one that holds them all.
 fn areas_of(places: &[Rect], size: Size) -> Vec<Area> {
     const MOST_AREAS: usize = 16;
-    let areas = places.iter().map(|place| {
-        let Rect { x0, y0, x1, y1 } = *place;
-        let edges = [x0 / size.width, y0 / size.height, x1 / size.width, y1 / size.height];
-        Area::from_fractions(edges.map(single))
-    });
+    let areas = places.iter().map(|place| area_of(*place, size));
     if places.len() > MOST_AREAS {
         areas.reduce(Area::union).into_iter().collect()
     } else {
