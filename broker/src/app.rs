@@ -87,23 +87,37 @@ fn Unlocked() -> Html {
     let footer = html!({
         format!("{}, rules {}. A screening is not a decision.", pack.title.en, pack.version)
     });
-    let beside = matches!(route, Route::Case(_, Tab::Results | Tab::Releases | Tab::Ledger));
-    // This comes after the agencies, so that on a phone they are just below the outcomes.
+    let is_demo = setup.site.demo.is_some();
+    let has_agencies = matches!(route, Route::Case(_, Tab::Results | Tab::Releases | Tab::Ledger));
+    let connections = html! {
+        <>
+            <div class="frames" ref={frames} />
+            <div>{with_workbench(html!(<agencies::Panel />))}</div>
+        </>
+    };
+    // In a demonstration this comes after the agencies, which a phone then shows by the outcomes.
     let reasoning = match &route {
         Route::Case(id, Tab::Results) => html!(<pages::Reasoning id={id.clone()} />),
         _ => Html::default(),
     };
     html! {
-        <Shell site={SITE} demo={setup.site.demo.is_some()} {nav} {footer}>
+        <Shell site={SITE} demo={is_demo} {nav} {footer}>
             {with_workbench(html!(<team::Sharing />))}
             <div class="bench">
                 <div>{with_workbench(main(route))}</div>
-                <aside aria-labelledby="agencies" class="card no-print" hidden={!beside}>
-                    <h2 id="agencies">{"Agencies"}</h2>
-                    <div class="frames" ref={frames} />
-                    <div>{with_workbench(html!(<agencies::Panel />))}</div>
-                </aside>
+                if is_demo {
+                    <aside aria-labelledby="agencies" class="card no-print" hidden={!has_agencies}>
+                        <h2 id="agencies">{"Agencies"}</h2>
+                        {connections.clone()}
+                    </aside>
+                }
                 <div>{with_workbench(reasoning)}</div>
+                if !is_demo {
+                    <details class="connections no-print" hidden={!has_agencies}>
+                        <summary>{"Connections to the agencies"}</summary>
+                        <div class="card"><h2>{"Agencies"}</h2>{connections}</div>
+                    </details>
+                }
             </div>
         </Shell>
     }
@@ -115,14 +129,25 @@ fn OpenCaseLink() -> Html {
     html!(if let Some(case) = case { <a href={Tab::Results.href(&case.id)}>{"Open case"}</a> })
 }
 
+/// What an assistant asks of the caseworker.
+#[component]
+fn AssistantDialogs() -> Html {
+    let Some(case) = use_open_case() else { return Html::default() };
+    html! {
+        <>
+            <assistant::Approval case={case.clone()} />
+            <documents::PageApproval case={case.clone()} />
+            <packets::Questions {case} />
+        </>
+    }
+}
+
 /// The routed page, under whatever must show whichever page that is.
 fn main(route: Route) -> Html {
     let testing = selftest::is_wanted();
     html! {
         <>
-            <assistant::Approval />
-            <documents::PageApproval />
-            <packets::Questions />
+            <AssistantDialogs />
             if testing { {selftest::in_workbench()} }
             if !testing || selftest::is_about_a_case(&route) { {page(route)} }
         </>

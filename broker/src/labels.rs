@@ -13,7 +13,7 @@ use screening::{
 use ui::{Status, Tone};
 use yew::prelude::*;
 
-use crate::state::OpenCase;
+use crate::{setup::setup, state::OpenCase};
 
 pub(crate) fn status(tone: Tone, text: impl Into<AttrValue>) -> Html {
     badge(tone, text.into())
@@ -87,6 +87,19 @@ pub(crate) fn outcome(outcome: Outcome) -> Html {
         Outcome::Eligible => status(Tone::Good, "Eligible"),
         Outcome::Ineligible => status(Tone::Neutral, "Ineligible"),
         Outcome::Indeterminate => status(Tone::Warning, "Indeterminate"),
+    }
+}
+
+/// `text`, with the pack's own word for who is screened, such as "applicant", for "household".
+pub(crate) fn in_pack_words(text: &str) -> String {
+    text.replace("household", &setup().current().guidance().nouns.household)
+}
+
+/// "Revenue, Health and Housing".
+pub(crate) fn listed(items: &[String]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
     }
 }
 

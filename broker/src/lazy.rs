@@ -9,7 +9,7 @@
 //! |---|---|
 //! | `case` | Opening, screening and withdrawing |
 //! | `paperwork` | A new case, the interview, the details, the papers and signing |
-//! | `records` | The ledger, the history, receipts, backups, the checks, the team and reviews |
+//! | `records` | The ledger, the history, receipts, backups, the checks, the team, reviews and the story's guide |
 //! | `documents` | Documents, the brief and the packet |
 //! | `assistant` | The tools, and the self-test |
 //! | `household` | The household's own page |

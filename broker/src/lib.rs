@@ -1,8 +1,8 @@
 //! The caseworker's workbench.
 //!
 //! While it is unlocked there is one [`state::Workbench`], with at most one open case. The `pages`
-//! draw it, and `papers` are what gets printed. `assistant`, `agencies`, `background_checks`,
-//! `documents`, `packets` and `selftest` are features: they use the state, which does not know of them.
+//! draw it, and `papers` are what gets printed. Features such as `documents`, `packets`, `review`
+//! and the demonstration's `story` use the state, which does not know of them.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -11,6 +11,7 @@ mod app;
 mod assistant;
 mod background_checks;
 mod caseload;
+mod clicks;
 mod documents;
 mod frames;
 mod labels;
@@ -27,6 +28,7 @@ mod selftest;
 mod setup;
 mod state;
 mod storage;
+mod story;
 mod team;
 
 use route::Route;

@@ -8,12 +8,15 @@ use screening::{case::Case, site};
 
 use crate::state::Workbench;
 
+pub(crate) async fn fetch(id: &CaseId) -> Result<site::Sample, String> {
+    let sample = web::fetch::json(&format!("/demo/samples/{id}.json")).await;
+    sample.ok_or_else(|| format!("The demonstration has no household {id}, or has stopped."))
+}
+
 /// Stores the sample unless it is here already. `false` if the case that is here under its id was
 /// made from other requests, or is damaged.
 pub(crate) async fn store(workbench: &Workbench, id: &CaseId) -> Result<bool, Box<dyn Error>> {
-    let sample: Option<site::Sample> = web::fetch::json(&format!("/demo/samples/{id}.json")).await;
-    let site::Sample { case, name, birth_date } = sample
-        .ok_or_else(|| format!("The demonstration has no household {id}, or has stopped."))?;
+    let site::Sample { case, name, birth_date } = fetch(id).await?;
     match workbench.store.open(id).await {
         Ok((writer, ledger)) => {
             // The caseworker may have replaced the sample's requests, but the ledger names them.

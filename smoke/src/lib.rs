@@ -20,6 +20,7 @@ pub mod population;
 mod server;
 pub mod sites;
 pub mod soak;
+pub mod story;
 pub mod team;
 mod wait;
 pub mod weight;

@@ -156,6 +156,16 @@ impl Workbench {
         self.page.wait_for(&format!("{program} to be {outcome}"), reached).await
     }
 
+    /// Opens what a real workbench keeps out of the way: the frames, the tools and the probe. It
+    /// stays open until the page is locked or reloaded.
+    pub async fn show_connections(&self) -> Result<()> {
+        let is_closed = "return !!document.querySelector('.connections:not([open])')";
+        if self.page.eval(is_closed, &[]).await? == true {
+            self.page.press("Connections to the agencies").await?;
+        }
+        Ok(())
+    }
+
     /// The discovered tools of an agency, or of "This workbench".
     pub fn tools(&self, agency: &str) -> Page {
         self.page.within("group", &format!("Tools of {agency}"))

@@ -30,6 +30,7 @@ pub mod place;
 pub mod plan;
 pub mod qr;
 pub mod settings;
+pub mod steps;
 pub mod store;
 pub mod summary;
 pub mod transfer;

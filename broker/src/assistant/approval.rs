@@ -10,27 +10,16 @@ use yew::prelude::*;
 
 use super::state::{access, use_access};
 use crate::{
-    labels::date_of,
+    labels::{date_of, in_pack_words},
     lazy::lazy_view,
-    state::{OpenCase, use_case, use_open_case},
+    state::{CaseProps, OpenCase, use_case},
 };
 
 const PATIENCE_MS: u32 = 120_000;
 
 /// Shows on whichever page is open.
 #[component]
-pub(crate) fn Approval() -> Html {
-    let case = use_open_case();
-    html!(if let Some(case) = case { <Waiting {case} /> })
-}
-
-#[derive(Properties, PartialEq)]
-struct WaitingProps {
-    case: Rc<OpenCase>,
-}
-
-#[component]
-fn Waiting(WaitingProps { case }: &WaitingProps) -> Html {
+pub(crate) fn Approval(CaseProps { case }: &CaseProps) -> Html {
     let proposal = use_access(case).and_then(|access| access.surface.proposal());
     proposal.map(|proposal| dialog(case.clone(), proposal)).unwrap_or_default()
 }
@@ -89,8 +78,8 @@ fn Ask(AskProps { case, proposal }: &AskProps) -> Html {
     html! {
         <UnpromptedDialog title={format!("The assistant asks for a release from {title}")} onclose={answer(Verdict::Cancelled)}>
             if !unchosen.is_empty() {
-                <Notice tone={Tone::Warning} title="This goes beyond what the household chose">
-                    <p>{format!("The household did not choose {}. Approving adds that to the case, and lets the assistant screen for it. Ask the household first.", titles(case, &unchosen))}</p>
+                <Notice tone={Tone::Warning} title={in_pack_words("This goes beyond what the household chose")}>
+                    <p>{in_pack_words(&format!("The household did not choose {}. Approving adds that to the case, and lets the assistant screen for it. Ask the household first.", titles(case, &unchosen)))}</p>
                 </Notice>
             }
             {for replaced.map(|state| replacement(state, title))}
@@ -140,13 +129,13 @@ fn replacement(state: ReleaseState, agency: &str) -> Html {
         ReleaseState::Withdrawn => (
             "This replaces a withdrawn release",
             format!(
-                "The household withdrew its release at {agency}. Approve only if it has changed its mind."
+                "The household withdrew the release at {agency}. Approve only after a change of mind."
             ),
         ),
         ReleaseState::WithdrawnHere => (
             "This replaces a withdrawn release",
             format!(
-                "The household withdrew its release here. Approve only if it has changed its mind, and only after you have sent {agency} the withdrawal notice."
+                "The household withdrew the release here. Approve only after a change of mind, and only after you have sent {agency} the withdrawal notice."
             ),
         ),
         ReleaseState::Checking | ReleaseState::Unreachable | ReleaseState::Invalid => (
@@ -168,7 +157,7 @@ fn replacement(state: ReleaseState, agency: &str) -> Html {
         ReleaseState::Expired => return html!(<p>{"This replaces a request that has expired."}</p>),
         ReleaseState::NotRequested => return Html::default(),
     };
-    html!(<Notice tone={Tone::Warning} {title}><p>{text}</p></Notice>)
+    html!(<Notice tone={Tone::Warning} {title}><p>{in_pack_words(&text)}</p></Notice>)
 }
 
 /// How long the form lasts that these questions would be asked under.
@@ -187,7 +176,7 @@ fn duration(case: &OpenCase, proposal: &Proposal) -> String {
     }
     let days = case.form_days();
     format!(
-        "Approving makes a new form that lasts {}, until {}. Nothing is answered until the household signs it and the agency grants it.",
+        "Approving makes a new form that lasts {}, until {}. Nothing is answered until it is signed and the agency grants it.",
         counted(days.unsigned_abs() as usize, "day"),
         date_of(web::now().plus_days(days))
     )

@@ -13,18 +13,14 @@ use super::{
     state::{end_access, use_access},
 };
 use crate::{
-    labels::date_of,
+    labels::{date_of, in_pack_words},
     route::Tab,
-    state::{OpenCase, use_case},
+    setup::setup,
+    state::{CaseProps, OpenCase, use_case},
 };
 
-#[derive(Properties, PartialEq)]
-pub(crate) struct NoticesProps {
-    pub case: Rc<OpenCase>,
-}
-
 #[component]
-pub(crate) fn Notices(NoticesProps { case }: &NoticesProps) -> Html {
+pub(crate) fn Notices(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let access = use_access(case);
     html! {
@@ -32,7 +28,7 @@ pub(crate) fn Notices(NoticesProps { case }: &NoticesProps) -> Html {
             if let Some(access) = access {
                 <p class="hint" role="status">
                     <a href={Tab::Assistant.href(&case.id)}>{"Assistant access is on"}</a>
-                    {format!(". The household agreed on {}. {}", date_of(access.agreed), state(&access))}
+                    {in_pack_words(&format!(". The household agreed on {}. {}", date_of(access.agreed), state(&access)))}
                 </p>
             }
             {review(case)}
@@ -40,12 +36,16 @@ pub(crate) fn Notices(NoticesProps { case }: &NoticesProps) -> Html {
     }
 }
 
+/// The number of tools is of interest only in a demonstration.
 fn state(access: &Access) -> String {
     let registered = format!("{} registered", counted(access.registered(), "tool"));
+    let is_demo = setup().site.demo.is_some();
     match (ModelContext::get(), access.has_been_called()) {
-        (None, _) => "This browser has no WebMCP, so no assistant can connect.".to_owned(),
-        (Some(_), false) => format!("{registered}."),
-        (Some(_), true) => format!("{registered}, assistant active."),
+        (None, _) => "No assistant can connect to this browser.".to_owned(),
+        (Some(_), false) if is_demo => format!("{registered}."),
+        (Some(_), true) if is_demo => format!("{registered}, assistant active."),
+        (Some(_), false) => "No assistant has used it yet.".to_owned(),
+        (Some(_), true) => "An assistant has used it.".to_owned(),
     }
 }
 

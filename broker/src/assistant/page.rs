@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use attest::text::counted;
 use facades::Activity;
 use ui::{Checkbox, Notice};
 use web::webmcp::ModelContext;
@@ -14,15 +15,10 @@ use super::{
 use crate::{
     lazy::lazy_view,
     setup::setup,
-    state::{OpenCase, use_case},
+    state::{CaseProps, OpenCase, use_case},
 };
 
 lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in assistant { html!(<AssistantPage {case} />) });
-
-#[derive(Properties, PartialEq)]
-pub(super) struct CaseProps {
-    pub case: Rc<OpenCase>,
-}
 
 #[component]
 fn AssistantPage(CaseProps { case }: &CaseProps) -> Html {
@@ -47,16 +43,16 @@ fn AssistantPage(CaseProps { case }: &CaseProps) -> Html {
             </section>
             if let Some(access) = access {
                 if setup().site.demo.is_some() { <Scripts case={case.clone()} /> }
-                {activity(&access.surface.activity())}
+                {activity(&access.surface.activity(), access.registered())}
             }
         </>
     }
 }
 
-fn activity(calls: &[Activity]) -> Html {
+fn activity(calls: &[Activity], tools: usize) -> Html {
     html! {
         <section class="card" aria-labelledby="activity">
-            <h2 id="activity">{"Activity"}</h2>
+            <div class="spread"><h2 id="activity">{"Activity"}</h2><p class="hint">{counted(tools, "tool")}{" on offer"}</p></div>
             <p class="hint">{if calls.is_empty() { "No tool has been called yet." } else { "The latest calls first, each with exactly what it returned. What the assistant changed or asked for stays in the case's history." }}</p>
             <ol class="plain">
                 for call in calls {

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use ui::use_task;
 use yew::prelude::*;
 
-use super::{page::CaseProps, state::use_access};
+use super::state::use_access;
 use crate::{
     documents::{SampleDocuments, Script},
-    state::use_case,
+    state::{CaseProps, use_case},
 };
 
 /// `chosen` are the household's programs.

@@ -19,15 +19,10 @@ use crate::{
     labels::date_of,
     lazy::lazy_view,
     private::Confidential,
-    state::{OpenCase, use_case},
+    state::{CaseProps, OpenCase, use_case},
 };
 
 lazy_view!(pub(crate) fn follow_up(case: Rc<OpenCase>) in paperwork { html!(<FollowUpPage {case} />) });
-
-#[derive(Properties, PartialEq)]
-struct CaseProps {
-    case: Rc<OpenCase>,
-}
 
 #[component]
 fn FollowUpPage(CaseProps { case }: &CaseProps) -> Html {

@@ -12,7 +12,10 @@ use ui::{Form, Select, Task, TextField, Watched, use_task, use_watched};
 use yew::prelude::*;
 
 use super::listed::due;
-use crate::state::{CaseFeature, OpenCase, use_case};
+use crate::{
+    labels::in_pack_words,
+    state::{CaseFeature, CaseProps, OpenCase, use_case},
+};
 
 /// What has been typed in each form and not saved. It outlasts a visit to another of the case's pages.
 #[derive(Default)]
@@ -23,13 +26,8 @@ struct Unsaved {
 
 impl CaseFeature for Unsaved {}
 
-#[derive(Properties, PartialEq)]
-pub(super) struct FormProps {
-    pub case: Rc<OpenCase>,
-}
-
 #[component]
-pub(super) fn FollowUpForm(FormProps { case }: &FormProps) -> Html {
+pub(super) fn FollowUpForm(CaseProps { case }: &CaseProps) -> Html {
     let unsaved = case.feature::<Unsaved>();
     let form = use_controls(case, &unsaved.follow_up);
     let mark_done = {
@@ -70,7 +68,7 @@ pub(super) fn FollowUpForm(FormProps { case }: &FormProps) -> Html {
 }
 
 #[component]
-pub(super) fn ApplicationsForm(FormProps { case }: &FormProps) -> Html {
+pub(super) fn ApplicationsForm(CaseProps { case }: &CaseProps) -> Html {
     let unsaved = case.feature::<Unsaved>();
     let form = use_controls(case, &unsaved.applications);
     // An application stays in view after its program has been taken out of the screening.
@@ -81,7 +79,7 @@ pub(super) fn ApplicationsForm(FormProps { case }: &FormProps) -> Html {
     html! {
         <section class="card" aria-labelledby="applications">
             <h2 id="applications">{"Applications"}</h2>
-            <p class="hint">{"Whether the household applied, and what came of it. This changes no outcome of the screening."}</p>
+            <p class="hint">{in_pack_words("Whether the household applied, and what came of it. This changes no outcome of the screening.")}</p>
             <Form onsubmit={form.saving("The applications are saved.")}>
                 <div>for name in &names { {form.application(name, programs(&case.book, std::slice::from_ref(name)))} }</div>
                 {form.button("Save applications")}

@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::use_office;
 use crate::{
     labels::time_of,
-    state::{CaseFeature, OpenCase, use_case},
+    state::{CaseFeature, CaseProps, OpenCase, use_case},
 };
 
 /// The note that is being typed. It outlasts a visit to another of the case's pages.
@@ -20,13 +20,8 @@ struct Unsaved(Watched<String>);
 
 impl CaseFeature for Unsaved {}
 
-#[derive(Properties, PartialEq)]
-pub(super) struct NotesProps {
-    pub case: Rc<OpenCase>,
-}
-
 #[component]
-pub(super) fn Notes(NotesProps { case }: &NotesProps) -> Html {
+pub(super) fn Notes(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (office, adding, removing) = (use_office(), use_task(), use_task());
     let unsaved = case.feature::<Unsaved>().0.clone();

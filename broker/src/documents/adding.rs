@@ -9,16 +9,11 @@ use yew::prelude::*;
 use super::queue::{self, Job, Queue, Stage};
 use crate::{
     private::Private,
-    state::{OpenCase, use_masked},
+    state::{CaseProps, OpenCase, use_masked},
 };
 
-#[derive(Properties, PartialEq)]
-pub(super) struct AddingProps {
-    pub case: Rc<OpenCase>,
-}
-
 #[component]
-pub(super) fn Adding(AddingProps { case }: &AddingProps) -> Html {
+pub(super) fn Adding(CaseProps { case }: &CaseProps) -> Html {
     let (jobs, is_masked) = (use_watched(&case.feature::<Queue>().jobs), use_masked());
     let onpick = Callback::from({
         let case = case.clone();

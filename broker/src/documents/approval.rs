@@ -14,23 +14,12 @@ use super::{deciding::Deciding, sharing::use_gate};
 use crate::{
     lazy::lazy_view,
     private::{Confidential, Reveal},
-    state::{OpenCase, use_open_case},
+    state::{CaseProps, OpenCase},
 };
 
 /// Shows an assistant's request on whichever page is open.
 #[component]
-pub(crate) fn PageApproval() -> Html {
-    let case = use_open_case();
-    html!(if let Some(case) = case { <Waiting {case} /> })
-}
-
-#[derive(Properties, PartialEq)]
-struct WaitingProps {
-    case: Rc<OpenCase>,
-}
-
-#[component]
-fn Waiting(WaitingProps { case }: &WaitingProps) -> Html {
+pub(crate) fn PageApproval(CaseProps { case }: &CaseProps) -> Html {
     let request = use_gate(case).and_then(|gate| gate.waiting());
     request.map(|request| dialog(case.clone(), request)).unwrap_or_default()
 }

@@ -10,17 +10,12 @@ use super::readings::{self, use_readings};
 use crate::{
     lazy::lazy_view,
     private::Confidential,
-    state::{OpenCase, use_case},
+    state::{CaseProps, OpenCase, use_case},
 };
 
 lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in documents {
     html!(<Confidential><BriefPage {case} /></Confidential>)
 });
-
-#[derive(Properties, PartialEq)]
-struct BriefProps {
-    case: Rc<OpenCase>,
-}
 
 fn write(case: &OpenCase) -> Brief {
     let (history, quote) = (case.writer().history(), |passage: &_| readings::quote(case, passage));
@@ -32,7 +27,7 @@ fn write(case: &OpenCase) -> Brief {
 }
 
 #[component]
-fn BriefPage(BriefProps { case }: &BriefProps) -> Html {
+fn BriefPage(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (task, arrived) = (use_task(), use_readings(case));
     if arrived < case.locker().documents.len() {

@@ -21,6 +21,7 @@ use super::{
     spot::{link, page_link},
 };
 use crate::{
+    clicks::on_single_click,
     labels::{status, yes_or_no},
     private::Private,
     route::Tab,
@@ -69,14 +70,11 @@ pub(super) fn Cards(CardsProps { case, .. }: &CardsProps) -> Html {
 /// A click that stores `fields` as the caseworker.
 fn setting(case: &Rc<OpenCase>, fields: Fields) -> Callback<MouseEvent> {
     let case = case.clone();
-    Callback::from(move |click: MouseEvent| {
-        // The second click of a double click would land on the next card.
-        if click.detail() < 2 {
-            let (case, fields) = (case.clone(), fields.clone());
-            web::spawn(async move {
-                case.report(case.writer().set_fields(Actor::Caseworker, fields).await);
-            });
-        }
+    on_single_click(move || {
+        let (case, fields) = (case.clone(), fields.clone());
+        web::spawn(async move {
+            case.report(case.writer().set_fields(Actor::Caseworker, fields).await);
+        });
     })
 }
 
@@ -87,11 +85,9 @@ fn proposal(case: &Rc<OpenCase>, cited: &CitedAnswer, accept: &Callback<CitedAns
         questions.iter().any(|it| it.agency == cited.agency && it.question == cited.question);
     let onaccept = {
         let (accept, cited) = (accept.clone(), cited.clone());
-        move |click: MouseEvent| {
-            if click.detail() < 2 {
-                accept.emit(cited.clone());
-            }
-        }
+        on_single_click(move || {
+            accept.emit(cited.clone());
+        })
     };
     html! {
         <section class="card question" aria-label={format!("Proposed answer: {wording}")}>

@@ -27,9 +27,7 @@ pub(crate) use approval::PageApproval;
 pub(crate) use brief::page as brief;
 pub(crate) use evidence::line_choice;
 pub(crate) use page::DocumentsPage;
-pub(crate) use samples::{SampleDocuments, Script, add_samples};
+pub(crate) use samples::{SampleDocuments, Script, add_sample_file, add_samples};
 pub(crate) use sharing::new_gate;
-pub(crate) use sources::{
-    awaiting_decision, is_documented, provisional_status, sources_of_pays, what_would_help,
-};
-pub(crate) use spot::page_link;
+pub(crate) use sources::{is_documented, provisional_status, sources_of_pays, what_would_help};
+pub(crate) use spot::{document_href, page_link};

@@ -16,6 +16,7 @@ use super::{
     viewer::Viewer,
 };
 use crate::{
+    labels::in_pack_words,
     private::Confidential,
     route::Tab,
     state::{OpenCase, use_case, use_masked},
@@ -53,7 +54,7 @@ pub(crate) fn DocumentsPage(PageProps { case, ondelete }: &PageProps) -> Html {
             <>
                 <Cards case={case.clone()} {arrived} />
                 <section class="card" aria-labelledby="documents">
-                    <h2 id="documents">{"The household's documents"}</h2>
+                    <h2 id="documents">{in_pack_words("The household's documents")}</h2>
                     <Adding case={case.clone()} />
                     {list::documents(case, &locker, ondelete)}
                 </section>

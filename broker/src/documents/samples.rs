@@ -1,6 +1,6 @@
 //! The demonstration's invented documents, and the scripted walk through them.
 
-use std::rc::Rc;
+use std::{error::Error, rc::Rc};
 
 use attest::request::CaseId;
 use js_sys::{Array, Uint8Array};
@@ -37,15 +37,30 @@ impl SampleDocuments {
 pub(crate) async fn add_samples(case: Rc<OpenCase>) {
     let mut files = Vec::new();
     for name in SampleDocuments::of(&case.id).await.files.iter().skip(case.locker().ever_added) {
-        let path = format!("/demo/documents/{}/{name}", case.id);
-        let Some(response) = web::fetch::get(&path).await else { break };
-        let parts = Array::of1(&Uint8Array::from(&response.body[..]));
-        files.extend(File::new_with_u8_array_sequence(&parts, name));
+        let Some(file) = fetch_file(&case.id, name).await else { break };
+        files.push(file);
     }
     if !files.is_empty() {
         // If the code does not arrive, the Documents page says so too.
         _ = add(case, files).await;
     }
+}
+
+/// Adds one of the documents of `sample` to another case.
+pub(crate) async fn add_sample_file(
+    case: Rc<OpenCase>,
+    sample: &CaseId,
+    name: &str,
+) -> Result<(), Box<dyn Error>> {
+    let missing = || format!("The demonstration has no {name}, or has stopped.");
+    let file = fetch_file(sample, name).await.ok_or_else(missing)?;
+    Ok(add(case, vec![file]).await?)
+}
+
+async fn fetch_file(sample: &CaseId, name: &str) -> Option<File> {
+    let response = web::fetch::get(&format!("/demo/documents/{sample}/{name}")).await?;
+    let parts = Array::of1(&Uint8Array::from(&response.body[..]));
+    File::new_with_u8_array_sequence(&parts, name).ok()
 }
 
 #[allow(

@@ -1,13 +1,11 @@
 //! What the other pages of a case say about its documents.
 
-use attest::text::counted;
 use casework::income;
 use screening::{
     findings::{ProgramResult, RequirementResult},
     income::Pay,
     pack::Program,
 };
-use ui::Notice;
 use yew::prelude::*;
 
 use super::spot::link;
@@ -68,25 +66,6 @@ pub(crate) fn what_would_help(case: &OpenCase, program: &Program, result: &Progr
             <b>{"A document could help. "}</b>{advice}{" "}
             <a class="no-print" href={Tab::Documents.href(&case.id)}>{"Add a document"}</a>
         </p>
-    }
-}
-
-/// Says that an assistant's proposals or challenges are waiting on the Documents page.
-pub(crate) fn awaiting_decision(case: &OpenCase) -> Html {
-    let locker = case.locker();
-    let counts =
-        [(locker.proposals.len(), "proposed answer"), (locker.challenges.len(), "challenge")];
-    let waiting = counts.into_iter().filter(|&(count, _)| count > 0);
-    let waiting: Vec<_> = waiting.map(|(count, noun)| counted(count, noun)).collect();
-    html! {
-        if !waiting.is_empty() {
-            <div class="no-print">
-                <Notice>
-                    {format!("The assistant has left you {}. ", waiting.join(" and "))}
-                    <a href={Tab::Documents.href(&case.id)}>{"Look and decide"}</a>
-                </Notice>
-            </div>
-        }
     }
 }
 

@@ -50,3 +50,8 @@ pub(super) fn link(case: &OpenCase, passage: &Passage) -> Html {
 pub(crate) fn page_link(case: &OpenCase, place: Place) -> Html {
     link(case, &Passage::new(place, Vec::new()))
 }
+
+/// The address of the first page of the document with this number.
+pub(crate) fn document_href(case: &OpenCase, number: usize) -> String {
+    Spot::page(number, 1).href(case)
+}

@@ -14,6 +14,7 @@ use super::{
     state::{PacketState, packet},
 };
 use crate::{
+    clicks::on_single_click,
     private::Private,
     state::{OpenCase, use_case},
 };
@@ -43,13 +44,10 @@ pub(super) fn Finishing(
     };
     let onclick = {
         let (task, step) = (task.clone(), step.clone());
-        move |click: MouseEvent| {
+        on_single_click(move || {
             let (packet, step) = (packet.clone(), step.clone());
-            // The same button exports, which the second click of a double click must not do.
-            if click.detail() < 2 {
-                task.run(async move { Ok(advance(&packet, step).await?) });
-            }
-        }
+            task.run(async move { Ok(advance(&packet, step).await?) });
+        })
     };
     let unchecked = contents.unchecked_pictures();
     let covered: usize = contents.pages.iter().map(|it| it.page().covered_words as usize).sum();

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     lazy::lazy_view,
     private::{Confidential, Private},
-    state::{OpenCase, use_case},
+    state::{CaseProps, OpenCase, use_case},
 };
 
 lazy_view!(pub(crate) fn page(case: Rc<OpenCase>) in documents { html!(<PacketPage {case} />) });
@@ -33,13 +33,8 @@ impl PartialEq for Shown {
     }
 }
 
-#[derive(Properties, PartialEq)]
-struct PageProps {
-    case: Rc<OpenCase>,
-}
-
 #[component]
-fn PacketPage(PageProps { case }: &PageProps) -> Html {
+fn PacketPage(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let state = case.feature::<PacketState>();
     use_watched(&state.changed);

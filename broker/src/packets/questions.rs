@@ -14,23 +14,12 @@ use crate::{
     documents::deciding::Deciding,
     lazy::lazy_view,
     private::{Private, Reveal},
-    state::{OpenCase, use_open_case},
+    state::{CaseProps, OpenCase},
 };
 
 /// Shows an assistant's question on whichever page is open.
 #[component]
-pub(crate) fn Questions() -> Html {
-    let case = use_open_case();
-    html!(if let Some(case) = case { <Waiting {case} /> })
-}
-
-#[derive(Properties, PartialEq)]
-struct WaitingProps {
-    case: Rc<OpenCase>,
-}
-
-#[component]
-fn Waiting(WaitingProps { case }: &WaitingProps) -> Html {
+pub(crate) fn Questions(CaseProps { case }: &CaseProps) -> Html {
     let state = case.feature::<PacketState>();
     use_watched(&state.changed);
     let question = state.packet.get().and_then(|packet| packet.question());

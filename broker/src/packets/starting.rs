@@ -1,6 +1,6 @@
 //! The form that starts a packet.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::collections::BTreeSet;
 
 use attest::{encoding::Hash, text::counted};
 use packet::{Draft, Preset};
@@ -8,18 +8,16 @@ use ui::{Checkbox, Form, Radios, TextField};
 use yew::prelude::*;
 
 use super::state::set_draft;
-use crate::{route::Tab, state::OpenCase};
+use crate::{
+    route::Tab,
+    state::{CaseProps, OpenCase},
+};
 
 /// In characters.
 const LONGEST_RECIPIENT: usize = 200;
 
-#[derive(Properties, PartialEq)]
-pub(super) struct StartingProps {
-    pub case: Rc<OpenCase>,
-}
-
 #[component]
-pub(super) fn Starting(StartingProps { case }: &StartingProps) -> Html {
+pub(super) fn Starting(CaseProps { case }: &CaseProps) -> Html {
     let (recipient, preset) = (use_state(String::new), use_state(|| 0));
     let chosen =
         use_state(|| case.locker().documents.iter().map(|it| it.file).collect::<BTreeSet<_>>());

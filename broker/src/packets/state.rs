@@ -14,10 +14,7 @@ use ui::Watched;
 use yew::Callback;
 
 use super::workshop::BrowserWorkshop;
-use crate::state::{CaseFeature, OpenCase};
-
-/// The name that the draft is stored under.
-pub(super) const DRAFT: &str = "packet";
+use crate::state::{CaseFeature, OpenCase, PACKET_DRAFT};
 
 #[derive(Default)]
 pub(super) struct PacketState {
@@ -57,7 +54,7 @@ pub(crate) fn packet(case: &Rc<OpenCase>) -> Rc<Packet> {
 /// Takes up the draft that was last stored, the first time that it is called.
 pub(super) async fn restore(case: &Rc<OpenCase>) {
     let state = case.feature::<PacketState>();
-    let stored = case.writer().local::<Draft>(DRAFT).await;
+    let stored = case.writer().local::<Draft>(PACKET_DRAFT).await;
     if state.restored.get().is_none() {
         state.restored.set(Some(stored.map(|draft| packet(case).set_draft(draft))));
     }

@@ -18,11 +18,11 @@ use ui::{
 };
 use wasm_split_helpers::wasm_split;
 
-use super::{
-    printing,
-    state::{DRAFT, PacketState},
+use super::{printing, state::PacketState};
+use crate::{
+    documents::readings,
+    state::{OpenCase, PACKET_DRAFT},
 };
-use crate::{documents::readings, state::OpenCase};
 
 /// Weak, because the case owns the packet.
 pub(super) struct BrowserWorkshop(pub Weak<OpenCase>);
@@ -79,7 +79,7 @@ impl Workshop for BrowserWorkshop {
     fn save(&self, draft: Option<Draft>) -> Work<'_, ()> {
         Box::pin(async move {
             let case = self.case()?;
-            reported(&case, case.writer().save_local(DRAFT, draft.as_ref()).await)
+            reported(&case, case.writer().save_local(PACKET_DRAFT, draft.as_ref()).await)
         })
     }
 

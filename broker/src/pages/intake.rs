@@ -14,7 +14,7 @@ use ui::{Checkbox, Form, Radios, TextField};
 use wording::LanguageTag;
 use yew::prelude::*;
 
-use crate::setup::setup;
+use crate::{labels::in_pack_words, setup::setup};
 
 #[derive(Clone)]
 pub(super) struct Book(pub Rc<Rulebook>);
@@ -97,7 +97,7 @@ impl Controls {
             this.onchange.emit((draft.clone(), tag));
             this.draft.set(draft);
         };
-        html!(<Radios label="Language for the household" {options} {chosen} {onchange} />)
+        html!(<Radios label={in_pack_words("Language for the household")} {options} {chosen} {onchange} />)
     }
 }
 

@@ -19,7 +19,7 @@ use yew::prelude::*;
 use super::intake::{Book, IntakeForm};
 use crate::{
     caseload::use_office,
-    labels::{date, date_of},
+    labels::{date, date_of, in_pack_words},
     lazy::lazy_view,
     route::Tab,
     setup::setup,
@@ -73,7 +73,7 @@ fn NewCase() -> Html {
     };
     html! {
         <Page title="Start a new case">
-            <p class="lead">{"Agencies need these details to find the household's records. Names and addresses reach them only on the signed forms."}</p>
+            <p class="lead">{in_pack_words("Agencies need these details to find the household's records. Names and addresses reach them only on the signed forms.")}</p>
             {form}
         </Page>
     }

@@ -9,11 +9,13 @@ use yew::prelude::*;
 use crate::{
     assistant::give_access,
     documents,
+    labels::in_pack_words,
     lazy::lazy_view,
     route::{Route, Tab},
     samples,
     setup::setup,
     state::{OpenCase, use_workbench},
+    story,
 };
 
 #[component]
@@ -22,12 +24,18 @@ pub(super) fn Samples() -> Html {
     html! {
         <>
             <p class="lead">
-                {"Each agency keeps its own records, and answers only signed yes or no questions. Pick an invented household to see what can be worked out from those answers alone."}
+                {"Each agency keeps its own records, and answers only signed yes or no questions. See what can be worked out from those answers alone."}
             </p>
+            if story::is_offered() {
+                <story::Invitation />
+                <h2>{"Or pick a household whose releases are granted"}</h2>
+            } else {
+                <h2>{in_pack_words("Pick an invented household")}</h2>
+            }
             <ul class="plain grid samples" aria-label="Invented households">
                 for featured in setup.site.demo.iter().flat_map(|demo| &demo.featured) {
                     <li class="card">
-                        <h2><a href={format!("#/sample/{}", featured.case_id)}>{&featured.title}</a></h2>
+                        <h3><a href={format!("#/sample/{}", featured.case_id)}>{&featured.title}</a></h3>
                         <p>{&featured.story}</p>
                         <p class="hint">{featured.case_id.as_str()}</p>
                     </li>
@@ -73,10 +81,10 @@ fn Sample(SampleProps { id }: &SampleProps) -> Html {
         move |()| pick.emit(false)
     });
     html! {
-        <Page title="Opening the household">
+        <Page title="Opening the sample">
             {task.notice()}
             if *outdated {
-                <p>{"Your earlier work on this household does not fit the demonstration as it is now. Its records or rules may have changed. Starting again deletes that work."}</p>
+                <p>{"Your earlier work on this sample does not fit the demonstration as it is now. Its records or rules may have changed. Starting again deletes that work."}</p>
                 <div class="actions">
                     <button class="primary" onclick={pick.reform(|_| true)}>{"Start again"}</button>
                     <a href={Tab::Results.href(id)}>{"Open the earlier work"}</a>

@@ -82,7 +82,7 @@ impl Permissions {
     /// Reads a handout's link, or the code of a paper form, which a desk passes on. Any language
     /// that it names comes with them.
     fn read(code: &str) -> (Self, Option<LanguageTag>) {
-        let (all, language) = if let Ok(link) = code.parse::<HouseholdLink>() {
+        let (mut all, language): (Vec<_>, _) = if let Ok(link) = code.parse::<HouseholdLink>() {
             let asked = link.asked.iter();
             let all = asked.filter_map(|it| {
                 Permission::new(&it.agency, it.locator, it.expires, link.secret_for(it))
@@ -94,6 +94,7 @@ impl Permissions {
                 request.and_then(|it| Permission::new(&it.agency, it.locator(), it.expires, None));
             (Vec::from_iter(only), None)
         };
+        all.sort_by_key(|permission| permission.agency);
         (Self(Watched::new(all)), language)
     }
 

@@ -4,7 +4,7 @@ use ui::{Notice, Tone};
 use yew::prelude::*;
 
 use super::hosts::use_ways;
-use crate::state::use_masked;
+use crate::{labels::in_pack_words, state::use_masked};
 
 #[derive(Properties, PartialEq)]
 pub(super) struct InvitationProps {
@@ -18,12 +18,16 @@ pub(super) fn Invitation(InvitationProps { agencies, onsign }: &InvitationProps)
     let (ways, masked) = (use_ways(0), use_masked());
     let is_possible = |agency: &&String| ways.to.get(*agency).is_some_and(Result::is_ok);
     let possible: Vec<_> = agencies.iter().map(|(id, _)| id).filter(is_possible).cloned().collect();
-    let disabled = possible.is_empty() || masked;
+    // Signing before every agency has replied would leave out the form of a slower one.
+    let is_known = agencies.iter().all(|(agency, _)| ways.to.contains_key(agency));
+    let disabled = possible.is_empty() || !is_known || masked;
     let hint = match &ways.keys {
         Some(Ok(keys)) if keys.is_empty() => {
             html!(<>{"This needs the office's key. "}<a href="#/settings">{"Make it under Settings"}</a></>)
         }
-        _ => html!("The household reads its forms here, and signs once for all."),
+        _ => {
+            html!({ in_pack_words("The household reads the forms here, and signs once for all.") })
+        }
     };
     html! {
         <section class="card" aria-label="Without paper">

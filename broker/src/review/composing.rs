@@ -14,15 +14,10 @@ use super::{
     drafts::{Purpose, use_draft},
     words::difference,
 };
-use crate::state::{OpenCase, use_case, use_masked};
-
-#[derive(Properties, PartialEq)]
-pub(super) struct ProposingProps {
-    pub case: Rc<OpenCase>,
-}
+use crate::state::{CaseProps, OpenCase, use_case, use_masked};
 
 #[component]
-pub(super) fn Proposing(ProposingProps { case }: &ProposingProps) -> Html {
+pub(super) fn Proposing(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let draft = use_draft(case, Purpose::Proposal);
     let acting = use_acting(case, &draft);

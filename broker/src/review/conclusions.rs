@@ -1,7 +1,5 @@
 //! The office's conclusions, beside the screening.
 
-use std::rc::Rc;
-
 use attest::text::counted;
 use casework::journal;
 use review::{Proposal, State};
@@ -10,16 +8,11 @@ use yew::prelude::*;
 use super::words::{quoted, ratification, written};
 use crate::{
     route::Tab,
-    state::{OpenCase, use_case},
+    state::{CaseProps, use_case},
 };
 
-#[derive(Properties, PartialEq)]
-pub(super) struct ConclusionsProps {
-    pub case: Rc<OpenCase>,
-}
-
 #[component]
-pub(super) fn Conclusions(ConclusionsProps { case }: &ConclusionsProps) -> Html {
+pub(super) fn Conclusions(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let Some(review) = case.review().filter(|it| it.is_open()) else { return Html::default() };
     let conclusion = |proposal: &Proposal| {

@@ -1,7 +1,5 @@
 //! The Review page: opening a review, its proposals, and whatever was rejected.
 
-use std::rc::Rc;
-
 use attest::text::counted;
 use review::{DEFAULT_SECONDS, Input, Rejected, Review, SECONDS_SETTING};
 use sync::Roster;
@@ -18,16 +16,11 @@ use super::{
 use crate::{
     labels::time_of,
     private::Reveal,
-    state::{OpenCase, use_case, use_masked, use_team},
+    state::{CaseProps, use_case, use_masked, use_team},
 };
 
-#[derive(Properties, PartialEq)]
-pub(super) struct ReviewProps {
-    pub case: Rc<OpenCase>,
-}
-
 #[component]
-pub(super) fn ReviewPage(ReviewProps { case }: &ReviewProps) -> Html {
+pub(super) fn ReviewPage(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (overview, is_masked) = (use_team(), use_masked());
     let Some(overview) = overview else { return html!(<Progress label="Opening the review" />) };
@@ -68,7 +61,7 @@ pub(super) fn ReviewPage(ReviewProps { case }: &ReviewProps) -> Html {
 }
 
 #[component]
-fn Opening(ReviewProps { case }: &ReviewProps) -> Html {
+fn Opening(CaseProps { case }: &CaseProps) -> Html {
     let (draft, is_masked) = (use_draft(case, Purpose::Opening), use_masked());
     let acting = use_acting(case, &draft);
     // What is out of sight must not be signed.

@@ -11,7 +11,10 @@ use super::{
     acting::{heading_of, use_acting},
     drafts::{Purpose, use_draft},
 };
-use crate::state::{OpenCase, use_masked};
+use crate::{
+    clicks::on_single_click,
+    state::{OpenCase, use_masked},
+};
 
 #[derive(Properties, PartialEq)]
 pub(super) struct VotingProps {
@@ -26,13 +29,10 @@ pub(super) fn Voting(VotingProps { case, proposal, me }: &VotingProps) -> Html {
     let (draft, is_masked) = (use_draft(case, Purpose::Vote(id)), use_masked());
     let acting = use_acting(case, &draft);
     let heading = move |_| heading_of(id);
-    // The second click of a double click would land on the button that takes this one's place.
     let on_click = |act: Callback<()>| {
-        move |click: MouseEvent| {
-            if click.detail() < 2 {
-                act.emit(());
-            }
-        }
+        on_single_click(move || {
+            act.emit(());
+        })
     };
     if !proposal.takes(Stand::Objection) {
         return Html::default();

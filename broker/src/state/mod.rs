@@ -11,7 +11,9 @@ mod draft;
 mod features;
 mod hooks;
 mod open_case;
+mod repeating;
 mod settings;
+mod situation;
 mod throttle;
 
 use std::{cell::Cell, rc::Rc};
@@ -27,6 +29,8 @@ pub(crate) use hooks::{
     use_case, use_masked, use_open_case, use_rules, use_settings, use_team, use_workbench,
 };
 pub(crate) use open_case::{Masking, OpenCase};
+pub(crate) use repeating::repeat_on;
+pub(crate) use situation::{PACKET_DRAFT, use_situation};
 pub(crate) use throttle::Throttle;
 
 use crate::{
@@ -35,6 +39,12 @@ use crate::{
 };
 use draft::DraftKeeper;
 use settings::SettingsKeeper;
+
+/// What a component is given that needs only the open case.
+#[derive(yew::Properties, PartialEq)]
+pub(crate) struct CaseProps {
+    pub case: Rc<OpenCase>,
+}
 
 pub(crate) struct Workbench {
     pub store: CaseStore,

@@ -44,7 +44,7 @@ pub(super) fn Offer() -> Html {
         move |_| {
             let workbench = workbench.clone();
             task.run(async move {
-                route::go(&Tab::Review.route(&found_office(&workbench).await?));
+                route::go(&Tab::Review.route(&review_a_sample(&workbench).await?));
                 Ok(String::new())
             });
         }
@@ -93,40 +93,87 @@ pub(super) fn Switcher() -> Html {
     }
 }
 
-/// Gives the case that has the review.
-async fn found_office(workbench: &Rc<Workbench>) -> Outcome<CaseId> {
+/// What the colleagues say in a review.
+pub(crate) struct Matter {
+    pub question: &'static str,
+    pub conclusion: Conclusion,
+    /// The reason of each colleague who seconds it.
+    pub seconds: &'static [&'static str],
+}
+
+/// Has the colleagues review the first sample, and gives that case.
+async fn review_a_sample(workbench: &Rc<Workbench>) -> Outcome<CaseId> {
     let setup = setup();
     let featured = setup.site.demo.iter().flat_map(|demo| &demo.featured).next();
     let id = featured.ok_or("The demonstration has no household to review.")?.case_id.clone();
     workbench.current.close();
     samples::store(workbench, &id).await?;
-    workbench.settings.change(&|settings| PEOPLE[0].clone_into(&mut settings.caseworker)).await?;
+    let matter = Matter {
+        question: "Apply now, or wait for more proof?",
+        conclusion: Conclusion::new(
+            "Apply now",
+            "Nothing rules out what is still open. The applicant should apply now, and bring any missing proof to the interview.",
+        ),
+        seconds: &["Waiting could cost them a month."],
+    };
+    ask_for_review(workbench, &id, &matter).await?;
+    Ok(id)
+}
 
-    let (teamwork, key) = (teamwork(workbench), RecoveryKey::generate(&mut web::rng()));
-    teamwork.act(async |team, _| team.start(&key, PEOPLE[0]).await).await?;
+/// Has one colleague open a review of the case and propose, and others second that. The visitor
+/// gets a team and colleagues first, if they have none.
+pub(crate) async fn ask_for_review(
+    workbench: &Rc<Workbench>,
+    id: &CaseId,
+    matter: &Matter,
+) -> Outcome<()> {
+    if database::colleague() != 0 {
+        return Err(format!("Work as {} to ask for this review.", PEOPLE[0]).into());
+    }
+    let colleagues = gather_colleagues(workbench).await?;
+    let (author, others) = colleagues.split_first().expect("there are three colleagues");
+    author.act(id, |it| it.open(matter.question)).await?;
+    let proposal = author.act(id, |it| it.propose(&matter.conclusion)).await?;
+    let mut reasons = matter.seconds.iter();
+    for colleague in others {
+        match reasons.next() {
+            Some(reason) => _ = colleague.act(id, |it| it.second(proposal, reason)).await?,
+            None => colleague.exchange().await?,
+        }
+    }
+    teamwork(workbench).exchange().await;
+    Ok(())
+}
+
+/// Starts the visitor's team unless they have one, and admits whoever is not in it yet.
+async fn gather_colleagues(workbench: &Rc<Workbench>) -> Outcome<Vec<Colleague>> {
+    let teamwork = teamwork(workbench);
+    if teamwork.team.overview("").await?.membership == Membership::Alone {
+        let key = RecoveryKey::generate(&mut web::rng());
+        workbench.settings.change(&|it| PEOPLE[0].clone_into(&mut it.caseworker)).await?;
+        teamwork.act(async |team, _| team.start(&key, PEOPLE[0]).await).await?;
+    }
     teamwork.exchange().await;
-    let Membership::Member(team) = teamwork.team.overview("").await?.membership else {
-        return Err("The team was not started.".into());
+    let overview = teamwork.team.overview("").await?;
+    let Membership::Member(team) = overview.membership else {
+        return Err("This workbench is not a member of a team. See the Team page.".into());
     };
     let mut colleagues = Vec::new();
     for (index, name) in PEOPLE.into_iter().enumerate().skip(1) {
-        let colleague = Colleague::new(index).await?;
-        colleague.team.ask_to_join(team, name).await?;
-        let card = colleague.team.identity().await?.card();
-        teamwork.change_roster(&|roster| roster.admit(card, name, Role::Member)).await?;
+        let is_member = overview.roster.members().iter().any(|member| member.name == name);
+        if !is_member {
+            // An earlier office may have left its work there.
+            Locked::open(&database::of_colleague(index)).await?.erase().await?;
+        }
+        let colleague = Colleague::open(index).await?;
+        if !is_member {
+            colleague.team.ask_to_join(team, name).await?;
+            let card = colleague.team.identity().await?.card();
+            teamwork.change_roster(&|roster| roster.admit(card, name, Role::Member)).await?;
+        }
         colleagues.push(colleague);
     }
-    let [lee, samira, noor] = &colleagues[..] else { unreachable!("there are four people") };
-    let conclusion = Conclusion::new(
-        "Apply now",
-        "Nothing rules out the programs that are still open. The household should apply now, and bring any missing proof to the interview.",
-    );
-    lee.act(&id, |it| it.open("Should the household apply now, or wait for more proof?")).await?;
-    let proposal = lee.act(&id, |it| it.propose(&conclusion)).await?;
-    samira.act(&id, |it| it.second(proposal, "Waiting could cost them a month of help.")).await?;
-    noor.exchange().await?;
-    teamwork.exchange().await;
-    Ok(id)
+    Ok(colleagues)
 }
 
 struct Colleague {
@@ -136,10 +183,8 @@ struct Colleague {
 }
 
 impl Colleague {
-    /// Erases whatever an earlier office left in this colleague's database.
-    async fn new(index: usize) -> Outcome<Self> {
+    async fn open(index: usize) -> Outcome<Self> {
         let locked = Locked::open(&database::of_colleague(index)).await?;
-        locked.erase().await?;
         let records = locked.create_or_unlock(DEMO_PASSPHRASE, Cost::TRIVIAL).await?;
         let team = TeamState::new(records.clone()).team.clone();
         let cases = case_store(records.clone(), team.clone());

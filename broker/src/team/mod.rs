@@ -1,6 +1,6 @@
 //! The office: sharing cases with colleagues.
 
-mod demo;
+pub(crate) mod demo;
 mod site;
 
 use std::rc::Rc;

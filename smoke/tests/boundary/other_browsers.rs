@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use smoke::{
-    Browser, Engine, Page, Result, Sites, assistant::Assistant, desk::Desk, meddling::WIRETAP,
-    repository, workbench::Workbench,
+    Browser, Engine, Page, Result, Sites, assistant::Assistant, meddling::WIRETAP, story,
+    workbench::Workbench,
 };
 
 use crate::CASE;
@@ -76,38 +76,14 @@ async fn an_agency_without_webmcp_falls_back_alone() -> Result<()> {
 }
 
 #[tokio::test]
-async fn firefox_passes_the_main_walk_through() -> Result<()> {
+async fn firefox_does_the_whole_story_over_the_fallback() -> Result<()> {
     let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::Firefox).await?);
-    let workbench = Workbench::sample(&browser, &sites.origin("broker"), CASE).await?;
+    let workbench = story::follow(&browser, &sites.origin("broker")).await?;
     let page = &workbench.page;
-    workbench.screen().await?;
-    workbench.wait_for_outcome("Heating", "Eligible").await?;
-    page.wait_for_text("28 yes/no answers released").await?;
-
-    let desk = Desk::sample(&browser, &sites, "revenue", CASE).await?;
-    desk.withdraw().await?;
-    workbench.tools("Revenue").wait_for_text("no tools").await?;
-    workbench.wait_for_outcome("Heating", "Indeterminate").await?;
-    desk.page.press("Grant release").await?;
-    workbench.wait_for_outcome("Heating", "Eligible").await?;
-
+    page.wait_for_text("Transport: the fallback").await?;
     page.press("Probe the boundary").await?;
-    page.wait_for_text("The browser's own boundary was not tested").await?;
+    let probed = page.wait_for_text("The browser's own boundary was not tested").await?;
+    assert!(!probed.contains("The boundary held"));
     workbench.tab("Assistant").await?;
-    page.wait_for_text("--enable-features=WebMCP").await?;
-
-    // The sample extracts are for this date's tax year.
-    let terms = [("Household size", "2"), ("Screening date", "2026-12-25")];
-    workbench.new_case("Emeka Santos", "1982-05-17", &terms).await?;
-    for (title, record) in
-        [("Revenue", "R-22422857"), ("Health", "HH00DD471"), ("Housing", "0017-L-160")]
-    {
-        let (agency, link) = (title.to_lowercase(), workbench.request_link(title).await?);
-        let desk = Desk::open(&browser, &sites.url(&agency, "/")).await?;
-        desk.load_extract(&repository(&format!("shared/households/{agency}.csv"))).await?;
-        desk.grant_request(&link, record).await?;
-        workbench.wait_for_release(title, "Granted").await?;
-    }
-    workbench.screen().await?;
-    workbench.wait_for_outcome("Heating", "Eligible").await
+    page.wait_for_text("--enable-features=WebMCP").await.map(drop)
 }

@@ -1,7 +1,10 @@
-//! From an installed command and an empty folder to a withdrawal, across four HTTPS origins.
+//! From an installed command and an empty folder to a withdrawal, across four HTTPS origins, and
+//! through the demonstration's story.
 
 use serde_json::json;
-use smoke::{Browser, Engine, Result, desk::Desk, free_port, repository, workbench::Workbench};
+use smoke::{
+    Browser, Engine, Result, desk::Desk, free_port, repository, story, workbench::Workbench,
+};
 
 use crate::{
     install::Office,
@@ -58,13 +61,26 @@ async fn sites_built_by_the_archives_command_work_behind_its_host() -> Result<()
 }
 
 #[tokio::test]
-async fn the_archives_command_runs_the_demo() -> Result<()> {
-    let office = Office::unpacked()?;
+async fn the_command_installed_from_git_tells_the_story() -> Result<()> {
+    let office = Office::installed()?;
     let (_demo, address) = office.serve("demo --port 0")?;
     let browser = Browser::launch(Engine::WebMcp).await?;
-    let workbench = Workbench::sample(&browser, address.trim_end_matches('/'), "open-0098").await?;
-    workbench.screen().await?;
-    workbench.wait_for_outcome("SNAP", "Eligible").await
+    let page = story::follow(&browser, &address).await?.page;
+
+    // A colleague has a database of their own, and gets the ratification through the host.
+    page.within("group", "Work as").press("Lee Okafor").await?;
+    let pressed = "document.querySelector('[aria-pressed=true]')?.textContent";
+    page.wait_until(&format!("return {pressed} == 'Lee Okafor'")).await?;
+    page.wait_for_text("Ratified by Dana Whitlock").await?;
+    assert_eq!(browser.csp_violations()?, [""; 0]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_archives_command_tells_the_story() -> Result<()> {
+    let office = Office::unpacked()?;
+    let (_demo, address) = office.serve("demo --port 0")?;
+    story::follow(&Browser::launch(Engine::WebMcp).await?, &address).await.map(drop)
 }
 
 /// Gives the port that the sites were built for.

@@ -137,6 +137,8 @@ async fn a_case_goes_from_signature_to_result_and_is_withdrawn_from_a_phone() ->
     audit(page, "settings").await?;
 
     let case = bench.new_case(EMEKA[0], EMEKA[1], &[TWO]).await?;
+    let next = page.within("region", "Next action");
+    next.wait_for_text("Have the household sign").await?;
     page.press("Sign on screen").await?;
     page.press("Español").await?;
     page.press("Firmar y enviar").await?;
@@ -164,11 +166,19 @@ async fn a_case_goes_from_signature_to_result_and_is_withdrawn_from_a_phone() ->
         desk.grant_ready().await?;
         progress(&bench, title).wait_for_text("Answered").await?;
     }
-    bench.screen().await?;
+    next.follow("Run the screening").await?;
+    page.press("Screen household").await?;
     bench.wait_for_outcome("Heating", "Eligible").await?;
+    next.wait_for_no_text("Run the screening").await?;
+    page.within("navigation", "This case").wait_for_text("Releases All granted").await?;
     let link = scan_handout(&bench).await?;
     assert!(paper::print(page, "handout-own-page").await? <= 2);
     bench.tab("Results").await?;
+    let in_view = page.text().await?;
+    for technical in ["attest_", "Probe", "Transport", &sites.origin("revenue")] {
+        assert!(!in_view.contains(technical), "{in_view}");
+    }
+    bench.show_connections().await?;
     bench.tools("Revenue").wait_for_text("income_at_most").await?;
 
     for desk in &desks {
@@ -263,6 +273,7 @@ async fn a_withdrawal_before_the_grant_leaves_the_grant_without_an_answer() -> R
 
     bench.wait_for_release("Revenue", "Withdrawn").await?;
     bench.screen().await?;
+    bench.show_connections().await?;
     bench.tools("Revenue").wait_for_text("no tools").await?;
     bench.wait_for_outcome("Heating", "Indeterminate").await?;
     let ledger = bench.ledger(&browser).await?.to_string();
@@ -359,17 +370,4 @@ async fn without_an_inbox_requests_go_by_file_or_paper_and_households_are_told_w
     let restored = Workbench::set_up(&replacement, &sites.origin("broker")).await?;
     restored.import(&backup, PASSPHRASE).await?;
     restored.page.within("row", "Revenue").wait_for_text("Its inbox").await.map(drop)
-}
-
-#[tokio::test]
-async fn the_demonstration_takes_a_signed_form_with_no_set_up() -> Result<()> {
-    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
-    let bench = Workbench::open(&browser, &sites.origin("broker")).await?;
-    bench.new_case(EMEKA[0], EMEKA[1], &[TWO]).await?;
-    sign(&bench, EMEKA[0], &["Revenue"]).await?;
-    let desk = Desk::open(&browser, &sites.url("revenue", "/#/queue")).await?;
-    desk.wait_for_queue(1).await?;
-    desk.page.press("sample extract").await?;
-    desk.grant_ready().await?;
-    bench.wait_for_release("Revenue", "Granted").await
 }

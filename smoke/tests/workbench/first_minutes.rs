@@ -1,4 +1,4 @@
-//! What a newcomer does with the demonstration, on each transport.
+//! What a newcomer does with the demonstration, beside its story.
 
 use std::fs;
 
@@ -10,38 +10,13 @@ const OUTCOMES: [&str; 6] =
     ["Eligible", "Eligible", "Eligible", "Ineligible", "Eligible", "Eligible"];
 
 #[tokio::test]
-async fn a_sample_is_screened_withdrawn_and_probed_over_webmcp() -> Result<()> {
-    let probed = tour(Engine::WebMcp, "Transport: WebMCP").await?;
-    assert_holds(&probed, &["The boundary held"]);
-    Ok(())
-}
-
-#[tokio::test]
-async fn a_sample_is_screened_withdrawn_and_probed_over_the_fallback() -> Result<()> {
-    let probed = tour(Engine::Fallback, "Transport: the fallback").await?;
-    assert_holds(&probed, &["The browser's own boundary was not tested"]);
-    assert!(!probed.contains("The boundary held"));
-    Ok(())
-}
-
-#[tokio::test]
-async fn a_new_case_follows_the_extracts_over_webmcp() -> Result<()> {
-    new_case(Engine::WebMcp).await
-}
-
-#[tokio::test]
-async fn a_new_case_follows_the_extracts_over_the_fallback() -> Result<()> {
-    new_case(Engine::Fallback).await
-}
-
-/// Gives what the probe found.
-async fn tour(engine: Engine, transport: &str) -> Result<String> {
-    let office = Office::demo(engine).await?;
+async fn a_sample_is_screened_withdrawn_and_probed() -> Result<()> {
+    let office = Office::demo(Engine::WebMcp).await?;
     let page = &office.bench.page;
     page.find("list", "Invented households").await?;
     assert_eq!(page.within("list", "Invented households").all("link", "").await?.len(), 7);
     page.follow("A young family on TANF").await?;
-    page.wait_for_text(transport).await?;
+    page.wait_for_text("Transport: WebMCP").await?;
     office.bench.screen().await?;
     assert_eq!(office.outcomes().await?, OUTCOMES);
     let heating = page.within("region", "Heating assistance").text().await?;
@@ -65,8 +40,9 @@ async fn tour(engine: Engine, transport: &str) -> Result<String> {
     page.press("Probe the boundary").await?;
     let found = "get_income_record could not be listed, and could not be called.";
     let probed = page.within("region", "The boundary").wait_for_text(found).await?;
+    assert_holds(&probed, &["The boundary held"]);
     assert_eq!(office.browser.csp_violations()?, [""; 0]);
-    Ok(probed)
+    Ok(())
 }
 
 async fn read_the_ledger(office: &Office) -> Result<()> {
@@ -113,8 +89,9 @@ async fn withdraw_and_grant_again(office: &Office) -> Result<()> {
     Ok(())
 }
 
-async fn new_case(engine: Engine) -> Result<()> {
-    let office = Office::demo(engine).await?;
+#[tokio::test]
+async fn a_new_case_on_paper_follows_the_extracts() -> Result<()> {
+    let office = Office::demo(Engine::WebMcp).await?;
     let Office { bench, browser, sites } = &office;
     bench
         .new_case("Uma Alvarado", "11/28/2001", &[THREE, ("Screening date", "12/25/2026")])

@@ -48,7 +48,8 @@ async fn a_plan_orders_the_handout_and_an_assistant_can_only_propose() -> Result
     let explained = assistant.call("explain_plan", json!({})).await?;
     assert_eq!(explained["weights"]["speed"], 3);
     assert_eq!(explained["order"][0]["program"], "snap");
-    page.within("status", "The assistant proposes 2 scores").follow("Accept or dismiss").await?;
+    page.wait_for_text("The assistant proposes 2 scores").await?;
+    page.follow("Accept or dismiss").await?;
     plan.wait_for_text(REASON).await?;
     plan.press("See or change the scores").await?;
     page.check_accessibility().await?;

@@ -18,6 +18,7 @@ mod merging;
 mod paperless;
 mod plan;
 mod sharing;
+mod steps;
 mod storage;
 mod three_devices;
 mod wording;

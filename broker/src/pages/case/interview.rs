@@ -9,7 +9,9 @@ use wording::{Message, Wording};
 use yew::prelude::*;
 
 use super::{CaseProps, languages};
-use crate::{papers::use_catalog, route::Tab, setup::setup, state::OpenCase};
+use crate::{
+    clicks::on_single_click, papers::use_catalog, route::Tab, setup::setup, state::OpenCase,
+};
 
 const REPLIES: [Option<bool>; 3] = [Some(true), Some(false), None];
 
@@ -96,13 +98,10 @@ fn receives(case: &Rc<OpenCase>, program: &Program, words: Wording) -> Html {
 fn reply_button(case: &Rc<OpenCase>, statement: Statement, words: Wording) -> Html {
     let reply = words.reply(statement.answer);
     let case = case.clone();
-    let onclick = move |click: MouseEvent| {
-        // The second click of a double click would answer a question that nobody has read.
-        if click.detail() < 2 {
-            let statement = statement.clone();
-            case.edit(move |case| case.state(statement));
-        }
-    };
+    let onclick = on_single_click(move || {
+        let statement = statement.clone();
+        case.edit(move |case| case.state(statement));
+    });
     html!(<button {onclick}>{reply}</button>)
 }
 

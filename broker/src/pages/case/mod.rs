@@ -1,4 +1,4 @@
-//! The pages of one case, under its name and its tabs.
+//! The pages of one case, under its name and its steps.
 
 mod ask_again;
 mod band;
@@ -12,6 +12,7 @@ mod inferable;
 mod interview;
 mod language_switch;
 mod ledger;
+mod next_action;
 mod notices;
 mod plan;
 mod program;
@@ -19,6 +20,7 @@ mod releases;
 mod renew;
 mod results;
 mod tabs;
+mod tracker;
 mod without_rules;
 
 use std::rc::Rc;
@@ -33,13 +35,13 @@ use yew::prelude::*;
 use self::language_switch::languages;
 pub(crate) use self::results::Reasoning;
 use crate::{
-    assistant, documents,
+    assistant,
     labels::date,
     lazy::lazy_view,
     papers,
     private::{Private, Reveal},
     route::Tab,
-    state::{OpenCase, OpenError, Slot, use_case, use_workbench},
+    state::{CaseProps, OpenCase, OpenError, Slot, use_case, use_workbench},
 };
 
 lazy_view!(pub(crate) fn page(id: CaseId, tab: Tab) in case { html!(<Case {id} {tab} />) });
@@ -55,12 +57,6 @@ pub(crate) fn preload() -> Result<(), NotLoaded> {
 struct RouteProps {
     id: CaseId,
     tab: Tab,
-}
-
-/// What each of a case's pages is given.
-#[derive(Properties, PartialEq)]
-pub(crate) struct CaseProps {
-    pub case: Rc<OpenCase>,
 }
 
 /// Shows the open case only while it is the one that the address names.
@@ -127,15 +123,9 @@ fn Opened(OpenedProps { case, tab }: &OpenedProps) -> Html {
         <div class={classes!(paper.then_some("papers-only"))}>
             <Page title={format!("{}, case {}", tabs::title(*tab), case.id)} heading={html!(<><Private>{&case.applicant.name}</Private>{" "}<span class="case-id">{case.id.as_str()}</span></>)}>
                 <div class="spread case-facts"><p class="hint">{"Born "}<Private>{date(case.applicant.birth_date)}</Private>{terms(case)}</p><Reveal /></div>
-                <nav class="tabs" aria-label="This case">
-                    for other in Tab::ALL {
-                        <a href={other.href(&case.id)} aria-current={(other == *tab).then_some("page")}>{tabs::title(other)}</a>
-                    }
-                </nav>
+                <tracker::Tracker case={case.clone()} tab={*tab} />
                 <assistant::Notices case={case.clone()} />
                 <notices::Notices case={case.clone()} />
-                if *tab != Tab::Documents { {documents::awaiting_decision(case)} }
-                if *tab != Tab::Handout { {plan::notice(case)} }
                 {page}
             </Page>
         </div>

@@ -1,20 +1,16 @@
-//! What needs the caseworker's attention on a case, whichever of its pages is open.
+//! Warnings about a case and its rules, whichever of its pages is open.
 
 use std::collections::BTreeMap;
 
-use attest::{
-    calendar::Day,
-    text::{Language::En, counted},
-};
-use casework::{journal, summary::is_ending};
-use screening::{findings::ReleaseState, rules::Rulebook, sentences};
+use attest::{calendar::Day, text::Language::En};
+use casework::journal;
+use screening::{rules::Rulebook, sentences};
 use ui::{Notice, Tone};
 use yew::prelude::*;
 
 use super::{CaseProps, renew};
 use crate::{
-    labels::{date, date_of},
-    route::Tab,
+    labels::date,
     state::{OpenCase, use_case, use_rules, use_workbench},
 };
 
@@ -22,8 +18,6 @@ use crate::{
 pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (workbench, for_new_cases) = (use_workbench(), use_rules());
-    let findings = case.findings();
-    let conflicts = case.writer().conflicts();
     let reopen = {
         let id = case.id.clone();
         move |_| workbench.current.open(&id)
@@ -33,20 +27,8 @@ pub(super) fn Notices(CaseProps { case }: &CaseProps) -> Html {
             if let Some(fault) = case.fault() {
                 <Notice tone={Tone::Bad}><p>{fault}</p><button onclick={reopen}>{"Open the case again"}</button></Notice>
             }
-            if conflicts > 0 {
-                <Notice tone={Tone::Warning}>
-                    {format!("Two people gave different values to {} of this case. ", counted(conflicts, "detail"))}
-                    <a href={Tab::History.href(&case.id)}>{"Choose what to keep"}</a>
-                </Notice>
-            }
             {out_of_date(case)}
-            if findings.has_size_mismatch() {
-                <Notice tone={Tone::Warning} title="An agency's record differs from what the household declared">
-                    <p>{"Check the number with the household. If it was wrong, change it to make corrected requests, which a signed form already covers."}</p>
-                    <a href={Tab::Details.href(&case.id)}>{"Correct the details"}</a>
-                </Notice>
-            }
-            {renewal(case, &for_new_cases)}
+            {newer_rules(case, &for_new_cases)}
         </div>
     }
 }
@@ -67,38 +49,15 @@ fn out_of_date(case: &OpenCase) -> Html {
     html!(if !by_date.is_empty() { <Notice tone={Tone::Warning}>{for by_date.into_iter().map(sentence)}</Notice> })
 }
 
-/// Offers fresh requests when a release is ending or the rules have a newer version.
-fn renewal(case: &OpenCase, for_new_cases: &Rulebook) -> Html {
-    let (findings, now) = (case.findings(), web::now());
-    let renewable = |agency| {
-        matches!(
-            findings.release(agency),
-            ReleaseState::Granted | ReleaseState::Awaiting | ReleaseState::Expired
-        )
-    };
-    let requests = findings.case().requests.iter().filter(|(agency, _)| renewable(agency));
-    let ending = requests
-        .map(|(_, requested)| requested.ticket.request.expires)
-        .min()
-        .filter(|end| is_ending(*end, now));
-    let (tone, text, label) = match ending {
-        Some(end) if now >= end => {
-            (Tone::Warning, format!("A release expired on {}.", date_of(end)), "Renew the releases")
+/// Offers fresh requests when the rules have a newer version.
+fn newer_rules(case: &OpenCase, for_new_cases: &Rulebook) -> Html {
+    let (used, newer) = (&case.book.pack.version, &for_new_cases.pack.version);
+    html! {
+        if for_new_cases.id != case.book.id {
+            <Notice>
+                <p>{format!("This case keeps the rules it was made with, {used}. New cases use {newer}.")}</p>
+                {renew::button(case.id.clone(), "Make fresh requests")}
+            </Notice>
         }
-        Some(end) => {
-            (Tone::Warning, format!("A release expires on {}.", date_of(end)), "Renew the releases")
-        }
-        None if for_new_cases.id != case.book.id => {
-            let (used, newer) = (&case.book.pack.version, &for_new_cases.pack.version);
-            (
-                Tone::Info,
-                format!(
-                    "This case keeps the rules it was made with, {used}. New cases use {newer}."
-                ),
-                "Make fresh requests",
-            )
-        }
-        None => return Html::default(),
-    };
-    html!(<Notice {tone}><p>{text}</p>{renew::button(case.id.clone(), label)}</Notice>)
+    }
 }

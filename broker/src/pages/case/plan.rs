@@ -7,30 +7,18 @@ use casework::{
     verdict::Advice,
 };
 use screening::rules::Rulebook;
-use ui::{ConfirmedButton, Notice, Radios, Select};
+use ui::{ConfirmedButton, Radios, Select};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::CaseProps;
 use crate::{
-    route::Tab,
+    clicks::on_single_click,
+    labels::in_pack_words,
     state::{OpenCase, use_case},
 };
 
 const SCORE_LABELS: [&str; 5] = ["1, the worst", "2", "3, the middle", "4", "5, the best"];
-
-/// Tells the caseworker, on the case's other pages, that proposals are waiting.
-pub(super) fn notice(case: &OpenCase) -> Html {
-    let waiting = Plan::of(&case.writer().history()).map_or(0, |plan| plan.proposals().len());
-    html!(if waiting > 0 {
-        <div class="no-print">
-            <Notice>
-                {format!("The assistant proposes {} for the household's plan. ", counted(waiting, "score"))}
-                <a href={Tab::Handout.href(&case.id)}>{"Accept or dismiss"}</a>
-            </Notice>
-        </div>
-    })
-}
 
 #[component]
 pub(super) fn PlanSection(CaseProps { case }: &CaseProps) -> Html {
@@ -55,10 +43,10 @@ pub(super) fn PlanSection(CaseProps { case }: &CaseProps) -> Html {
     html! {
         <section class="card plan no-print" aria-labelledby="plan">
             <div class="spread">
-                <h2 id="plan" tabindex="-1" ref={heading}>{"What matters most to the household"}</h2>
+                <h2 id="plan" tabindex="-1" ref={heading}>{in_pack_words("What matters most to the household")}</h2>
                 if plan.is_some() {
                     <ConfirmedButton label="Remove the plan" title="Remove the plan?" action="Remove it" onconfirm={decide.reform(|()| Decision::Remove)}>
-                        <p>{"The handout goes back to its usual order. What the household cares about, your scores and any proposals are dropped."}</p>
+                        <p>{in_pack_words("The handout goes back to its usual order. What the household cares about, your scores and any proposals are dropped.")}</p>
                     </ConfirmedButton>
                 } else {
                     <button onclick={decide.reform(|_| Decision::Make)}>{"Make a plan"}</button>
@@ -67,7 +55,7 @@ pub(super) fn PlanSection(CaseProps { case }: &CaseProps) -> Html {
             if let Some(plan) = &plan {
                 {contents(case, plan, &decide)}
             } else {
-                <p class="hint">{"With a plan, the handout puts first what the household cares about most: value, speed or little effort."}</p>
+                <p class="hint">{in_pack_words("With a plan, the handout puts first what the household cares about most: value, speed or little effort.")}</p>
             }
         </section>
     }
@@ -105,7 +93,7 @@ fn contents(case: &OpenCase, plan: &Plan, decide: &Callback<Decision>) -> Html {
                 }
                 <details>
                     <summary>{"See or change the scores"}</summary>
-                    <p class="hint">{"A higher score is better for the household, so 5 is the most value, the shortest wait or the least effort."}</p>
+                    <p class="hint">{in_pack_words("A higher score is better for the household, so 5 is the most value, the shortest wait or the least effort.")}</p>
                     {for in_pack_order.map(|it| scores(book, it, decide))}
                 </details>
             }
@@ -152,12 +140,9 @@ fn proposal(
     };
     let button = |label: &str, decision: Decision| {
         let decide = decide.clone();
-        let onclick = move |click: MouseEvent| {
-            // The second click of a double click would land on the next proposal, unread.
-            if click.detail() < 2 {
-                decide.emit(decision.clone());
-            }
-        };
+        let onclick = on_single_click(move || {
+            decide.emit(decision.clone());
+        });
         html!(<button class="small" {onclick}>{label}<span class="visually-hidden">{" "}{&subject}</span></button>)
     };
     html! {

@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::changes;
 use crate::{
+    labels::in_pack_words,
     lazy::lazy_view,
     route::Tab,
     state::{use_open_case, use_rules, use_workbench},
@@ -47,8 +48,8 @@ fn Renew(props: &RenewProps) -> Html {
     html! {
         <>
             <ConfirmedButton label={props.label} title="Make new forms?" action="Make new forms" {onconfirm}>
-                <p>{"The case moves to today's date and the current rules. The household signs new forms, and the present answers stop counting. The ledger keeps them."}</p>
-                <p>{"An agency that the household has withdrawn from is left out."}</p>
+                <p>{in_pack_words("The case moves to today's date and the current rules. The household signs new forms, and the present answers stop counting. The ledger keeps them.")}</p>
+                <p>{in_pack_words("An agency that the household has withdrawn from is left out.")}</p>
                 <DroppedByRenewal id={props.id.clone()} />
             </ConfirmedButton>
             {task.notice()}
@@ -66,7 +67,7 @@ struct DroppedProps {
 fn DroppedByRenewal(DroppedProps { id }: &DroppedProps) -> Html {
     let (book, case) = (use_rules(), use_open_case());
     let Some(case) = case.filter(|case| case.id == *id) else {
-        return html!(<p>{"The household's own answers about a limit that has changed are dropped."}</p>);
+        return html!(<p>{in_pack_words("The household's own answers about a limit that has changed are dropped.")}</p>);
     };
     let before = case.folder().clone();
     let mut after = before.clone();

@@ -3,7 +3,8 @@
 use std::{error::Error, rc::Rc};
 
 use attest::request::CaseId;
-use screening::{findings::ReleaseState, guidance::Nouns, receipt::Receipt, sentences};
+use casework::summary::Screening;
+use screening::{guidance::Nouns, receipt::Receipt, sentences};
 use ui::{
     files,
     later::{Job, NotLoaded},
@@ -44,6 +45,7 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
     };
     let results = findings.results();
     let rows = results.iter().map(|result| program::overview(case, result)).collect();
+    let is_screened = case.folder().screening.is_some_and(|it| it != Screening::Due);
     let guidance = case.book.guidance();
     let Nouns { household, program, .. } = &guidance.nouns;
     let hint = match guidance.sentences.get(sentences::SCREENING_NOTE.name) {
@@ -58,7 +60,7 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
             <div class="spread">
                 <h2 id="outcomes">{"Outcomes"}</h2>
                 <div class="actions">
-                    <button class="primary" onclick={screen}>{"Screen household"}</button>
+                    <button class={classes!((!is_screened).then_some("primary"))} onclick={screen}>{"Screen household"}</button>
                     if findings.answers().next().is_some() { <button onclick={save}>{"Save a receipt"}</button> }
                 </div>
             </div>
@@ -121,13 +123,5 @@ fn releases(case: &OpenCase) -> Html {
             format!("{title}: {}", labels::release_name(case, agency)),
         )
     };
-    let awaited = agencies.iter().any(|agency| findings.release(agency) == ReleaseState::Awaiting);
-    html! {
-        <>
-            <div class="badges" role="group" aria-label="Releases">{for agencies.iter().map(badge)}</div>
-            if awaited && findings.next_interview_question().is_some() {
-                <p class="no-print">{"Agencies can take days. "}<a href={Tab::Interview.href(&case.id)}>{"A short interview"}</a>{" gives a provisional result now."}</p>
-            }
-        </>
-    }
+    html!(<div class="badges" role="group" aria-label="Releases">{for agencies.iter().map(badge)}</div>)
 }
