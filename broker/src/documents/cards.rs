@@ -85,9 +85,7 @@ fn proposal(case: &Rc<OpenCase>, cited: &CitedAnswer, accept: &Callback<CitedAns
         questions.iter().any(|it| it.agency == cited.agency && it.question == cited.question);
     let onaccept = {
         let (accept, cited) = (accept.clone(), cited.clone());
-        on_single_click(move || {
-            accept.emit(cited.clone());
-        })
+        on_single_click(move || accept.emit(cited.clone()))
     };
     html! {
         <section class="card question" aria-label={format!("Proposed answer: {wording}")}>

@@ -29,11 +29,7 @@ pub(super) fn Voting(VotingProps { case, proposal, me }: &VotingProps) -> Html {
     let (draft, is_masked) = (use_draft(case, Purpose::Vote(id)), use_masked());
     let acting = use_acting(case, &draft);
     let heading = move |_| heading_of(id);
-    let on_click = |act: Callback<()>| {
-        on_single_click(move || {
-            act.emit(());
-        })
-    };
+    let on_click = |act: Callback<()>| on_single_click(move || act.emit(()));
     if !proposal.takes(Stand::Objection) {
         return Html::default();
     }

@@ -80,7 +80,15 @@ async fn the_command_installed_from_git_tells_the_story() -> Result<()> {
 async fn the_archives_command_tells_the_story() -> Result<()> {
     let office = Office::unpacked()?;
     let (_demo, address) = office.serve("demo --port 0")?;
-    story::follow(&Browser::launch(Engine::WebMcp).await?, &address).await.map(drop)
+    let browser = Browser::launch(Engine::WebMcp).await?;
+
+    // This visitor has met the colleagues before the story needs them.
+    let page = browser.open(&address).await?;
+    page.follow("work in an office").await?;
+    page.press("Add colleagues and a review").await?;
+    page.within("region", "Proposal 1").wait_for_text("Needs 2 more seconds").await?;
+    page.close().await?;
+    story::follow(&browser, &address).await.map(drop)
 }
 
 /// Gives the port that the sites were built for.
