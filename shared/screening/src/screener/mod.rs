@@ -104,16 +104,8 @@ impl<T: Transport, S: Store> Screener<T, S> {
         store: S,
         clock: impl Fn() -> Timestamp + 'static,
     ) -> Result<Self, CaseError> {
-        let rules = case.rules(book)?;
         Ok(Self {
-            findings: RefCell::new(Findings {
-                case,
-                rules,
-                ledger,
-                standings: BTreeMap::new(),
-                income: None,
-                own_sightings: BTreeMap::new(),
-            }),
+            findings: RefCell::new(Findings::new(book, case, ledger)?),
             transport,
             store,
             clock: Box::new(clock),
