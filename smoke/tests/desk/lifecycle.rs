@@ -24,6 +24,7 @@ async fn the_caseworker_sees_each_decision_from_grant_to_expiry() -> Result<()> 
     let revenue = Revenue::set_up(&sites).await?;
     let (desk, caseworker) = (&revenue.desk, Browser::launch(Engine::WebMcp).await?);
     let (workbench, link) = new_case(&caseworker, &sites).await?;
+    workbench.show_connections().await?;
     let tools = workbench.tools("Revenue");
 
     desk.grant_request(&link, ZULEIKA).await?;

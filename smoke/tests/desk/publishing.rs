@@ -80,6 +80,7 @@ async fn a_desk_window_reaches_the_frame_that_opened_it_with_nothing_on_the_host
     let sites = read_only_sites()?;
     let revenue = Revenue::set_up(&sites).await?;
     let (workbench, _) = new_case(&revenue.browser, &sites).await?;
+    workbench.show_connections().await?;
     workbench.page.frame(&sites.origin("revenue")).await?.press("Open Revenue desk").await?;
     let desk = Desk { page: revenue.browser.popup().await? };
     desk.unlock().await?;
