@@ -3,6 +3,7 @@
 use std::cell::Ref;
 
 use attest::calendar::{Day, Timestamp};
+use casework::documents::DisclosureCounts;
 use futures_util::future::LocalBoxFuture;
 use screening::{
     case::{Case, CaseError},
@@ -22,6 +23,7 @@ pub(crate) trait Host {
     fn today(&self) -> Day;
     fn is_open(&self) -> bool;
     fn binding(&self, agency: &str) -> Option<String>;
+    fn document_disclosures(&self) -> Option<DisclosureCounts>;
     fn stand_down(&self);
     fn check_releases(&self) -> LocalBoxFuture<'_, Result<(), StoreError>>;
     fn edit<'a>(&'a self, change: CaseEdit<'a>) -> LocalBoxFuture<'a, Result<(), EditError>>;
@@ -106,6 +108,11 @@ impl Call<'_> {
     /// A random stand-in for the request to `agency`, if there is one.
     pub(crate) fn binding(&self, agency: &str) -> Option<String> {
         self.host.binding(agency)
+    }
+
+    /// What has left the case's documents, if it has had any.
+    pub(crate) fn document_disclosures(&self) -> Option<DisclosureCounts> {
+        self.host.document_disclosures()
     }
 
     /// Ends whatever the assistant has under way.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use casework::documents::DisclosureCounts;
 use futures_util::future::LocalBoxFuture;
 use screening::{findings::Findings, rules::Rulebook};
 use serde_json::Value;
@@ -20,6 +21,11 @@ pub trait Family {
 
     /// A call has been cancelled. End the wait of each call whose [`Call::cancellation`] says so.
     fn dismiss_cancelled(&self) {}
+
+    /// What has left the case's documents, for `get_disclosure_ledger`, if this family knows.
+    fn document_disclosures(&self) -> Option<DisclosureCounts> {
+        None
+    }
 }
 
 /// Collects a [`Family`]'s tools.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use casework::{
-    documents::{Document, Locker},
+    documents::{DisclosureCounts, Document, Locker},
     history::{Ending, Fields, Occurrence},
     place::Place,
 };
@@ -21,6 +21,9 @@ use crate::{released::ReleasedPage, screened::ScreenedDocument};
 pub trait CaseAccess {
     /// Its documents as they stand.
     fn locker(&self) -> Rc<Locker>;
+
+    /// What has left them so far.
+    fn disclosures(&self) -> DisclosureCounts;
 
     /// One of them, screened. It fails with [`Denied::Unreadable`].
     fn screened(
@@ -99,7 +102,7 @@ struct Waiting {
     decision: oneshot::Sender<Result<Ending, Denied>>,
 }
 
-/// Lasts as long as one spell of assistant access. The page keeps it, and tools never get it.
+/// Lasts until assistant access is switched off. The page keeps it, and tools never get it.
 pub struct PageGate {
     pub(crate) case: Box<dyn CaseAccess>,
     waiting: RefCell<Option<Waiting>>,

@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use attest::encoding::Hash;
 use casework::{
-    documents::{Challenge, CitedAnswer, Document},
+    documents::{Challenge, CitedAnswer, DisclosureCounts, Document},
     history::{Ending, Occurrence},
     place::Place,
 };
@@ -40,6 +40,12 @@ impl AssistantView {
     /// Whether the case has any.
     pub fn has_documents(&self) -> bool {
         !self.gate.case.locker().documents.is_empty()
+    }
+
+    /// The ledger's figures on documents, if the case has ever had one or exported a packet.
+    pub fn disclosures(&self) -> Option<DisclosureCounts> {
+        let counts = self.gate.case.disclosures();
+        (self.gate.case.locker().ever_added > 0 || counts.packets > 0).then_some(counts)
     }
 
     /// Whether any page may be read.

@@ -4,7 +4,7 @@ use std::rc::{Rc, Weak};
 
 use casework::{
     StorageError,
-    documents::{Document, Locker},
+    documents::{Disclosure, DisclosureCounts, Document, Locker},
     history::{Fields, Occurrence},
 };
 use futures_util::future::LocalBoxFuture;
@@ -46,6 +46,11 @@ struct Shared(Weak<OpenCase>);
 impl CaseAccess for Shared {
     fn locker(&self) -> Rc<Locker> {
         self.0.upgrade().map(|case| case.locker()).unwrap_or_default()
+    }
+
+    fn disclosures(&self) -> DisclosureCounts {
+        let history = self.0.upgrade().map(|case| case.writer().history()).unwrap_or_default();
+        DisclosureCounts::of(&Disclosure::all(&history))
     }
 
     fn screened(

@@ -6,6 +6,7 @@ use attest::{
     calendar::{Day, Timestamp},
     encoding::{Hash, to_base64},
 };
+use casework::documents::DisclosureCounts;
 use futures_util::future::LocalBoxFuture;
 use screening::{
     findings::Findings,
@@ -38,6 +39,10 @@ impl<T: Transport, S: Store> Host for Surface<T, S> {
     fn binding(&self, agency: &str) -> Option<String> {
         let locator = self.findings().case().requests.get(agency)?.ticket.request.locator();
         Some(to_base64(&Hash::of([self.salt, locator.0].concat()).prefix::<12>()))
+    }
+
+    fn document_disclosures(&self) -> Option<DisclosureCounts> {
+        self.families.iter().find_map(|family| family.document_disclosures())
     }
 
     fn stand_down(&self) {

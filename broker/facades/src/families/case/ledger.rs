@@ -1,6 +1,7 @@
 //! `get_disclosure_ledger`: the questions that were asked, a page at a time.
 
 use attest::tool::Refusal;
+use casework::documents::DisclosureCounts;
 use schemars::JsonSchema;
 use screening::{
     findings::{Findings, Reason},
@@ -11,6 +12,7 @@ use serde_json::json;
 
 use crate::{
     AgencyName, Call, Definition, Failure, LONGEST_REPLY, Tool,
+    families::common::{bad_cursor, fitting, length_in_reply},
     schema::words::{self, schema_of_words},
 };
 
@@ -30,8 +32,31 @@ pub(super) struct Page {
     answers_released: usize,
     questions_asked: usize,
     record_fields_disclosed: usize,
+    /// Only if the case has had a document or a packet.
+    documents: Option<Documents>,
     entries: Vec<Entry>,
     next_cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Documents {
+    queries: usize,
+    pages_released: usize,
+    pages_refused: usize,
+    values_released: usize,
+    packets_exported: usize,
+}
+
+impl From<DisclosureCounts> for Documents {
+    fn from(counts: DisclosureCounts) -> Self {
+        Self {
+            queries: counts.queries,
+            pages_released: counts.released,
+            pages_refused: counts.refused,
+            values_released: counts.values,
+            packets_exported: counts.packets,
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -75,48 +100,42 @@ impl Tool for GetLedger {
         Definition::new(
             "get_disclosure_ledger",
             "Read the disclosure ledger",
-            "Read which yes/no questions have been put to which agency for the open case, and what came back, a page at a time. Answers under a release that has ended are left out.",
+            "Read which yes/no questions have been put to which agency for the open case, and what came back, a page at a time. Answers under a release that has ended are left out. If the case has had documents, it also counts the searches of them, the pages and values released, and the packets exported.",
         )
         .read_only()
     }
 
     async fn run(&self, call: &Call<'_>, input: Position) -> Result<Page, Failure> {
         call.check_releases().await?;
-        page(&call.findings(), input.cursor.as_deref())
+        let documents = call.document_disclosures().map(Documents::from);
+        page(&call.findings(), documents, input.cursor.as_deref())
     }
 }
 
 /// The crossings after entry `cursor`, as many as fit.
-fn page(findings: &Findings, cursor: Option<&str>) -> Result<Page, Failure> {
+fn page(
+    findings: &Findings,
+    documents: Option<Documents>,
+    cursor: Option<&str>,
+) -> Result<Page, Failure> {
     let crossings = findings.ledger().crossings();
     let start = match cursor {
         None | Some("") => 0,
         Some(cursor) => {
             let position =
                 crossings.iter().position(|crossing| crossing.number.to_string() == cursor);
-            position.ok_or_else(|| {
-                Failure::bad_arguments(
-                    "cursor: use the next_cursor of the page before, or leave it out.",
-                )
-            })? + 1
+            position.ok_or_else(bad_cursor)? + 1
         }
     };
-    let mut room = LONGEST_REPLY - HEADING;
-    let mut entries = Vec::new();
-    for entry in crossings[start..].iter().map(|crossing| entry(findings, crossing)) {
-        let length = json!(entry).to_string().chars().count() + 1;
-        if length > room && !entries.is_empty() {
-            break;
-        }
-        room = room.saturating_sub(length);
-        entries.push(entry);
-    }
+    let room = LONGEST_REPLY - HEADING - documents.as_ref().map_or(0, length_in_reply);
+    let entries = fitting(crossings[start..].iter().map(|it| entry(findings, it)), room);
     let end = start + entries.len();
     let headline = findings.ledger().headline();
     Ok(Page {
         answers_released: headline.released,
         questions_asked: headline.asked,
         record_fields_disclosed: headline.record_fields_disclosed,
+        documents,
         entries,
         next_cursor: (end < crossings.len()).then(|| crossings[end - 1].number.to_string()),
     })

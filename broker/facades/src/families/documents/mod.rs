@@ -8,6 +8,7 @@ mod references;
 
 use std::rc::Rc;
 
+use casework::documents::DisclosureCounts;
 use locker::AssistantView;
 
 pub(super) use self::references::NOT_RELEASED;
@@ -39,5 +40,9 @@ impl Family for DocumentTools {
 
     fn dismiss_cancelled(&self) {
         self.0.dismiss_cancelled();
+    }
+
+    fn document_disclosures(&self) -> Option<DisclosureCounts> {
+        self.0.disclosures()
     }
 }

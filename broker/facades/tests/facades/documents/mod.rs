@@ -10,7 +10,7 @@ use std::{cell::Cell, rc::Rc};
 use attest::{encoding::Hash, request::CaseId};
 use casework::{
     applicant::Applicant,
-    documents::{Disclosure, Document, Locker},
+    documents::{Disclosure, DisclosureCounts, Document, Locker},
     folder::Folder,
     history::{Fields, Occurrence},
     place::Place,
@@ -48,6 +48,10 @@ struct Stored {
 impl CaseAccess for Stored {
     fn locker(&self) -> Rc<Locker> {
         Rc::new(Locker::of(&self.writer.history()))
+    }
+
+    fn disclosures(&self) -> DisclosureCounts {
+        DisclosureCounts::of(&Disclosure::all(&self.writer.history()))
     }
 
     fn screened(

@@ -32,6 +32,24 @@ fn tools_come_and_go_with_documents_and_releases() {
 }
 
 #[test]
+fn the_ledgers_tool_counts_what_has_left_the_documents_even_once_they_are_deleted() {
+    let desk = Desk::with(&[]);
+    let counts = || desk.call("get_disclosure_ledger", &json!({}))["documents"].take();
+    assert_eq!(counts(), json!(null));
+    let file = desk.add(&[STUB, LEASE]);
+    for query in ["pay", "rent", "heat"] {
+        desk.locate(query);
+    }
+    desk.release(1, 1);
+    for _ in 0..2 {
+        desk.request(1, 2, |request| desk.gate.decline(request, Ending::Refused));
+    }
+    block_on(desk.case.writer.delete_document(file)).unwrap();
+    let expected = json!({"queries": 3, "pages_released": 1, "pages_refused": 2, "values_released": 0, "packets_exported": 0});
+    assert_eq!(counts(), expected);
+}
+
+#[test]
 fn the_list_gives_kinds_and_lengths_a_reply_at_a_time() {
     let desk = Desk::with(&[&[STUB], &[LEASE, "Signed."]]);
     let list = desk.call("list_documents", &json!({}));
