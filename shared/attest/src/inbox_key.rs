@@ -13,14 +13,14 @@ use zeroize::Zeroizing;
 
 use crate::{
     encoding::{self, Hash, to_base64},
+    encryption::{Kem, PrivateKey},
     keys::{KeyId, KeySet, SigningKey},
-    request::Kem,
 };
 
 /// The private half, which opens sealed requests.
 #[derive(Clone)]
 pub struct InboxSecret {
-    pub(crate) private: <Kem as hpke::Kem>::PrivateKey,
+    pub(crate) private: PrivateKey,
     public: InboxKey,
 }
 

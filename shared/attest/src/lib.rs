@@ -16,6 +16,7 @@ pub mod code;
 pub mod collections;
 pub mod decimal;
 mod deprecated;
+pub mod encryption;
 pub mod envelope;
 pub mod expression;
 pub mod household;

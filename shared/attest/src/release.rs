@@ -14,18 +14,16 @@
 //! Every file has the same size, so only the holder of the request's key can tell a grant from a
 //! refusal or a withdrawal.
 
-use hpke::{
-    Deserializable, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305, kdf::HkdfSha256,
-};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     calendar::{Day, Timestamp},
     encoding::{self, Hash, from_json, to_json},
+    encryption::{self, ENCAPSULATED_KEY},
     keys::{KeyId, KeySet, SignatureError, SigningKey},
     question::Question,
-    request::{Kem, Request, RequestSecret},
+    request::{Request, RequestSecret},
     token::{self, Claims, Reference},
 };
 
@@ -38,7 +36,6 @@ pub const MAGIC: &[u8; 7] = b"ATTESTR";
 
 const FORMAT: u8 = 1;
 const HEADER: usize = 112;
-const ENCAPSULATED_KEY: usize = 32;
 const TAG: usize = 16;
 const SIGNATURE: usize = 64;
 const PLAINTEXT: usize = SIZE - HEADER - ENCAPSULATED_KEY - TAG - SIGNATURE;
@@ -47,6 +44,19 @@ const HPKE_INFO: &[u8] = b"attestry release 1";
 /// The path of a request's release on its agency's origin.
 pub fn path(locator: &Hash) -> String {
     format!("/{FOLDER}/{locator}")
+}
+
+/// Whether `decision` fits in a file that has this sequence number. Nothing is encrypted, so this is
+/// much quicker than trying [`ReleaseFile::seal`].
+pub fn fits(
+    request: &Request,
+    decision: &Decision,
+    sequence: u64,
+    key: &SigningKey,
+    now: Timestamp,
+    rng: &mut impl CryptoRng,
+) -> bool {
+    Plaintext::new(request, decision, sequence, key, now, rng).padded().is_some()
 }
 
 /// What agency staff decided about a request.
@@ -169,12 +179,8 @@ impl ReleaseFile {
         });
         let sequence = after.checked_add(1).ok_or(ReleaseError::SequenceExhausted)?;
 
-        let mut plaintext =
-            to_json(&Plaintext::new(request, decision, sequence, key, now, rng)).into_bytes();
-        if plaintext.len() > PLAINTEXT {
-            return Err(ReleaseError::TooLarge);
-        }
-        plaintext.resize(PLAINTEXT, b' ');
+        let plaintext = Plaintext::new(request, decision, sequence, key, now, rng);
+        let plaintext = plaintext.padded().ok_or(ReleaseError::TooLarge)?;
 
         let mut bytes = [
             &MAGIC[..],
@@ -185,19 +191,10 @@ impl ReleaseFile {
             &replaces.0,
         ]
         .concat();
-        let (encapsulated, ciphertext) = Deserializable::from_bytes(&request.key.x25519)
-            .and_then(|recipient| {
-                hpke::single_shot_seal_with_rng::<ChaCha20Poly1305, HkdfSha256, Kem>(
-                    &OpModeS::Base,
-                    &recipient,
-                    HPKE_INFO,
-                    &plaintext,
-                    &bytes,
-                    rng,
-                )
-            })
-            .map_err(|_| ReleaseError::BadRequestKey)?;
-        bytes.extend(encapsulated.to_bytes());
+        let (encapsulated, ciphertext) =
+            encryption::seal(&request.key.x25519, HPKE_INFO, &plaintext, &bytes, rng)
+                .ok_or(ReleaseError::BadRequestKey)?;
+        bytes.extend(encapsulated);
         bytes.extend(ciphertext);
         bytes.extend(key.sign(&bytes));
         Self::from_bytes(bytes)
@@ -287,18 +284,9 @@ impl SignedRelease<'_> {
     pub fn open(&self, secret: &RequestSecret) -> Result<Contents, ReleaseError> {
         let (header, rest) = self.file.0[..SIZE - SIGNATURE].split_at(HEADER);
         let (encapsulated, ciphertext) = rest.split_at(ENCAPSULATED_KEY);
-        let plaintext = Deserializable::from_bytes(encapsulated)
-            .and_then(|encapsulated| {
-                hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>(
-                    &OpModeR::Base,
-                    &secret.private_key(),
-                    &encapsulated,
-                    HPKE_INFO,
-                    ciphertext,
-                    header,
-                )
-            })
-            .map_err(|_| ReleaseError::Sealed)?;
+        let plaintext =
+            encryption::open(&secret.private_key(), HPKE_INFO, encapsulated, ciphertext, header)
+                .ok_or(ReleaseError::Sealed)?;
         Ok(match from_json(plaintext.trim_ascii_end()).map_err(|_| ReleaseError::NotARelease)? {
             Plaintext::Granted { token, not_on_record } => Contents::Granted {
                 answers: token::split(&token).ok_or(ReleaseError::NotARelease)?,
@@ -343,6 +331,16 @@ impl Plaintext {
             Decision::NoRecord => Self::NoRecord,
             Decision::Withdrawn => Self::Withdrawn,
         }
+    }
+
+    /// Its JSON, padded to the one size that all have. `None` if it is larger.
+    fn padded(&self) -> Option<Vec<u8>> {
+        let mut json = to_json(self).into_bytes();
+        if json.len() > PLAINTEXT {
+            return None;
+        }
+        json.resize(PLAINTEXT, b' ');
+        Some(json)
     }
 }
 

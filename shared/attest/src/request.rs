@@ -11,12 +11,10 @@ use crate::{
     calendar::{self, Day, Timestamp},
     collections::VecMap,
     encoding::{self, BASE32_ALPHABET, Hash, Unreadable, random_bytes},
+    encryption::{Kem, PrivateKey},
     identity::{IdentityCheck, Name},
     withdrawal::{Commitment, WithdrawalSecret},
 };
-
-/// The HPKE key encapsulation with which a release is encrypted to a request's key.
-pub(crate) type Kem = hpke::kem::X25519HkdfSha256;
 
 pub const FORMAT: u8 = 1;
 /// The format of a request that commits to a [`WithdrawalSecret`].
@@ -169,7 +167,7 @@ impl RequestSecret {
         (Self(private.to_bytes().into()), key)
     }
 
-    pub(crate) fn private_key(&self) -> <Kem as hpke::Kem>::PrivateKey {
+    pub(crate) fn private_key(&self) -> PrivateKey {
         Deserializable::from_bytes(&self.0).expect("any 32 bytes are an X25519 private key")
     }
 }

@@ -13,18 +13,15 @@
 
 #![warn(missing_docs)]
 
-use hpke::{
-    Deserializable, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305, kdf::HkdfSha256,
-};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     calendar::{self, Timestamp},
     encoding::{self, Hash, from_json, to_json},
+    encryption::{self, ENCAPSULATED_KEY},
     inbox_key::{InboxKey, InboxSecret},
     keys::{KeyId, KeySet, SignatureError, SigningKey},
-    request::Kem,
     submission::Submission,
 };
 
@@ -40,7 +37,6 @@ pub const FILE_EXTENSION: &str = "attestry-requests";
 const MAGIC: &[u8; 7] = b"ATTESTS";
 const FILE_MAGIC: &[u8; 7] = b"ATTESTB";
 const FORMAT: u8 = 1;
-const ENCAPSULATED_KEY: usize = 32;
 const SIGNATURE: usize = 64;
 /// The plaintext is padded to a multiple of this, so that its size does not give away a name's.
 const PADDING: usize = 4096;
@@ -167,19 +163,10 @@ impl SealedRequest {
             .expect("every field has a known length");
         let mut plaintext = to_json(submission).into_bytes();
         plaintext.resize(plaintext.len().next_multiple_of(PADDING), b' ');
-        let (encapsulated, ciphertext) = Deserializable::from_bytes(&recipient.x)
-            .and_then(|recipient| {
-                hpke::single_shot_seal_with_rng::<ChaCha20Poly1305, HkdfSha256, Kem>(
-                    &OpModeS::Base,
-                    &recipient,
-                    HPKE_INFO,
-                    &plaintext,
-                    &bytes,
-                    rng,
-                )
-            })
-            .map_err(|_| SealError::BadInboxKey)?;
-        bytes.extend(encapsulated.to_bytes());
+        let (encapsulated, ciphertext) =
+            encryption::seal(&recipient.x, HPKE_INFO, &plaintext, &bytes, rng)
+                .ok_or(SealError::BadInboxKey)?;
+        bytes.extend(encapsulated);
         bytes.extend(ciphertext);
         bytes.extend(key.sign(&bytes));
         Self::from_bytes(bytes)
@@ -242,18 +229,9 @@ impl SignedRequest<'_> {
         let secret = secret.ok_or(SealError::OtherKey)?;
         let (associated, rest) = bytes[..bytes.len() - SIGNATURE].split_at(*header_end);
         let (encapsulated, ciphertext) = rest.split_at(ENCAPSULATED_KEY);
-        let plaintext = Deserializable::from_bytes(encapsulated)
-            .and_then(|encapsulated| {
-                hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>(
-                    &OpModeR::Base,
-                    &secret.private,
-                    &encapsulated,
-                    HPKE_INFO,
-                    ciphertext,
-                    associated,
-                )
-            })
-            .map_err(|_| SealError::Damaged)?;
+        let plaintext =
+            encryption::open(&secret.private, HPKE_INFO, encapsulated, ciphertext, associated)
+                .ok_or(SealError::Damaged)?;
         let submission = from_json(plaintext.trim_ascii_end()).or(Err(SealError::Damaged))?;
         if Header::of(&submission, header.signer, header.recipient) != *header {
             return Err(SealError::Damaged);

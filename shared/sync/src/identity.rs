@@ -2,12 +2,12 @@
 
 use std::{fmt, marker::PhantomData, str::FromStr};
 
-use attest::encoding::{self, Hash, Unreadable, random_bytes};
-use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
-use hpke::{
-    Deserializable, Kem as _, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305,
-    kdf::HkdfSha256, kem::X25519HkdfSha256 as Kem,
+use attest::{
+    encoding::{self, Hash, Unreadable, random_bytes},
+    encryption::{self, Kem},
 };
+use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
+use hpke::{Kem as _, Serializable};
 use rand_core::CryptoRng;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use zeroize::Zeroizing;
@@ -74,18 +74,15 @@ impl Identity {
         Signature(self.signing.sign(&signed_text(purpose, message)).to_bytes())
     }
 
+    pub(crate) fn has_seed(&self, seed: &[u8; 32]) -> bool {
+        *self.seed == *seed
+    }
+
     pub(crate) fn unwrap_key(&self, wrapped: &Wrapped) -> Result<SharedKey, SyncError> {
-        let opened = Deserializable::from_bytes(&wrapped.encapsulated.0).and_then(|encapsulated| {
-            hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>(
-                &OpModeR::Base,
-                &Kem::derive_keypair(&*derive(&self.seed, "encryption")).0,
-                &encapsulated,
-                HPKE_INFO,
-                &wrapped.ciphertext.0,
-                &[],
-            )
-        });
-        decode(&Zeroizing::new(opened.map_err(|_| SyncError::Damaged)?))
+        let (private, _) = Kem::derive_keypair(&*derive(&self.seed, "encryption"));
+        let Wrapped { encapsulated, ciphertext } = wrapped;
+        let opened = encryption::open(&private, HPKE_INFO, &encapsulated.0, &ciphertext.0, &[]);
+        decode(&Zeroizing::new(opened.ok_or(SyncError::Damaged)?))
     }
 }
 
@@ -123,19 +120,10 @@ impl Card {
         key: &SharedKey,
         rng: &mut impl CryptoRng,
     ) -> Result<Wrapped, SyncError> {
-        let sealed = Deserializable::from_bytes(&self.encryption).and_then(|recipient| {
-            hpke::single_shot_seal_with_rng::<ChaCha20Poly1305, HkdfSha256, Kem>(
-                &OpModeS::Base,
-                &recipient,
-                HPKE_INFO,
-                &Zeroizing::new(encode(key)),
-                &[],
-                rng,
-            )
-        });
-        let (encapsulated, ciphertext) = sealed.map_err(|_| SyncError::Damaged)?;
-        let encapsulated = Bytes(encapsulated.to_bytes().to_vec());
-        Ok(Wrapped { encapsulated, ciphertext: Bytes(ciphertext) })
+        let plaintext = Zeroizing::new(encode(key));
+        let sealed = encryption::seal(&self.encryption, HPKE_INFO, &plaintext, &[], rng);
+        let (encapsulated, ciphertext) = sealed.ok_or(SyncError::Damaged)?;
+        Ok(Wrapped { encapsulated: Bytes(encapsulated.into()), ciphertext: Bytes(ciphertext) })
     }
 }
 

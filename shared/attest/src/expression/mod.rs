@@ -87,6 +87,11 @@ impl Expression {
         self.root.names()
     }
 
+    /// Whether `name` is among [`Self::names`]. This allocates nothing.
+    pub(crate) fn reads(&self, name: &str) -> bool {
+        self.root.reads(name)
+    }
+
     /// The names whose values reach `function`, directly or as the items of a list.
     pub(crate) fn names_given_to(&self, function: &str) -> Vec<&str> {
         self.root.names_given_to(function)
@@ -112,6 +117,19 @@ impl Node {
                     names.extend(list.names());
                 }
                 names
+            }
+        }
+    }
+
+    fn reads(&self, wanted: &str) -> bool {
+        match self {
+            Self::Literal(_) => false,
+            Self::Name(name) => name == wanted,
+            Self::Not(inner) => inner.reads(wanted),
+            Self::Binary(left, _, right) => left.reads(wanted) || right.reads(wanted),
+            Self::Call(_, arguments) => arguments.iter().any(|node| node.reads(wanted)),
+            Self::Any { item, list, test } => {
+                list.reads(wanted) || (item != wanted && test.reads(wanted))
             }
         }
     }

@@ -41,8 +41,9 @@ impl Schema {
         let touches =
             |check: &&RecordCheck| fields.iter().any(|column| check.distrusts(&column.name));
         // The rows of a gathered record were checked one by one.
+        let row = Row { record, rows: None, screening_date, asked: None };
         if rows.is_none()
-            && let Some(check) = self.failed_checks(record, screening_date).find(touches)
+            && let Some(check) = self.checks.iter().filter(touches).find(|it| it.fails(&row))
         {
             return Err(Unanswerable::Unfit(check.otherwise.clone()));
         }
@@ -76,7 +77,7 @@ impl Schema {
         let predicate = self.predicate(question)?;
         let asked = Some((predicate, &question.arguments[..]));
         let scope = Row { record, rows: self.row_count(record).ok()?, screening_date, asked };
-        predicate.only_if.as_ref().filter(|check| check.holds.holds(&scope) == Ok(Some(false)))
+        predicate.only_if.as_ref().filter(|check| check.fails(&scope))
     }
 
     /// How many rows `record` has, if this schema gathers rows.
@@ -103,13 +104,17 @@ impl Schema {
         screening_date: Day,
     ) -> impl Iterator<Item = &'a RecordCheck> {
         let scope = Row { record, rows: None, screening_date, asked: None };
-        self.checks.iter().filter(move |check| check.holds.holds(&scope) == Ok(Some(false)))
+        self.checks.iter().filter(move |check| check.fails(&scope))
     }
 }
 
 impl RecordCheck {
     pub(super) fn distrusts(&self, column: &str) -> bool {
-        self.holds.names().contains(column)
+        self.holds.reads(column)
+    }
+
+    fn fails(&self, row: &Row) -> bool {
+        self.holds.holds(row) == Ok(Some(false))
     }
 }
 

@@ -206,9 +206,11 @@ impl Schema {
     /// The columns that answering `question` reads, all of which stay at the agency.
     pub fn fields(&self, question: &Question) -> Vec<&Column> {
         let Some((predicate, expression)) = self.rule(question) else { return Vec::new() };
-        let mut names = expression.names();
-        names.extend(predicate.only_if.iter().flat_map(|check| check.holds.names()));
-        self.columns.iter().filter(|column| names.contains(column.name.as_str())).collect()
+        let condition = predicate.only_if.as_ref();
+        let is_read = |Column { name, .. }: &&Column| {
+            expression.reads(name) || condition.is_some_and(|check| check.holds.reads(name))
+        };
+        self.columns.iter().filter(is_read).collect()
     }
 
     /// The names whose values reach `function` in any predicate.

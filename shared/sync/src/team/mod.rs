@@ -34,6 +34,8 @@ pub struct Team<R> {
     random: Rc<dyn Fn() -> Hash>,
     /// Saves decrypting the latest roster again at each exchange.
     opened: Rc<RefCell<Option<Rc<Opened>>>>,
+    /// Saves deriving this computer's keys from their seed again at each call.
+    derived: Rc<RefCell<Option<Identity>>>,
 }
 
 /// Where a computer stands.
@@ -81,14 +83,14 @@ pub struct Report {
 impl<R: Records> Team<R> {
     /// `random` must give 32 bytes that nobody can guess.
     pub fn new(records: R, random: impl Fn() -> Hash + 'static) -> Self {
-        Self { records, random: Rc::new(random), opened: Rc::default() }
+        Self { records, random: Rc::new(random), opened: Rc::default(), derived: Rc::default() }
     }
 
     /// This computer's keys, which are made on first use. They are in no backup.
     pub async fn identity(&self) -> Result<Identity, SyncError> {
         loop {
-            if let Some(identity) = read(&self.records, IDENTITY).await? {
-                return Ok(identity);
+            if let Some(seed) = read(&self.records, IDENTITY).await? {
+                return Ok(self.derive(seed));
             }
             let identity = Identity::generate(&mut self.rng());
             let mut batch = Batch::new();
@@ -153,6 +155,13 @@ impl<R: Records> Team<R> {
         let mut session = self.session().await?;
         session.state.was_rolled_back = false;
         session.commit().await
+    }
+
+    /// The stored seed is read each time, since it changes when any tab leaves the team.
+    fn derive(&self, seed: [u8; 32]) -> Identity {
+        let mut derived = self.derived.borrow_mut();
+        derived.take_if(|identity| !identity.has_seed(&seed));
+        derived.get_or_insert_with(|| seed.into()).clone()
     }
 
     fn rng(&self) -> ChaCha20Rng {
