@@ -1,5 +1,7 @@
 //! The rule packs, schemas and invented households that every `attestry` carries.
 
+use std::sync::LazyLock;
+
 use anyhow::{Result, anyhow};
 use attest::schema::{RecordCheck, Schema};
 use screening::{guidance::Guidance, pack::Pack};
@@ -56,16 +58,19 @@ pub static SCENARIOS: &[Scenario] = &[
     },
 ];
 
-static RULES: Table = embedded! {
+static PACKS: Table = embedded! {
     "massachusetts": "shared/packs/massachusetts-2027.toml",
     "massachusetts-2026": "shared/packs/massachusetts.toml" + "shared/packs/massachusetts-guidance.toml",
+    "north-carolina": "shared/scenarios/north-carolina/north-carolina.toml",
+    "rental": "shared/scenarios/rental/rental.toml",
+};
+
+static SCHEMAS: Table = embedded! {
     "revenue": "agencies/revenue/schema.toml",
     "health": "agencies/health/schema.toml",
     "housing": "agencies/housing/schema.toml",
-    "north-carolina": "shared/scenarios/north-carolina/north-carolina.toml",
     "social": "shared/scenarios/north-carolina/social.toml",
     "wages": "shared/scenarios/north-carolina/wages.toml",
-    "rental": "shared/scenarios/rental/rental.toml",
     "employer": "shared/scenarios/rental/employer.toml",
     "registry": "shared/scenarios/rental/registry.toml",
 };
@@ -90,8 +95,8 @@ fn find(table: Table, name: &str) -> Option<&'static str> {
 
 /// A rule pack or a schema.
 pub(crate) fn rules(name: &str) -> Result<Source> {
-    let text = find(RULES, name).ok_or_else(|| {
-        let names: Vec<_> = RULES.iter().map(|(name, _)| *name).collect();
+    let text = find(PACKS, name).or(find(SCHEMAS, name)).ok_or_else(|| {
+        let names: Vec<_> = PACKS.iter().chain(SCHEMAS).map(|(name, _)| *name).collect();
         anyhow!(
             "No pack or schema called \"{name}\" is built in. Give the path of a .toml file, or \
              one of: {}.",
@@ -105,7 +110,7 @@ pub(crate) fn rules(name: &str) -> Result<Source> {
 ///
 /// Copies that `attestry init --editable` wrote earlier have none, and nor has a published pack.
 pub(crate) fn guidance(pack: &Pack) -> Guidance {
-    let packs = RULES.iter().filter_map(|(name, text)| Source::new(name, text).parse_pack().ok());
+    let packs = PACKS.iter().filter_map(|(name, text)| Source::new(name, text).parse_pack().ok());
     let mut same =
         packs.filter(|(built_in, _)| built_in.name == pack.name && built_in.hash() == pack.hash());
     same.find_map(|(_, guidance)| guidance).unwrap_or_default()
@@ -116,9 +121,10 @@ pub(crate) fn guidance(pack: &Pack) -> Guidance {
 /// `attestry init --editable` writes such copies, and an office keeps its own when it upgrades.
 /// A column for which the copy states a range keeps that one alone.
 pub fn with_built_in_ranges(mut schema: Schema) -> Schema {
-    // The packs among the built-in files do not parse as schemas.
-    let models = RULES.iter().filter_map(|(name, text)| Source::new(name, text).parse().ok());
-    let inherited: Vec<_> = models.flat_map(|model| missing_ranges(&schema, &model)).collect();
+    static MODELS: LazyLock<Vec<Schema>> = LazyLock::new(|| {
+        SCHEMAS.iter().filter_map(|(name, text)| Source::new(name, text).parse().ok()).collect()
+    });
+    let inherited: Vec<_> = MODELS.iter().flat_map(|it| missing_ranges(&schema, it)).collect();
     schema.checks.extend(inherited);
     schema
 }

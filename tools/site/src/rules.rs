@@ -49,6 +49,10 @@ impl Rules {
             } else {
                 source.parse_pack()?
             };
+        let hash = pack.hash();
+        if self.packs.iter().any(|kept| kept.hash() == hash) {
+            return Ok(());
+        }
         let problems: Vec<_> = pack.check(&self.schemas).iter().map(ToString::to_string).collect();
         ensure!(
             problems.is_empty(),
@@ -56,12 +60,10 @@ impl Rules {
              no open case uses it, remove it.\n{}",
             problems.join("\n")
         );
-        if !self.packs.iter().any(|kept| kept.hash() == pack.hash()) {
-            let guidance = guidance.unwrap_or_else(|| built_in::guidance(&pack));
-            source.refuse(guidance.check(&pack, &self.schemas))?;
-            self.packs.push(pack);
-            self.guidance.push(guidance);
-        }
+        let guidance = guidance.unwrap_or_else(|| built_in::guidance(&pack));
+        source.refuse(guidance.check(&pack, &self.schemas))?;
+        self.packs.push(pack);
+        self.guidance.push(guidance);
         Ok(())
     }
 
