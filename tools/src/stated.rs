@@ -5,10 +5,9 @@ use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use attest::{
-    collections::VecMap,
     record::Value,
     request::CaseId,
-    schema::{Column, ColumnType, FORMAT, IdentityColumns, Schema},
+    schema::{Column, ColumnType, Schema},
 };
 use issuer::extract::Row;
 use screening::{
@@ -18,11 +17,11 @@ use screening::{
 };
 use site::Rules;
 
-use crate::households::Table;
+use crate::households::{
+    Table,
+    columns::{self, CASE_ID, CASES, SCREENING_DATE, optional},
+};
 
-const CASES: &str = "cases.csv";
-const CASE_ID: &str = "case_id";
-const SCREENING_DATE: &str = "screening_date";
 const INCOME: &str = "current_monthly_income";
 const STATED: &str = "stated_";
 
@@ -119,7 +118,7 @@ fn column_for(heading: &str, book: &Rulebook) -> Result<Option<Column>> {
             "{INCOME} cannot be used, because the pack does not say which of its questions are \
              income limits. List them under [guidance.income]."
         );
-        return Ok(Some(column(&name, ColumnType::Amount)));
+        return Ok(Some(optional(&name, ColumnType::Amount)));
     }
     let Some(question) = name.strip_prefix(STATED) else { return Ok(None) };
     let own = book.guidance().questions.iter().map(|it| it.name.as_str());
@@ -130,37 +129,11 @@ fn column_for(heading: &str, book: &Rulebook) -> Result<Option<Column>> {
             names.join(", ")
         );
     }
-    Ok(Some(column(&name, ColumnType::Flag)))
+    Ok(Some(optional(&name, ColumnType::Flag)))
 }
 
-fn column(name: &str, kind: ColumnType) -> Column {
-    Column {
-        name: name.to_owned(),
-        kind,
-        label: name.to_owned(),
-        aliases: Vec::new(),
-        optional: true,
-        choices: VecMap::new(),
-    }
-}
-
-/// Describes the file as an extract, so that the desks' forgiving reader can read it.
 fn schema(book: &Rulebook, stated: &[Column]) -> Schema {
     // It takes two known headings to tell the header from a title above it.
-    let always = [CASE_ID, SCREENING_DATE].map(|name| column(name, ColumnType::Text));
-    Schema {
-        format: FORMAT,
-        agency: String::new(),
-        title: book.pack.title.clone(),
-        identity: IdentityColumns {
-            id: CASE_ID.to_owned(),
-            name: Vec::new(),
-            birth_date: String::new(),
-        },
-        columns: [&always, stated].concat(),
-        predicates: Vec::new(),
-        checks: Vec::new(),
-        implications: Vec::new(),
-        control_tool: None,
-    }
+    let always = [CASE_ID, SCREENING_DATE].map(|name| optional(name, ColumnType::Text));
+    columns::schema(&book.pack, [&always, stated].concat())
 }

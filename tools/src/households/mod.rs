@@ -1,27 +1,22 @@
 //! A folder of households: `cases.csv`, and an extract for each agency.
 
+pub(crate) mod columns;
 mod records;
+mod tables;
 
-use std::{
-    borrow::Cow,
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use attest::{
     calendar::{Day, Timestamp},
-    record::Record,
-    record::Value,
+    record::{Record, Value},
     release::Decision,
     request::{CaseId, DEFAULT_DAYS, Request, Terms},
-    schema::{Column, ColumnType, FORMAT, IdentityColumns, Records, Schema},
-    text::counted,
+    schema::{Records, Schema},
 };
 use issuer::{
     answers,
-    extract::{Choices, Extract, ExtractError, MOST_BYTES, Row, is_workbook},
+    extract::{Choices, Extract, Row},
     register::Subject,
 };
 use screening::{
@@ -30,30 +25,18 @@ use screening::{
     rules::Rulebook,
     site::Sample,
 };
-use site::{Project, Rules, built_in::Scenario};
+use site::Rules;
 
+pub use self::tables::{Folder, Table, notices};
+use self::{
+    columns::{CASE_ID, CASES, SCREENING_DATE, cases_schema, declared_column, record_column},
+    records::Listed,
+    tables::{MISTAKES_SHOWN, warn_about},
+};
 use crate::now;
-use records::Listed;
 
-const CASES: &str = "cases.csv";
 /// What options call `cases.csv`, beside the agencies' names.
 pub const CASES_TABLE: &str = "cases";
-const CASE_ID: &str = "case_id";
-const SCREENING_DATE: &str = "screening_date";
-/// Enough of a file's mistakes to see their pattern.
-const MISTAKES_SHOWN: usize = 20;
-
-#[derive(Debug, Clone)]
-pub enum Folder {
-    Disk(PathBuf),
-    BuiltIn(&'static Scenario),
-}
-
-/// A file's contents, with the name to call it by.
-pub struct Table {
-    pub name: String,
-    pub bytes: Cow<'static, [u8]>,
-}
 
 /// Every case of a folder, and the extracts of the agencies that take part.
 pub struct Households {
@@ -74,60 +57,6 @@ pub struct Household<'a> {
     pub terms: Terms,
     row: Row<'a>,
     extracts: &'a BTreeMap<String, AgencyExtract>,
-}
-
-impl Folder {
-    /// The households that a project's demo shows.
-    pub fn of(project: &Project) -> Result<Self> {
-        let demo = project.config.demo.as_ref().context(
-            "This scenario has no households. Name a folder with --households, or under [demo].",
-        )?;
-        let on_disk = || Self::Disk(project.folder.join(&demo.households));
-        Ok(project.scenario.map_or_else(on_disk, Self::BuiltIn))
-    }
-
-    pub fn extract(&self, agency: &str) -> Result<Table> {
-        self.table(&format!("{agency}.csv"))
-    }
-
-    fn table(&self, name: &str) -> Result<Table> {
-        match self {
-            Self::Disk(folder) => Table::read(&folder.join(name)),
-            Self::BuiltIn(scenario) => {
-                let text =
-                    scenario.file(name).with_context(|| format!("{name} is not built in"))?;
-                Ok(Table { name: name.to_owned(), bytes: text.as_bytes().into() })
-            }
-        }
-    }
-}
-
-impl Table {
-    pub fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let size = fs::metadata(path).map_or(0, |about| about.len());
-        ensure!(size <= MOST_BYTES, "{name}: {}", ExtractError::TooLarge);
-        let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, bytes: bytes.into() })
-    }
-
-    /// Reads the table as a desk would.
-    pub fn parse(&self, schema: &Schema) -> Result<Extract> {
-        self.parse_with(schema, now().day(), &Choices::default())
-    }
-
-    /// Like [`Self::parse`] on a given day, with what the user has said about the file.
-    pub fn parse_with(&self, schema: &Schema, today: Day, choices: &Choices) -> Result<Extract> {
-        let name = &self.name;
-        ensure!(
-            choices.sheet.is_none() || is_workbook(&self.bytes),
-            "{name} is not a workbook, so it has no sheets. Leave out --sheet."
-        );
-        Extract::read_with(schema, &self.bytes, today, choices).map_err(|error| match error {
-            ExtractError::SeveralSheets(_) => anyhow!("{name}: {error} Name it with --sheet."),
-            other => anyhow!(other).context(name.clone()),
-        })
-    }
 }
 
 impl Households {
@@ -285,75 +214,5 @@ impl<'a> Household<'a> {
         let answers =
             answers::answer(&questions, schema, &listed.record(), self.terms.screening_date);
         Ok(Decision::Granted(answers::grant(&answers, data_as_of)))
-    }
-}
-
-/// How a file was read, and the option that reads it otherwise.
-pub fn notices(extract: &Extract) -> Vec<String> {
-    let mut notices = extract.notices();
-    if extract.day_numbers().is_some_and(|numbers| numbers.count.is_none()) {
-        notices.push("Run this again with --day-numbers sas or --day-numbers spreadsheet.".into());
-    }
-    notices
-}
-
-fn warn_about(file: &str, extract: &Extract) {
-    for notice in notices(extract) {
-        eprintln!("warning: {file}: {notice}");
-    }
-    for problem in extract.problems().take(MISTAKES_SHOWN) {
-        eprintln!("warning: {file}, {problem}");
-    }
-    if extract.problems().nth(MISTAKES_SHOWN).is_some() {
-        let rows = counted(extract.flawed_rows(), "row");
-        eprintln!("warning: {file} has problems in {rows}. `attestry check-extract` lists them.");
-    }
-}
-
-fn declared_column(term: &str) -> String {
-    format!("declared_{term}")
-}
-
-fn record_column(agency: &str) -> String {
-    format!("{agency}_record_id")
-}
-
-/// Describes `cases.csv` as an extract, so that the desks' forgiving reader can read it too.
-fn cases_schema(rules: &Rules) -> Schema {
-    let column = |name: String, kind, optional| Column {
-        label: name.clone(),
-        name,
-        kind,
-        aliases: Vec::new(),
-        optional,
-        choices: BTreeMap::new().into(),
-    };
-    let mut columns = vec![
-        column(CASE_ID.to_owned(), ColumnType::Text, false),
-        column(SCREENING_DATE.to_owned(), ColumnType::Date, false),
-    ];
-    columns.extend(rules.pack().terms.iter().map(|term| {
-        let kind = if term.dollars { ColumnType::Amount } else { ColumnType::Whole };
-        Column {
-            aliases: vec![term.name.clone()],
-            ..column(declared_column(&term.name), kind, false)
-        }
-    }));
-    let agencies = rules.schemas().iter().map(|schema| record_column(&schema.agency));
-    columns.extend(agencies.map(|name| column(name, ColumnType::Text, true)));
-    Schema {
-        format: FORMAT,
-        agency: String::new(),
-        title: rules.pack().title.clone(),
-        identity: IdentityColumns {
-            id: CASE_ID.to_owned(),
-            name: Vec::new(),
-            birth_date: String::new(),
-        },
-        columns,
-        predicates: Vec::new(),
-        checks: Vec::new(),
-        implications: Vec::new(),
-        control_tool: None,
     }
 }

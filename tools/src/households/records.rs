@@ -8,7 +8,7 @@ use attest::{
 };
 use issuer::extract::{Adult, Extract, Row};
 
-use super::CASES;
+use super::columns::CASES;
 
 const SEPARATOR: char = ';';
 /// Stands in a list for an adult who has no record.
