@@ -23,6 +23,10 @@ pub const NO_UPLOADS: &str = "This site takes no uploads. Send requests by file 
 /// Where a static host serves each release again, so that the broker's pages can see that it exists.
 pub(crate) const PROGRESS: Paths = Paths::Located(inbox::PROGRESS);
 
+/// Ends a frame's `Permissions-Policy`. Without it, Chromium adds three headers that describe the
+/// browser to every poll.
+pub const NO_CLIENT_HINTS: &str = ", ch-ua=(), ch-ua-mobile=(), ch-ua-platform=()";
+
 pub type Header = (&'static str, String);
 
 /// A kind of file that a site serves. What fits none of them is not served.
@@ -211,7 +215,8 @@ impl Manifest {
             // A desk holds records, so it offers no tools. Its camera reads QR codes.
             _ => (String::new(), "self"),
         };
-        format!("tools=({tools}), camera=({camera}), microphone=(), geolocation=()")
+        let hints = if route == FileKind::Frame { NO_CLIENT_HINTS } else { "" };
+        format!("tools=({tools}), camera=({camera}), microphone=(), geolocation=(){hints}")
     }
 
     /// Each peer's origin between `quote`s, after a space.

@@ -1,8 +1,13 @@
 //! What a built site says about itself. Its headers follow from this alone.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::ErrorKind::{NotADirectory, NotFound},
+    path::Path,
+};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use attest::request::PackId;
 use serde::{Deserialize, Serialize};
 
@@ -49,13 +54,14 @@ impl Manifest {
     /// The manifest of the site that was built into `folder`.
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(&PATH[1..]);
-        let json = fs::read(&path).with_context(|| {
-            format!(
+        let json = match fs::read(&path) {
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => bail!(
                 "{} is not a built site. Name a folder that `attestry build` made, such as \
-                 dist/revenue",
+                 dist/revenue.",
                 folder.display()
-            )
-        })?;
+            ),
+            read => read.with_context(|| format!("cannot read {}", path.display()))?,
+        };
         Self::from_json(&json).with_context(|| format!("cannot read {}", path.display()))
     }
 }

@@ -41,12 +41,14 @@ impl Options {
             let [name] = &names[..] else { bail!("A Vercel project serves one site. Name one.") };
             let output = Path::new(".vercel/output");
             let manifest = folder::build_on_vercel_with_models(&project, name, output, &models)?;
-            report(&manifest, &output.join("static"));
+            report(&manifest, &output.join("static"), "name them as its `keys` in attestry.toml");
             return Ok(());
         }
         for name in &names {
             let path = self.out.join(name);
-            report(&folder::build_with_models(&project, name, &path, &models)?, &path);
+            let manifest = folder::build_with_models(&project, name, &path, &models)?;
+            let publish = format!("run `attestry publish {} --keys jwks.json`", path.display());
+            report(&manifest, &path, &publish);
         }
         Ok(())
     }
@@ -62,13 +64,11 @@ impl Options {
     }
 }
 
-fn report(manifest: &Manifest, folder: &Path) {
+fn report(manifest: &Manifest, folder: &Path, publish_keys: &str) {
     let packs: Vec<_> = manifest.packs.iter().map(ToString::to_string).collect();
     println!("{}\t{}\t{}", folder.display(), manifest.origin, packs.join(" "));
     if !manifest.is_broker() && !folder.join(file_of(keys::PATH)).exists() {
-        eprintln!(
-            "{} has no keys yet. Its desk makes them when it is first opened.",
-            manifest.site
-        );
+        let site = &manifest.site;
+        eprintln!("{site} has no keys yet. Open its desk to make them, then {publish_keys}.");
     }
 }

@@ -8,16 +8,18 @@ use std::{
 
 use anyhow::{Context, Result};
 use reqwest::Url;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tracing::{info, warn};
 
 use crate::host::{
     Host,
-    server::{CLIENT_TIMEOUT, Server, start_log},
+    server::{CLIENT_TIMEOUT, Server, raise_open_file_limit, start_log},
 };
 
 /// Where a proxy that adds TLS finds the host.
 const BEHIND_PROXY: u16 = 8080;
+/// How many connections may wait to be accepted. After a restart, every open case reconnects at once.
+const BACKLOG: u32 = 4096;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -35,13 +37,18 @@ pub(super) struct Options {
     timeout: u64,
     /// Keep the releases and the team's work in an object store that several hosts can share: `s3://bucket/prefix`,
     /// `gs://bucket/prefix` or `az://container/prefix`, with the AWS_*, GOOGLE_* or AZURE_* variables
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = store_address)]
     store: Option<Url>,
+}
+
+fn store_address(text: &str) -> Result<Url, &'static str> {
+    text.parse().or(Err("write an address such as s3://bucket/prefix"))
 }
 
 impl Options {
     pub(super) async fn run(self) -> Result<()> {
         start_log();
+        raise_open_file_limit();
         let timeout = Duration::from_secs(self.timeout);
         let host = Host::open(&self.site_dir)?.with_upload_timeout(timeout);
         let host = host.with_store(self.store).await?;
@@ -65,6 +72,12 @@ impl Options {
 }
 
 pub(super) async fn listen(address: SocketAddr) -> Result<TcpListener> {
-    let listener = TcpListener::bind(address).await;
-    listener.with_context(|| format!("cannot listen on {address}; choose another --port"))
+    let bind = async {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // Unix needs this to restart at once. On Windows it would let two hosts share a port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    bind.await.with_context(|| format!("cannot listen on {address}; choose another --port"))
 }

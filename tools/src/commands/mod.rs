@@ -24,7 +24,11 @@ use site::{Project, config::FILE};
 
 const GUIDE: &str = "\
 Try it:     attestry demo
-Deploy it:  attestry init, edit attestry.toml, attestry build, attestry doctor
+Deploy it:  attestry init, then edit attestry.toml
+            attestry build
+            attestry host dist/SITE, for each site
+            attestry publish dist/AGENCY --keys jwks.json, with the file that its desk saves
+            attestry doctor
 
 Exit status: 0 done, 1 input refused or check failed, 2 wrong usage.";
 
@@ -55,9 +59,9 @@ enum Command {
     Init(init::Options),
     /// Build a deployable folder for each site
     Build(build::Options),
-    /// Serve one built site with its headers, and accept its signed releases
+    /// Serve one built site, and keep its releases, its inbox and its team's work
     Host(host::Options),
-    /// Put the files that a desk saved into its site, and deploy them
+    /// Put saved keys or releases into a built site
     Publish(publish::Options),
     /// Check the deployed sites, and say how to fix each fault
     Doctor(doctor::Options),

@@ -36,14 +36,18 @@ const TIED: &str = "another decision on the same request is published, and neith
                     the other. Open the desk that saved this file: if this was a withdrawal, it \
                     still shows it as waiting, and has a new file to save. Then delete this copy";
 
+const USAGE: &str = "attestry publish <SITE_DIR> <RELEASES>... [OPTIONS]
+       attestry publish <SITE_DIR> <--keys FILE|--broker-keys FILE|--team FILE|--prune|--vercel>";
+
 #[derive(clap::Args)]
+#[command(override_usage = USAGE)]
 pub(super) struct Options {
-    /// An agency's folder from `attestry build`, such as dist/revenue
+    /// A folder from `attestry build`, such as dist/revenue
     site_dir: PathBuf,
     /// The zip archives or release files that the desk saved, or folders to look for them in
     #[arg(required_unless_present_any = ["keys", "broker_keys", "team", "vercel", "prune"])]
     releases: Vec<PathBuf>,
-    /// Also publish the public keys that the desk saved
+    /// Publish the agency's public keys: the jwks.json that its desk saved
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
     /// Take requests without paper from the office whose workbench saved these public keys

@@ -3,6 +3,7 @@
 mod inbox;
 mod origin_trial;
 mod responses;
+mod team;
 
 use std::collections::BTreeMap;
 
@@ -93,6 +94,7 @@ async fn examine_site(
         examine_keys(&remote, &wanted.site, report).await?;
         inbox::examine(&remote, &published, office_keys, report).await?;
     }
+    team::examine(&remote, &wanted.site, report).await?;
     report.published = Some(published);
     Ok(())
 }

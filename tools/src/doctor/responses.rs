@@ -13,7 +13,7 @@ use attest::{
 use reqwest::{Method, StatusCode};
 use screening::site::DEMO_OFFICE_KEY_PATH;
 use site::{
-    headers::{ASSETS, FileKind},
+    headers::{ASSETS, FileKind, NO_CLIENT_HINTS},
     manifest::Manifest,
     pack_path,
 };
@@ -111,6 +111,8 @@ fn satisfies(name: &str, sent: &str, wanted: &str) -> bool {
         "Strict-Transport-Security" => true,
         "Cache-Control" => wanted.split(", ").all(|directive| sent.contains(directive)),
         "Content-Type" => sent.split(';').next() == wanted.split(';').next(),
+        // A site that an earlier version built is as safe, and only polls with more bytes.
+        "Permissions-Policy" => [wanted, wanted.trim_end_matches(NO_CLIENT_HINTS)].contains(&sent),
         _ => sent == wanted,
     }
 }

@@ -1,6 +1,7 @@
 //! A bucket of an object store, in which several hosts can write without overwriting each other.
 //!
-//! Every call blocks, as the folder's do, so make it from a thread that may block.
+//! Every call but [`Bucket::fetch`] blocks, as the folder's do, so make it from a thread that may
+//! block.
 
 use std::{error::Error as _, io, iter, time::Duration};
 
@@ -38,6 +39,14 @@ impl Bucket {
     /// Connects with the credentials in the environment, and makes sure that the store refuses a
     /// write whose condition fails.
     pub(super) fn open(url: &Url) -> Result<Self> {
+        let checked = Self::connect(url).and_then(|bucket| {
+            bucket.check_conditional_writes()?;
+            Ok(bucket)
+        });
+        checked.with_context(|| format!("cannot use the store {url}"))
+    }
+
+    fn connect(url: &Url) -> Result<Self> {
         crate::client::install_tls();
         let retry = RetryConfig { max_retries: RETRIES, ..RetryConfig::default() };
         let address = url.as_str();
@@ -57,14 +66,17 @@ impl Bucket {
             _ => bail!("its address must start with s3://, gs:// or az://"),
         };
         let prefix = Path::from_url_path(url.path())?;
-        let bucket = Self { store, prefix, runtime: Handle::current() };
-        bucket.check_conditional_writes()?;
-        Ok(bucket)
+        Ok(Self { store, prefix, runtime: Handle::current() })
     }
 
     pub(super) fn read(&self, name: &str) -> io::Result<Option<Object>> {
-        self.call(name, async |path| {
-            let found = match self.store.get(path).await {
+        self.runtime.block_on(self.fetch(name))
+    }
+
+    pub(super) async fn fetch(&self, name: &str) -> io::Result<Option<Object>> {
+        let path = self.path(name);
+        let request = async {
+            let found = match self.store.get(&path).await {
                 Err(Error::NotFound { .. }) => return Ok(None),
                 found => found?,
             };
@@ -73,7 +85,8 @@ impl Bucket {
                 version: found.meta.version.clone(),
             };
             Ok(Some(Object { bytes: found.bytes().await?.into(), version }))
-        })
+        };
+        within_timeout(&path, request).await
     }
 
     /// Writes `bytes` if the object is still at `version`, or with `None` is still missing. This
@@ -121,21 +134,32 @@ impl Bucket {
         self.check_readable().context("cannot read it")
     }
 
-    /// Runs `request` on the object's path. Errors go to the log, so they do not give `name`.
+    /// Runs `request` on the object's path.
     fn call<T>(
         &self,
         name: &str,
         request: impl AsyncFnOnce(&Path) -> Result<T, Error>,
     ) -> io::Result<T> {
-        let path = Path::from(format!("{}/{name}", self.prefix));
-        let outcome = self.runtime.block_on(async { timeout(TIMEOUT, request(&path)).await });
-        let cause = match outcome {
-            Ok(Ok(value)) => return Ok(value),
-            Ok(Err(error)) => with_root_cause(&error).replace(path.filename().unwrap_or(name), "…"),
-            Err(_) => format!("the store did not answer within {TIMEOUT:?}"),
-        };
-        Err(io::Error::new(io::ErrorKind::HostUnreachable, cause))
+        let path = self.path(name);
+        self.runtime.block_on(within_timeout(&path, request(&path)))
     }
+
+    fn path(&self, name: &str) -> Path {
+        Path::from(format!("{}/{name}", self.prefix))
+    }
+}
+
+/// Errors go to the log, so they leave out the last part of `path`, which may be a locator.
+async fn within_timeout<T>(
+    path: &Path,
+    request: impl Future<Output = Result<T, Error>>,
+) -> io::Result<T> {
+    let cause = match timeout(TIMEOUT, request).await {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => with_root_cause(&error).replace(path.filename().unwrap_or("…"), "…"),
+        Err(_) => format!("the store did not answer within {TIMEOUT:?}"),
+    };
+    Err(io::Error::new(io::ErrorKind::HostUnreachable, cause))
 }
 
 impl Objects for Bucket {

@@ -1,6 +1,7 @@
 //! The folder of an agency's published releases.
 
 mod pruning;
+pub(super) mod routes;
 mod shared;
 
 use std::{
@@ -21,6 +22,7 @@ use site::durable;
 pub use self::pruning::KEPT_DAYS;
 use self::pruning::Tombstones;
 pub(super) use self::shared::SharedReleases;
+use super::files::read_within;
 
 /// Holds what is never served: the lock, the files on their way in, and the tombstones of pruned
 /// releases. It is inside the folder, which may be a volume of its own, because a rename cannot
@@ -123,9 +125,15 @@ impl Releases {
     }
 
     pub fn read(&self, locator: &Hash) -> io::Result<Option<Vec<u8>>> {
+        let name = locator.to_string();
+        // Resolving a path takes a system call for each of its parts, and only a link needs it.
+        let path = self.folder.join(&name);
+        if path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+            return fs::read(path).map(Some);
+        }
         // The folder may be a link to a volume, which may be mounted while the host runs.
         match self.folder.canonicalize() {
-            Ok(folder) => super::read_within(&folder, &locator.to_string()),
+            Ok(folder) => read_within(&folder, &name),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error),
         }

@@ -43,6 +43,23 @@ pub fn start_log() {
     let _ = log.try_init();
 }
 
+/// Lets this process open as many files as the system allows it. Every open case holds a
+/// connection, and the usual default is 1,024 or fewer.
+pub fn raise_open_file_limit() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
+        /// macOS reports no maximum, but may refuse more than this.
+        const WITHOUT_A_MAXIMUM: u64 = 10_240;
+        let Rlimit { current, maximum } = getrlimit(Nofile);
+        let wanted = maximum.unwrap_or(WITHOUT_A_MAXIMUM);
+        if current.is_some_and(|current| current < wanted) {
+            // If this fails and the descriptors run out, the log says so then.
+            let _ = setrlimit(Nofile, Rlimit { current: Some(wanted), maximum });
+        }
+    }
+}
+
 /// A listening socket that stops gracefully on SIGTERM or SIGINT.
 pub struct Server {
     listener: TcpListener,
@@ -100,7 +117,7 @@ async fn accept_all(listener: TcpListener, serve: impl Fn(TcpStream)) -> Infalli
         let error = accept_until_failure().await;
         error!(
             "Cannot accept connections: {error}. Trying again as others close. If the host has run \
-             out of file descriptors, raise its limit (ulimit -n, or LimitNOFILE in systemd)."
+             out of file descriptors, raise its limit (ulimit -Hn, or LimitNOFILE in systemd)."
         );
         loop {
             sleep(ACCEPT_RETRY).await;

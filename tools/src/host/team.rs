@@ -2,13 +2,12 @@
 
 use std::{io, path::Path, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use axum::{
     extract::Request,
     http::{Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use reqwest::Url;
 use site::folder::TEAM_FOLDER;
 use sync::{
     MemberId, TeamKey,
@@ -28,7 +27,7 @@ use super::{
 const MEDIA_TYPE: &str = "application/octet-stream";
 
 pub(super) struct TeamHost {
-    objects: Box<dyn Objects + Send + Sync>,
+    objects: Arc<dyn Objects + Send + Sync>,
     is_in_store: bool,
     positions: Positions,
     rate: RateLimit<MemberId>,
@@ -45,16 +44,15 @@ pub(super) enum Served {
 
 impl TeamHost {
     pub(super) fn in_folder(site: &Path) -> io::Result<Self> {
-        Ok(Self::new(Box::new(FolderObjects::at(&site.join(TEAM_FOLDER))?), false))
+        Ok(Self::new(Arc::new(FolderObjects::at(&site.join(TEAM_FOLDER))?), false))
     }
 
     /// Nothing is copied from the folder. Members fill a new store from their own copies.
-    pub(super) fn in_store(url: &Url) -> Result<Self> {
-        let bucket = Bucket::open(url).with_context(|| format!("cannot use the store {url}"))?;
-        Ok(Self::new(Box::new(bucket), true))
+    pub(super) fn in_store(bucket: Arc<Bucket>) -> Self {
+        Self::new(bucket, true)
     }
 
-    fn new(objects: Box<dyn Objects + Send + Sync>, is_in_store: bool) -> Self {
+    fn new(objects: Arc<dyn Objects + Send + Sync>, is_in_store: bool) -> Self {
         let rate = RateLimit::per_minute(CALLS_PER_MINUTE);
         Self { objects, is_in_store, positions: Positions::default(), rate }
     }

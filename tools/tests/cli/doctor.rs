@@ -118,6 +118,14 @@ async fn what_a_server_gets_wrong_is_found_with_its_fix() {
         *deployment.proxy.lock().unwrap() = meddling;
         mentions(&office.exits(1, "doctor --site revenue").out, &[fault, "\n    fix: "]);
     }
+
+    // The frame of an earlier version lets the browser send client hints, which is no fault.
+    *deployment.proxy.lock().unwrap() = |_, path, it| {
+        if path == "/frame/" {
+            set(it, "permissions-policy", "tools=(self), camera=(), microphone=(), geolocation=()");
+        }
+    };
+    office.run("doctor --site revenue");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -130,6 +138,26 @@ async fn missing_and_shared_keys_are_found() {
         publish_key(&office, agency, &key);
     }
     mentions(&office.exits(1, "doctor").out, &["the same key as health"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_damaged_team_key_and_a_proxy_that_drops_the_teams_calls_are_found() {
+    let office = Office::new();
+    let deployment = Deployment::of(&office);
+    publish_key(&office, "revenue", &new_key(1));
+    office.write("team.json", to_json(&"0".repeat(64).parse::<sync::TeamKey>().unwrap()));
+    office.run("publish dist/revenue --team team.json");
+    let doctor = |status| office.exits(status, "doctor --site revenue").out;
+    assert!(!doctor(0).contains("team"));
+
+    *deployment.proxy.lock().unwrap() = |_, path, it| {
+        if path == "/team" {
+            *it.status_mut() = StatusCode::NOT_FOUND;
+        }
+    };
+    mentions(&doctor(0), &["POST to /team gives 404", "only by file"]);
+    office.write("dist/revenue/.well-known/team.json", "{}");
+    mentions(&doctor(1), &["is not a team's key", "--team team.json"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -99,14 +99,8 @@ async fn of_clerks_who_collide_exactly_one_wins_even_across_processes() {
 
 #[tokio::test]
 async fn killing_the_host_during_a_thousand_publishes_loses_and_tears_nothing() {
-    #[cfg(unix)]
-    {
-        // A thousand connections are more than some systems allow a process by default.
-        use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
-        let maximum = getrlimit(Nofile).maximum;
-        let _ =
-            setrlimit(Nofile, Rlimit { current: Some(maximum.unwrap_or(4096).min(4096)), maximum });
-    }
+    // A thousand connections are more than some systems allow a process by default.
+    attestry::host::server::raise_open_file_limit();
     let ((office, key), client) = (revenue(), http());
     // Half of them replace a file, and half are the first at their place.
     let mut pairs = Vec::new();
@@ -253,7 +247,7 @@ async fn polling_an_unchanged_release_costs_only_headers_and_never_hides_a_withd
     ] {
         let unchanged = raw_get_with(&host, &path, &condition);
         mentions(&unchanged, &["304 Not Modified", &etag, "cache-control: no-store"]);
-        assert!(unchanged.ends_with("\r\n\r\n") && unchanged.len() < 500, "{unchanged}");
+        assert!(unchanged.ends_with("\r\n\r\n") && unchanged.len() < 200, "{unchanged}");
     }
     let by_date = "If-Modified-Since: Fri, 31 Dec 9999 23:59:59 GMT\r\n";
     mentions(&raw_get_with(&host, &path, by_date), &["200 OK"]);

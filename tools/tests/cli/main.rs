@@ -23,6 +23,7 @@ mod publish;
 mod read;
 mod redact;
 mod releases;
+mod s3;
 mod scan;
 mod seaweedfs;
 mod simulate;

@@ -21,18 +21,15 @@ use crate::{
     host::{HOST, put, url},
     office::{Office, Serving, http, mentions},
     releases::{new_key, publish_key, request, revenue, seal, stored_at},
+    s3::use_endpoint,
 };
 
 pub(crate) const STORE: &str = "s3://attestry/revenue";
-pub(crate) const ACCESS_KEY: &str = "test-access";
-pub(crate) const SECRET_KEY: &str = "test-secret";
 
 /// The host of Revenue's site, with the S3 server at `endpoint`.
 pub(crate) fn host_with_store(office: &Office, endpoint: &str, store: &str) -> Command {
     let mut command = office.command(&format!("{HOST} --store {store}"));
-    command.env("AWS_ENDPOINT", endpoint).env("AWS_ALLOW_HTTP", "true");
-    // Without keys, the client would ask a cloud's metadata service for some.
-    command.env("AWS_ACCESS_KEY_ID", ACCESS_KEY).env("AWS_SECRET_ACCESS_KEY", SECRET_KEY);
+    use_endpoint(&mut command, endpoint);
     command.stderr(File::options().create(true).append(true).open(office.path("log")).unwrap());
     command
 }

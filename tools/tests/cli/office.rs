@@ -1,13 +1,15 @@
 //! An empty folder to run the command in.
 
 use std::{
-    env, fs,
+    fs,
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
 };
 
 use tempfile::TempDir;
+
+use crate::s3::fake_clock;
 
 pub(crate) struct Office(TempDir);
 
@@ -94,12 +96,7 @@ impl Office {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
         command.env_clear().env("HOME", self.0.path()).env("PATH", self.path("bin"));
-        // If the tests run under `faketime`, the command must have the same clock as they do.
-        command.envs(
-            env::vars_os().filter(|(name, _)| {
-                name == "LD_PRELOAD" || name.to_string_lossy().contains("FAKE")
-            }),
-        );
+        command.envs(fake_clock());
         command
     }
 

@@ -128,6 +128,18 @@ async fn running_out_of_descriptors_is_logged_and_the_host_recovers() {
 }
 
 #[tokio::test]
+async fn the_host_takes_more_connections_than_the_default_limit_on_open_files() {
+    let (office, _) = revenue();
+    office.stand_in("limited", r#"ulimit -Sn 40; exec "$ATTESTRY" "$@""#);
+    let mut command = office.command_of(&office.path("limited"), HOST);
+    let host = serve_with_log(&office, command.env("ATTESTRY", env!("CARGO_BIN_EXE_attestry")));
+
+    let _crowd: Vec<_> = (0..60).map(|_| connect(&host, "")).collect();
+    assert_eq!(health(&host).await, 200);
+    assert!(!office.read("log").contains("Cannot accept"));
+}
+
+#[tokio::test]
 async fn the_host_is_healthy_while_it_can_read_its_releases_keys_and_pages() {
     let (office, _) = revenue();
     office.run("build --site broker");

@@ -2,28 +2,25 @@
 
 use std::{
     cell::Cell,
-    fs::File,
     io::{self, Write},
-    net::TcpListener,
-    path::{Path, PathBuf},
-    process::Child,
-    time::{Duration, Instant},
+    path::PathBuf,
 };
 
+use anyhow::Context;
 use attest::{
     inbox::{Action, Progress},
     release::ReleaseFile,
 };
 use futures_util::{StreamExt, future::join_all, stream};
-use serde_json::json;
 use sync::SyncError;
 
 use crate::{
     host::{HOST, put, url},
     inbox::{Agency, deliver, household, progress, read_release, withdraw},
-    object_store::{ACCESS_KEY, SECRET_KEY, STORE, host_with_store, served},
-    office::{Office, Serving, http, repository},
+    object_store::{STORE, host_with_store, served},
+    office::{Office, Serving, http},
     releases::{request, revenue, seal},
+    s3::SeaweedFs,
     team::{Hosts, Member},
 };
 
@@ -31,62 +28,10 @@ const PLACES: usize = 200;
 const PLACES_AT_ONCE: usize = 25;
 /// Of the five uploads for each place, when this many have been answered.
 const KILL_AFTER: usize = 400;
-const READY_WITHIN: Duration = Duration::from_mins(2);
-
-/// Killed when it is dropped.
-struct SeaweedFs {
-    process: Child,
-    endpoint: String,
-}
-
-impl SeaweedFs {
-    fn start(weed: &Path, office: &Office) -> Self {
-        let credentials = [json!({"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY})];
-        let identity = json!({"name": "host", "credentials": credentials, "actions": ["Admin", "Read", "Write"]});
-        office.write("weed/keys.json", json!({"identities": [identity]}).to_string());
-        let mut command = office.command_of(
-            weed,
-            "server -dir=weed -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -s3 \
-             -s3.config=weed/keys.json -s3.port.iceberg=0 -master.volumeSizeLimitMB=64 -volume.max=50 \
-             -filer.localSocket=weed/filer.sock -s3.localSocket=weed/s3.sock",
-        );
-        let flags = ["s3", "master", "volume", "filer"]
-            .map(|part| [format!("-{part}.port"), format!("-{part}.port.grpc")]);
-        let listeners = [(); 8].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let ports = listeners.map(|listener| listener.local_addr().unwrap().port());
-        command.args(
-            flags.as_flattened().iter().zip(ports).map(|(flag, port)| format!("{flag}={port}")),
-        );
-        let log = File::create(office.path("weed/log")).unwrap();
-        let process = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
-        Self { process, endpoint: format!("http://127.0.0.1:{}", ports[0]) }
-    }
-
-    /// Starts a host as soon as the server takes writes. The first write makes the bucket.
-    async fn host(&self, office: &Office) -> Serving {
-        let deadline = Instant::now() + READY_WITHIN;
-        loop {
-            if let Some(host) =
-                Serving::try_start(&mut host_with_store(office, &self.endpoint, STORE))
-            {
-                return host;
-            }
-            assert!(Instant::now() < deadline, "{}{}", office.read("weed/log"), office.read("log"));
-            tokio::time::sleep(Duration::from_millis(500)).await;
-        }
-    }
-}
-
-impl Drop for SeaweedFs {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
 
 fn installed() -> Option<PathBuf> {
-    let weed = which::which("weed").unwrap_or_else(|_| repository("target/seaweedfs/bin/weed"));
-    if !weed.exists() {
+    let weed = SeaweedFs::installed();
+    if weed.is_none() {
         // Unlike `eprintln!`, this is shown when a test passes.
         writeln!(
             io::stderr(),
@@ -94,7 +39,15 @@ fn installed() -> Option<PathBuf> {
         )
         .unwrap();
     }
-    weed.exists().then_some(weed)
+    weed
+}
+
+async fn host_on(store: &SeaweedFs, office: &Office) -> Serving {
+    let start = || {
+        let host = Serving::try_start(&mut host_with_store(office, &store.endpoint, STORE));
+        host.with_context(|| office.read("log"))
+    };
+    store.once_ready(start).await.unwrap()
 }
 
 #[tokio::test]
@@ -107,8 +60,8 @@ async fn an_inbox_moves_to_the_store_and_two_hosts_share_it() {
     assert_eq!(withdraw(&alone, &early, &early_secret).await, 200);
     drop(alone);
 
-    let store = SeaweedFs::start(&installed, &agency.office);
-    let hosts = [store.host(&agency.office).await, store.host(&agency.office).await];
+    let store = SeaweedFs::start(&installed, &agency.office.path("weed"), &[]).unwrap();
+    let hosts = [host_on(&store, &agency.office).await, host_on(&store, &agency.office).await];
     assert_eq!(read_release(&hosts[1], &early).await, (410, early_secret.to_bytes()));
     let sealed = agency.seal(&late);
     let mut statuses = join_all(hosts.iter().map(|host| deliver(host, &sealed))).await;
@@ -120,7 +73,7 @@ async fn an_inbox_moves_to_the_store_and_two_hosts_share_it() {
     agency.call(&hosts[0], Action::Clear(vec![early.locator()])).await;
     assert_eq!(withdraw(&hosts[0], &late, &late_secret).await, 200);
     assert_eq!(read_release(&hosts[1], &late).await, (410, late_secret.to_bytes()));
-    let listing = agency.list(&store.host(&agency.office).await).await;
+    let listing = agency.list(&host_on(&store, &agency.office).await).await;
     assert_eq!(listing.waiting.iter().map(|it| it.locator).collect::<Vec<_>>(), [late.locator()]);
     assert_eq!(listing.withdrawn.len(), 2);
 }
@@ -129,8 +82,8 @@ async fn an_inbox_moves_to_the_store_and_two_hosts_share_it() {
 async fn a_thousand_racing_uploads_to_two_hosts_lose_nothing_when_one_is_killed() {
     let Some(installed) = installed() else { return };
     let ((office, key), client) = (revenue(), http());
-    let store = SeaweedFs::start(&installed, &office);
-    let (survivor, victim) = (store.host(&office).await, store.host(&office).await);
+    let store = SeaweedFs::start(&installed, &office.path("weed"), &[]).unwrap();
+    let (survivor, victim) = (host_on(&store, &office).await, host_on(&store, &office).await);
     let (origins, victim) =
         ([survivor.origin.clone(), victim.origin.clone()], Cell::new(Some(victim)));
     let answered = Cell::new(0);
@@ -161,7 +114,7 @@ async fn a_thousand_racing_uploads_to_two_hosts_lose_nothing_when_one_is_killed(
         stream::iter(0..PLACES).map(race).buffer_unordered(PLACES_AT_ONCE).collect().await;
 
     assert_eq!(answered.get(), 1000);
-    let restarted = store.host(&office).await;
+    let restarted = host_on(&store, &office).await;
     for (withdrawals, statuses) in &outcomes {
         winner(
             withdrawals,

@@ -14,13 +14,6 @@ fn outcomes_in(file: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_sample_households_get_exactly_the_expected_outcomes() {
-    let printed = Office::with_households(300).run("simulate households");
-    assert_eq!(printed.out.lines().collect::<Vec<_>>(), expected());
-    assert_eq!((expected().len(), printed.err.as_str()), (1801, ""));
-}
-
-#[test]
 fn the_earlier_pack_keeps_its_id_and_its_outcomes() {
     let office = Office::with_households(300);
     office.run("init");
@@ -31,17 +24,24 @@ fn the_earlier_pack_keeps_its_id_and_its_outcomes() {
 }
 
 #[test]
-fn a_household_is_asked_at_most_ten_questions_on_average_and_none_twice() {
+fn the_samples_get_the_expected_outcomes_from_ten_questions_on_average_and_none_twice() {
     let printed = Office::with_households(300).run("simulate households --json");
     let mut asked = 0;
+    let mut outcomes = BTreeSet::new();
     for line in printed.out.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
+        let id = case["case_id"].as_str().unwrap();
+        for (program, outcome) in case["outcomes"].as_object().unwrap() {
+            outcomes.insert(format!("{id},{program},{}", outcome.as_str().unwrap()));
+        }
         let questions = case["questions"].as_array().unwrap();
         let distinct: BTreeSet<_> = questions.iter().map(|it| it["predicate"].as_str()).collect();
         assert_eq!(distinct.len(), questions.len(), "{line}");
         assert!(questions.iter().all(|it| it["attested"].is_boolean() && it["agency"].is_string()));
         asked += questions.len();
     }
+    assert_eq!(outcomes, expected().into_iter().skip(1).collect());
+    assert_eq!((outcomes.len(), printed.err.as_str()), (1800, ""));
     assert!(printed.out.starts_with(r#"{"case_id":"open-0001","outcomes":{"snap":"ineligible","#));
     assert_eq!(printed.out.lines().count(), 300);
     assert!((300..=10 * 300).contains(&asked), "{asked} questions");

@@ -18,7 +18,6 @@ use attest::{
     sealed::{SealError, SealedRequest},
     withdrawal::{Commitment, WithdrawalSecret},
 };
-use site::folder::INBOX_FOLDER;
 use tracing::warn;
 
 use self::shelves::{Shelf, Shelves};
@@ -77,7 +76,7 @@ impl Inbox {
 
     fn new(objects: Arc<dyn ListedObjects>, limits: Limits) -> Self {
         Self {
-            shelves: Shelves::new(objects, INBOX_FOLDER),
+            shelves: Shelves(objects),
             limits,
             request_rate: RateLimit::per_minute(limits.requests_per_minute),
             unmatched_rate: RateLimit::per_minute(limits.unmatched_per_minute),
@@ -222,6 +221,11 @@ impl Inbox {
         }
         Ok(())
     }
+}
+
+/// The name of the object that [`Inbox::withdrawal`] reads.
+pub(super) fn withdrawal_object(locator: &Hash) -> String {
+    Shelf::Withdrawn.object(&Commitment::of(locator))
 }
 
 #[cfg(test)]

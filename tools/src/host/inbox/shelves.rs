@@ -3,6 +3,7 @@
 use std::{fmt::Display, io, str::FromStr, sync::Arc};
 
 use attest::calendar::Timestamp;
+use site::folder::INBOX_FOLDER;
 
 use crate::host::listed::ListedObjects;
 
@@ -25,6 +26,11 @@ impl Shelf {
     pub(super) const ALL: [Self; 5] =
         [Self::Withdrawn, Self::Unmatched, Self::Cleared, Self::Fetched, Self::Waiting];
 
+    /// The full name of the object that is called `name` on this shelf.
+    pub(super) fn object(self, name: &impl Display) -> String {
+        format!("{INBOX_FOLDER}/{}/{name}", self.folder())
+    }
+
     fn folder(self) -> &'static str {
         match self {
             Self::Withdrawn => "withdrawn",
@@ -36,18 +42,11 @@ impl Shelf {
     }
 }
 
-pub(super) struct Shelves {
-    objects: Arc<dyn ListedObjects>,
-    root: &'static str,
-}
+pub(super) struct Shelves(pub Arc<dyn ListedObjects>);
 
 impl Shelves {
-    pub(super) fn new(objects: Arc<dyn ListedObjects>, root: &'static str) -> Self {
-        Self { objects, root }
-    }
-
     pub(super) fn read(&self, kind: Shelf, name: &impl Display) -> io::Result<Option<Vec<u8>>> {
-        self.objects.read(&self.path(kind, name))
+        self.0.read(&kind.object(name))
     }
 
     pub(super) fn has(&self, kind: Shelf, name: &impl Display) -> io::Result<bool> {
@@ -61,22 +60,18 @@ impl Shelves {
         name: &impl Display,
         bytes: &[u8],
     ) -> io::Result<bool> {
-        self.objects.create(&self.path(kind, name), bytes)
+        self.0.create(&kind.object(name), bytes)
     }
 
     pub(super) fn delete(&self, kind: Shelf, name: &impl Display) -> io::Result<()> {
-        self.objects.delete(&self.path(kind, name))
+        self.0.delete(&kind.object(name))
     }
 
     /// Each object's name and when it was written, oldest first.
     pub(super) fn list<Name: FromStr>(&self, kind: Shelf) -> io::Result<Vec<(Name, Timestamp)>> {
-        let mut listed = self.objects.list(&format!("{}/{}", self.root, kind.folder()))?;
+        let mut listed = self.0.list(&format!("{INBOX_FOLDER}/{}", kind.folder()))?;
         listed.sort_by(|a, b| (a.written, &a.name).cmp(&(b.written, &b.name)));
         let named = listed.iter().filter_map(|it| Some((it.name.parse().ok()?, it.timestamp())));
         Ok(named.collect())
-    }
-
-    fn path(&self, kind: Shelf, name: &impl Display) -> String {
-        format!("{}/{}/{name}", self.root, kind.folder())
     }
 }

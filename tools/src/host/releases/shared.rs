@@ -13,18 +13,28 @@ use attest::{
 };
 use reqwest::Url;
 use site::durable;
+use tokio::sync::Semaphore;
 use tracing::{info, warn};
 
 use super::{Refusal, Releases, Stored, Succession};
-use crate::host::bucket::Bucket;
+use crate::host::{bucket::Bucket, inbox};
 
 /// A file in the releases folder, with the address of the store that has taken the folder's place.
 const MOVED_TO: &str = ".store";
 /// Each lost race is another host's success, so this many in a row mean a faulty store.
 const MOST_ATTEMPTS: usize = 10;
 const COPIES_AT_ONCE: usize = 16;
+/// Further polls wait their turn, so that a store that cannot keep up still has room for a
+/// withdrawal. If it answers in 30 ms, this allows over 4,000 polls a second.
+const POLLS_AT_ONCE: usize = 128;
 
-pub(in crate::host) struct SharedReleases(Arc<Bucket>);
+/// An object's bytes, if it exists.
+type Found = io::Result<Option<Vec<u8>>>;
+
+pub(in crate::host) struct SharedReleases {
+    bucket: Arc<Bucket>,
+    polls: Semaphore,
+}
 
 impl SharedReleases {
     /// Opens the store at `url`. The first time, this copies in the releases of `folder`: a place
@@ -34,8 +44,8 @@ impl SharedReleases {
         if !has_moved {
             folder.check_not_moved()?;
         }
-        let bucket = Bucket::open(url).with_context(|| format!("cannot use the store {url}"))?;
-        let shared = Self(Arc::new(bucket));
+        let bucket = Arc::new(Bucket::open(url)?);
+        let shared = Self { bucket, polls: Semaphore::new(POLLS_AT_ONCE) };
         if !has_moved {
             shared
                 .copy_in(folder, keys)
@@ -50,15 +60,22 @@ impl SharedReleases {
     }
 
     pub(in crate::host) fn bucket(&self) -> Arc<Bucket> {
-        self.0.clone()
+        self.bucket.clone()
     }
 
-    pub(in crate::host) fn check_readable(&self) -> io::Result<()> {
-        self.0.check_readable()
+    pub(in crate::host) fn read(&self, locator: &Hash) -> Found {
+        Ok(self.bucket.read(&name(locator))?.map(|object| object.bytes))
     }
 
-    pub(in crate::host) fn read(&self, locator: &Hash) -> io::Result<Option<Vec<u8>>> {
-        Ok(self.0.read(&name(locator))?.map(|object| object.bytes))
+    /// Reads the release and the household's withdrawal side by side. This holds no thread, and
+    /// stops when its client hangs up, so a backlog never outlives the frames that wait for it.
+    pub(super) async fn poll(&self, locator: &Hash) -> (Found, Found) {
+        let _turn = self.polls.acquire().await.expect("the semaphore is never closed");
+        tokio::join!(self.fetch(name(locator)), self.fetch(inbox::withdrawal_object(locator)))
+    }
+
+    async fn fetch(&self, name: String) -> Found {
+        Ok(self.bucket.fetch(&name).await?.map(|object| object.bytes))
     }
 
     /// Like [`Releases::store`].
@@ -88,7 +105,8 @@ impl SharedReleases {
     ) -> io::Result<Result<Stored, Refusal>> {
         let name = name(&file.locator());
         for _ in 0..MOST_ATTEMPTS {
-            let (bytes, version) = self.0.read(&name)?.map(|it| (it.bytes, it.version)).unzip();
+            let (bytes, version) =
+                self.bucket.read(&name)?.map(|it| (it.bytes, it.version)).unzip();
             if let Some(current) = bytes.and_then(|it| ReleaseFile::from_bytes(it).ok()) {
                 if current == *file {
                     return Ok(Ok(Stored::Already));
@@ -105,7 +123,7 @@ impl SharedReleases {
                     return Ok(Err(Refusal::Stale));
                 }
             }
-            if self.0.replace(&name, version, file.as_bytes())? {
+            if self.bucket.replace(&name, version, file.as_bytes())? {
                 return Ok(Ok(Stored::Now));
             }
         }
