@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use attest::{
-    calendar::{Day, Timestamp},
+    calendar::Day,
     encoding::Hash,
     request::{DEFAULT_DAYS, Terms},
     text::{Language, counted},
@@ -135,9 +135,8 @@ pub(crate) async fn import(bench: &Workbench, cases: &CaseFile) -> Result<()> {
     bench.page.wait_for_text(&added).await.map(drop)
 }
 
-/// The case with `age` newer ones. Its ledger has a week of status checks.
-async fn add_case(cases: &CaseFile, book: &Rulebook, age: i32) -> Result<()> {
-    let now = Timestamp::from_unix(std::time::UNIX_EPOCH.elapsed()?.as_secs().cast_signed());
+/// The case with `age` newer ones, in an office that opens `cases_a_day`.
+pub(crate) fn new_folder(book: &Rulebook, age: i32, cases_a_day: i64) -> Result<Folder> {
     let born = "1950-01-01".parse::<Day>()?.plus_days(age).context("too many cases")?;
     let intake = Intake {
         applicant: Applicant::named(&format!("Applicant {age}x"), born),
@@ -146,12 +145,14 @@ async fn add_case(cases: &CaseFile, book: &Rulebook, age: i32) -> Result<()> {
         language: Language::En,
         days: DEFAULT_DAYS,
     };
-    let mut folder = Folder::start(
-        intake,
-        book,
-        now.plus_seconds(-i64::from(age) * 86_400 / CASES_A_DAY),
-        &mut rand::rng(),
-    )?;
+    let opened = attestry::now().plus_seconds(-i64::from(age) * 86_400 / cases_a_day);
+    Ok(Folder::start(intake, book, opened, &mut rand::rng())?)
+}
+
+/// Adds the case with `age` newer ones. Its ledger has a week of status checks.
+async fn add_case(cases: &CaseFile, book: &Rulebook, age: i32) -> Result<()> {
+    let now = attestry::now();
+    let mut folder = new_folder(book, age, CASES_A_DAY)?;
     cases.store.add(folder.clone()).await?;
     let (writer, mut ledger) = cases.store.open(&folder.case.id).await?;
     for agency in folder.case.agencies(book) {

@@ -5,7 +5,7 @@ use std::{
     ffi::OsStr,
     fs,
     path::PathBuf,
-    process::{Command, ExitCode, Stdio},
+    process::{self, Command, ExitCode, Stdio},
     time::Instant,
 };
 
@@ -39,22 +39,37 @@ pub(crate) fn run_as(role: &str, arguments: &[&dyn AsRef<OsStr>], out: Stdio) ->
     let output = command.output()?;
     let (seconds, said) = (start.elapsed().as_secs_f64(), String::from_utf8(output.stderr)?);
     ensure!(output.status.success(), "{said}");
-    let peak: f64 = said.lines().last().and_then(|it| it.trim().parse().ok()).context(said)?;
-    Ok(Run { seconds, megabytes: peak / 1e3, out: String::from_utf8(output.stdout)? })
+    let megabytes = said.lines().last().and_then(|it| it.trim().parse().ok()).context(said)?;
+    Ok(Run { seconds, megabytes, out: String::from_utf8(output.stdout)? })
 }
 
-/// Plays `role`, and then reports its peak memory in kilobytes.
+/// Plays `role`, and then reports its peak memory in megabytes.
 pub(crate) fn child(role: &str) -> Result<()> {
     if role == READING_EXTRACTS {
         simulate::read_extracts()?;
     } else {
         ensure!(attestry::commands::run() == ExitCode::SUCCESS, "the command failed");
     }
-    // Only Linux says.
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    eprintln!("{}", peak.unwrap_or("NaN"));
+    eprintln!("{}", peak_megabytes(process::id()));
     Ok(())
+}
+
+/// The most memory that a running process has had. Only Linux says, so elsewhere it is NaN.
+pub(crate) fn peak_megabytes(process: u32) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    peak.and_then(|it| it.trim().parse().ok()).unwrap_or(f64::NAN) / 1e3
+}
+
+/// The processor time that a running process has used so far, likewise.
+pub(crate) fn processor_seconds(process: u32) -> f64 {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
+    // The program's name may have spaces, so the fields are counted from its end.
+    let fields: Vec<_> = stat.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
+    let ticks = |index: usize| fields.get(index).and_then(|it| it.parse().ok()).unwrap_or(f64::NAN);
+    let (user, system) = (ticks(11), ticks(12));
+    (user + system) / TICKS_A_SECOND
 }
 
 /// The median seconds of `rounds` runs of `work`.

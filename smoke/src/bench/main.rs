@@ -10,29 +10,35 @@ mod extract;
 mod host;
 mod latency;
 mod line;
+mod load;
 mod lossy;
 mod office;
 mod packet;
 mod questions;
 mod queue;
 mod reading;
+#[path = "../../../tools/tests/cli/s3.rs"]
+mod s3;
 mod searching;
 mod simulate;
 mod size;
 mod soak;
+mod traffic;
 
 use std::env;
 
 use anyhow::{bail, ensure};
 use smoke::Result;
 
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 18] = [
     "questions",
     "size",
     "latency",
     "cold",
     "simulate",
     "host",
+    "load",
+    "polling",
     "soak",
     "extract",
     "queue",
@@ -69,6 +75,8 @@ async fn run(name: &str) -> Result<()> {
         "cold" => cold::run().await,
         "simulate" => simulate::run(),
         "host" => host::run().await,
+        "load" => load::run().await,
+        "polling" => traffic::run().await,
         "soak" => soak::run().await,
         "extract" => extract::run().await,
         "queue" => queue::run().await,

@@ -8,14 +8,12 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use attest::{
-    calendar::{Day, Timestamp},
     encoding::{Hash, to_json},
-    request::{CaseId, DEFAULT_DAYS, Terms},
-    text::Language,
+    request::CaseId,
 };
-use casework::{applicant::Applicant, caseload::Office, folder::Folder, intake::Intake};
+use casework::caseload::Office;
 use futures_util::future::try_join_all;
-use screening::{ledger::Actor, rules::Rulebook};
+use screening::ledger::Actor;
 use smoke::{
     Result, Sites,
     case_file::CaseFile,
@@ -31,10 +29,12 @@ use vault::{
     records::{Batch, Records},
 };
 
-use crate::median;
+use crate::{cases::new_folder, median};
 
 const NATIVE_MEMBERS: usize = 18;
 const CASES: usize = 20_000;
+/// At this rate, the older cases' requests have expired.
+const CASES_A_DAY: i64 = 40;
 const ROUNDS: u64 = 15;
 const POLL: Duration = Duration::from_secs(2);
 
@@ -161,8 +161,8 @@ async fn fill(sites: &Sites, host: &Host) -> Result<(TeamKey, Vec<Member>, CaseI
     let book = rules.book(rules.pack());
     let office = Office::of(&members[0].team.overview("").await?);
     for number in 0..CASES {
-        let (store, folder) =
-            (&members[number % NATIVE_MEMBERS].cases.store, folder(&book, number)?);
+        let store = &members[number % NATIVE_MEMBERS].cases.store;
+        let folder = new_folder(&book, number.try_into()?, CASES_A_DAY)?;
         let id = folder.case.id.clone();
         store.add(folder).await?;
         let owner = office.assign(office.people()[number % NATIVE_MEMBERS].person);
@@ -173,21 +173,6 @@ async fn fill(sites: &Sites, host: &Host) -> Result<(TeamKey, Vec<Member>, CaseI
     }
     let case = members[0].cases.store.ids().await?.swap_remove(0);
     Ok((team, members, case))
-}
-
-/// The office has opened 40 cases a day, so the older ones' requests have expired.
-fn folder(book: &Rulebook, age: usize) -> Result<Folder> {
-    let age = i32::try_from(age)?;
-    let now = Timestamp::from_unix(std::time::UNIX_EPOCH.elapsed()?.as_secs().cast_signed());
-    let born = "1950-01-01".parse::<Day>()?.plus_days(age).context("too many cases")?;
-    let intake = Intake {
-        applicant: Applicant::named(&format!("Applicant {age}x"), born),
-        terms: Terms::for_household(3, book.pack.valid_from),
-        programs: book.pack.program_names(),
-        language: Language::En,
-        days: DEFAULT_DAYS,
-    };
-    Ok(Folder::start(intake, book, now.plus_days(-age / 40), &mut rand::rng())?)
 }
 
 /// From the writer's click until the reader's page shows the note, in seconds.

@@ -14,27 +14,28 @@ use smoke::{Result, population};
 use crate::{command, median};
 
 const ROUNDS: usize = 3;
-const FEW: u32 = 10_000;
-const MANY: u32 = 100_000;
+const FEW: u32 = 2500;
+const MANY: u32 = 25_000;
 const AGENCIES: u32 = 3;
 
 pub(crate) fn run() -> Result<()> {
-    let folders = [population::mixed(FEW as usize)?, population::mixed(MANY as usize)?];
-    let (mut bare, mut runs) = (Vec::new(), [Vec::new(), Vec::new()]);
+    let few = population::mixed(FEW as usize)?;
+    let many = population::mixed(MANY as usize)?;
+    let (mut bare, mut runs) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         bare.push(cryptography(FEW * AGENCIES));
-        for (folder, runs) in folders.iter().zip(&mut runs) {
-            runs.push(spawn(command::ATTESTRY, folder.path())?);
-        }
+        runs.push(spawn(command::ATTESTRY, few.path())?);
     }
     let bare = median(bare) / f64::from(FEW);
+    let (seconds, peaks) = runs.into_iter().unzip();
+    let short = (median(seconds), median(peaks));
+    // A run this long evens out the noise by itself.
+    let long = spawn(command::ATTESTRY, many.path())?;
+
     println!("| Households | Time | Each | Cryptography alone | Ratio | Memory | Reading alone |");
     println!("|--:|--:|--:|--:|--:|--:|--:|");
-    let mut times = Vec::new();
-    for ((count, folder), runs) in [FEW, MANY].into_iter().zip(&folders).zip(runs) {
-        let (seconds, peaks) = runs.into_iter().unzip();
-        let (time, peak, (_, reading)) =
-            (median(seconds), median(peaks), spawn(command::READING_EXTRACTS, folder.path())?);
+    for (count, folder, (time, peak)) in [(FEW, few, short), (MANY, many, long)] {
+        let (_, reading) = spawn(command::READING_EXTRACTS, folder.path())?;
         let each = time / f64::from(count);
         println!(
             "| {count} | {time:.1} s | {:.2} ms | {:.2} ms | {:.2} | {peak:.0} MB | {reading:.0} MB |",
@@ -42,9 +43,8 @@ pub(crate) fn run() -> Result<()> {
             bare * 1e3,
             each / bare
         );
-        times.push(time);
     }
-    println!("\nTen times the households take {:.1} times as long.", times[1] / times[0]);
+    println!("\nTen times the households take {:.1} times as long.", long.0 / short.0);
     Ok(())
 }
 
