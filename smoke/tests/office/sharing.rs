@@ -1,9 +1,10 @@
 //! Three caseworkers in separate profiles, from the first invitation to a recovered team.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use smoke::{
     Page, Result, Sites,
+    meddling::leaks::Haystack,
     team::{self, Caseworker},
     workbench::{PASSPHRASE, Workbench},
 };
@@ -32,21 +33,6 @@ async fn set_address(bench: &Workbench, address: &str) -> Result<()> {
 
 fn sharing(page: &Page) -> Page {
     page.within("group", "Sharing")
-}
-
-/// Each planted word that some file under `folder` has, in its name or its bytes.
-fn planted_in(folder: &Path) -> Result<Vec<&'static str>> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            found.extend(planted_in(&path)?);
-        } else {
-            let text = format!("{} {}", path.display(), String::from_utf8_lossy(&fs::read(&path)?));
-            found.extend(PLANTED.into_iter().filter(|word| text.contains(word)));
-        }
-    }
-    Ok(found)
 }
 
 #[tokio::test]
@@ -110,10 +96,9 @@ async fn three_members_work_on_one_case_through_an_outage_and_end_alike() -> Res
         "{histories:#?}"
     );
 
-    let stored = sites.folder("broker").join(".team");
-    assert_eq!(planted_in(&stored)?, [""; 0]);
-    fs::write(stored.join("teams/leak"), NAME)?;
-    assert_eq!(planted_in(&stored)?, ["Marisol", "Quintanilla"]);
+    let mut stored = Haystack::default();
+    stored.add_folder("the host", &sites.folder("broker").join(".team"))?;
+    assert_eq!((stored.places(), stored.find(&PLANTED)), (vec!["the host"], vec![]));
 
     team::remove(dana.page(), "Samira Haddad").await?;
     lee.workbench.new_case("Odalys Brightwater", "1/2/1990", &[("Household size", "1")]).await?;
