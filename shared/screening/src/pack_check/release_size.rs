@@ -1,11 +1,11 @@
-//! Tries whether an agency's answers fit in a release file, by sealing the longest that it could
-//! be asked for.
+//! Tries whether an agency's answers fit in a release file, by writing out the longest that it
+//! could be asked for.
 
 use attest::{
     calendar::Timestamp,
     keys::SigningKey,
     question::Question,
-    release::{Decision, Grant, Link, ReleaseError, ReleaseFile},
+    release::{self, Decision, Grant},
     request::{Request, RequestSecret, Terms},
 };
 use rand_chacha::ChaCha8Rng;
@@ -43,11 +43,7 @@ pub(super) fn always_fits(pack: &Pack, agency: &str, trials: &[Terms]) -> bool {
         // "false" is the longer answer, and any answer is longer than "not on record".
         let answers = questions.into_iter().map(|question| (question, false)).collect();
         let grant = Grant { answers, not_on_record: Vec::new(), data_as_of: now.day() };
-        let link = Link { after: LONGEST_SEQUENCE, replaces: request.locator() };
-        let decision = Decision::Granted(grant);
-        let sealed =
-            ReleaseFile::seal_after(&request, &decision, Some(link), &signing_key, now, rng);
-        sealed != Err(ReleaseError::TooLarge)
+        release::fits(&request, &Decision::Granted(grant), LONGEST_SEQUENCE, &signing_key, now, rng)
     };
     trials.iter().filter_map(ask).all(fits)
 }
