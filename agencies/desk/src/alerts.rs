@@ -6,6 +6,7 @@ use ui::{Notice, Tone, route::use_route};
 use yew::prelude::*;
 
 use crate::{
+    colleagues::SharedBy,
     controls::release_link,
     data_loss::not_published,
     desk::{Desk, use_desk},
@@ -36,8 +37,6 @@ pub(crate) fn Alerts() -> Html {
         .count();
     let others = others.saturating_sub(replaced);
     let stale_keys = desk.office.served().and_then(|keys| desk.office.keyring().staleness(&keys));
-    let keys_wait =
-        desk.office.served().is_some_and(|keys| !desk.office.keyring().is_served(&keys));
     html! {
         <>
             if withdrawals > 0 {
@@ -51,21 +50,22 @@ pub(crate) fn Alerts() -> Html {
             if replaced > 0 {
                 <Notice tone={Tone::Bad} title={format!("{} been replaced by a colleague", counted_as(replaced, "withdrawal has", "withdrawals have"))}>
                     <p>
-                        {"The broker may be getting answers again. Merge their backup, or withdraw again. "}
+                        {"The broker may be getting answers again. Ask your colleague why, or withdraw again. "}
                         <a href="#/publishing">{"See which"}</a>
                     </p>
                 </Notice>
             }
             {for disputes(&desk)}
             {for notices_waiting(&desk).filter(|_| route != "queue")}
-            {for stale_keys.map(merge_for_keys)}
+            {for stale_keys.map(|stale| stale_keys_notice(stale, SharedBy::of(&desk)))}
             if others > 0 && route != "publishing" {
                 <Notice tone={Tone::Warning}>
                     {format!("{} not live. ", counted_as(others, "decision is", "decisions are"))}
                     <a href="#/publishing">{"See why"}</a>
                 </Notice>
             }
-            if keys_wait && route != "keys" {
+            // The home page has this as its next step.
+            if desk.keys_wait() && !matches!(&*route, "" | "keys") {
                 <Notice tone={Tone::Warning}>
                     {"The agency's site does not serve this desk's current keys. "}
                     <a href="#/keys">{"Publish the public key"}</a>
@@ -117,12 +117,12 @@ pub(crate) fn inbox_key_notice(desk: &Desk) -> Option<Html> {
     })
 }
 
-fn merge_for_keys(stale: StaleKeys) -> Html {
+fn stale_keys_notice(stale: StaleKeys, shared_by: SharedBy) -> Html {
     let (tone, title, effect) = if stale == StaleKeys::Compromised {
         (
             Tone::Bad,
             "This desk's key has been marked compromised",
-            "You can record withdrawals, but nothing from this desk is published until it has the new key. ",
+            "You can record withdrawals, but nothing from this desk is published for now. ",
         )
     } else {
         (
@@ -133,7 +133,8 @@ fn merge_for_keys(stale: StaleKeys) -> Html {
     };
     html! {
         <Notice {tone} {title}>
-            <p>{effect}<a href="#/backup">{"Merge the latest backup"}</a>{" of the colleague who made it."}</p>
+            <p>{effect}{"A colleague has the new key. "}{shared_by.how_to_get_it()}</p>
+            if shared_by == SharedBy::Backup { <a href="#/backup">{"Merge the latest backup"}</a> }
         </Notice>
     }
 }

@@ -1,6 +1,6 @@
-//! The lock, the navigation and the routes.
+//! The lock and the routes.
 
-use ui::{Gate, NavLink, Notice, Page, Shell, route::use_route, use_unlocked};
+use ui::{Gate, Notice, Page, Shell, route::use_route, use_unlocked};
 use yew::prelude::*;
 
 use crate::{
@@ -8,6 +8,7 @@ use crate::{
     data_loss::{BeforeErasing, WhileLocked},
     desk::{site, use_desk},
     later::LazyPage,
+    navigation::Navigation,
     pages::{
         backup::FirstBackup,
         extract::ExtractPage,
@@ -16,8 +17,8 @@ use crate::{
         request::{ByCode, ByLocator, BySample},
         setup::Setup,
     },
-    session::Session,
     team,
+    unlocked::UnlockedDesk,
     wording::site_name,
 };
 
@@ -28,7 +29,7 @@ pub(crate) fn App() -> Html {
         <Gate database="desk" site={site_name(&site)} demo={site.demo}
             protects="the agency's signing key and its register" aside={html!(<><ForHouseholds /><WhileLocked /></>)}
             erase_warning={html!(<BeforeErasing />)}>
-            <Session><Routes /></Session>
+            <UnlockedDesk><Routes /></UnlockedDesk>
         </Gate>
     }
 }
@@ -63,23 +64,23 @@ fn Routes() -> Html {
     if !desk.keys_are_backed_up() {
         return html!(<Shell {site} {demo} nav={lock}><FirstBackup /></Shell>);
     }
-    let links = [
-        ("", "Requests"),
-        ("queue", "Queue"),
-        ("extract", "Extract"),
-        ("register", "Register"),
-        ("publishing", "Publishing"),
-        ("keys", "Keys"),
-        ("team", "Team"),
-        ("backup", "Backup"),
-        ("settings", "Settings"),
-    ];
-    let links = links.map(|(to, name)| html!(<NavLink {to}>{name}</NavLink>));
-    let nav = links.into_iter().chain([lock]).collect::<Html>();
+    let section = route.split('/').next().unwrap_or_default();
+    let navigation = Navigation::new(&desk, section);
+    let nav = html!(<>{navigation.header()}{lock}</>);
     let footer = html! {
-        {format!("Working as {}. The extract never leaves this page's memory.", desk.settings().clerk)}
+        <div class="spread">
+            <span>{format!("Working as {}. The extract never leaves this page's memory.", desk.settings().clerk)}</span>
+            {navigation.footer()}
+        </div>
     };
-    html!(<Shell {site} {demo} {nav} {footer}><team::Sharing /><Alerts />{page(&route, demo)}</Shell>)
+    html! {
+        <Shell {site} {demo} {nav} {footer}>
+            <team::Sharing />
+            <Alerts />
+            {navigation.tabs()}
+            {page(&route, demo)}
+        </Shell>
+    }
 }
 
 fn page(route: &str, demo: bool) -> Html {

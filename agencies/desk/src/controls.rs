@@ -5,18 +5,12 @@ use issuer::{
     extract::read_date,
     register::{Publication, Release, Stage},
 };
-use ui::{Status, Task, Tone};
+use ui::{Status, Task, Tone, bind};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::desk::Desk;
-
-/// Sets `state` to what a control emits.
-pub(crate) fn bind<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
-    let state = state.setter();
-    Callback::from(move |value| state.set(value))
-}
 
 /// Like [`bind`], and takes away `task`'s error, whose cause the change may have mended.
 pub(crate) fn bind_clearing<T: 'static>(state: &UseStateHandle<T>, task: &Task) -> Callback<T> {

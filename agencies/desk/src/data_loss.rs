@@ -8,16 +8,16 @@ use ui::{Notice, Tone};
 use web_sys::Storage;
 use yew::prelude::*;
 
-use crate::desk::DeskState;
+use crate::{colleagues::SharedBy, desk::DeskState};
 
 pub(crate) const SAFARI_DELETES: &str = "Safari deletes a site's storage after seven days without use, and this desk's key and register with it.";
 
 /// The key of a count in `localStorage`, where a locked desk can read it. It names nobody.
 const UNPUBLISHED: &str = "unpublished-withdrawals";
 
-/// A warning, if the browser has refused to keep the desk's storage.
+/// A warning, if the browser has refused to keep the desk's storage and no host has a copy.
 pub(crate) fn storage_warning(desk: &DeskState) -> Option<Html> {
-    desk.persistence_refused.get().then(|| {
+    (desk.persistence_refused.get() && SharedBy::of(desk) != SharedBy::Host).then(|| {
         html! {
             <Notice tone={Tone::Warning} title="This browser may clear this desk">
                 <p>{"It has not agreed to keep the desk's storage when the disk runs low. Bookmark this page, which helps, and save a backup every day."}</p>
@@ -64,7 +64,7 @@ pub(crate) fn BeforeErasing() -> Html {
     html! {
         if let Some(count) = stored_count() {
             <Notice tone={Tone::Bad} title={not_published(count)}>
-                <p>{"Erasing loses any withdrawal that no backup holds, and the broker can go on getting that household's answers. If you must erase, find out who withdrew lately, and record it again."}</p>
+                <p>{"Erasing loses any withdrawal that no backup or colleague holds, and the broker can go on getting that household's answers. If you must erase, find out who withdrew lately, and record it again."}</p>
             </Notice>
         }
     }

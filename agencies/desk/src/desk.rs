@@ -3,7 +3,6 @@
 use std::{
     cell::{Cell, Ref, RefCell},
     collections::BTreeSet,
-    error::Error,
     ops::Deref,
     rc::Rc,
 };
@@ -26,7 +25,7 @@ use issuer::{
 };
 use screening::site::DeskSite;
 use teamwork::TeamState;
-use ui::Task;
+use ui::{ActionResult, Task};
 use yew::prelude::*;
 
 use crate::{environment::Browser, settings::Settings};
@@ -36,9 +35,6 @@ pub(crate) fn site() -> Rc<DeskSite> {
     thread_local!(static SITE: Rc<DeskSite> = Rc::new(web::site()));
     SITE.with(Rc::clone)
 }
-
-/// The result of a button's action: a message for staff, which may be empty, or an error.
-pub(crate) type ActionResult = Result<String, Box<dyn Error>>;
 
 /// The extract in memory.
 #[derive(Clone)]
@@ -67,6 +63,8 @@ pub(crate) struct InboxState {
     /// Why the last check failed.
     pub failure: RefCell<Option<String>>,
     pub is_checking: Cell<bool>,
+    /// A check has ended since the desk was unlocked, so an empty queue is news.
+    pub was_checked: Cell<bool>,
     /// How many requests have left the queue because the office disowned their key.
     pub disowned: Cell<usize>,
 }
@@ -111,7 +109,7 @@ impl Deref for Desk {
 
 #[hook]
 pub(crate) fn use_desk() -> Desk {
-    use_context().expect("pages are inside a Session")
+    use_context().expect("pages are inside an UnlockedDesk")
 }
 
 impl Desk {
@@ -121,11 +119,7 @@ impl Desk {
         task: &Task,
         work: impl AsyncFn(&Self, Input) -> ActionResult + 'static,
     ) -> Callback<Input> {
-        let (desk, task, work) = (self.clone(), task.clone(), Rc::new(work));
-        Callback::from(move |input| {
-            let (desk, work) = (desk.clone(), work.clone());
-            task.run(async move { work(&desk, input).await });
-        })
+        task.callback(self, work)
     }
 
     /// Stores a decision about `subjects`, and publishes it in the background.
@@ -216,6 +210,17 @@ impl DeskState {
     pub(crate) fn keys_are_backed_up(&self) -> bool {
         let is_saved = |key: &PublicKey| self.settings().backed_up_keys.contains(&key.id());
         self.site.demo || self.office.keyring().public_keys().all(is_saved)
+    }
+
+    /// Whether the site has answered, and does not serve this desk's current keys.
+    pub(crate) fn keys_wait(&self) -> bool {
+        self.office.served().is_some_and(|served| !self.office.keyring().is_served(&served))
+    }
+
+    /// How many decisions the last backup lacks.
+    pub(crate) fn decisions_since_backup(&self) -> usize {
+        let held = self.settings().last_backup.map_or(0, |(_, held)| held);
+        self.office.register().entries().saturating_sub(held)
     }
 
     /// Asks the browser to keep the desk's storage. A demonstration has nothing worth keeping.

@@ -9,7 +9,7 @@ use attest::{
     sealed::SealedRequest,
 };
 use issuer::office::{Inbox, InboxError};
-use ui::later::{Job, NotLoaded};
+use ui::later::{Job, NotLoaded, keep_trying};
 use wasm_split_helpers::wasm_split;
 use web::inbox::Clerk;
 
@@ -19,14 +19,9 @@ const BETWEEN_CHECKS_MS: u32 = 5000;
 /// What the site offers is read again every five minutes.
 const CHECKS_PER_OFFER: u32 = 60;
 
-/// Runs until the desk is locked. Its code is a later download, which is tried until it comes.
+/// Runs until the desk is locked.
 pub(crate) async fn keep_checking(desk: Rc<DeskState>) {
-    while !desk.closed.get() {
-        if let Ok(checking) = checking(desk.clone()).await {
-            checking.await.ok();
-        }
-        web::Sleep::new(BETWEEN_CHECKS_MS).await;
-    }
+    keep_trying(|| desk.closed.get(), async || checking(desk.clone()).await).await;
 }
 
 #[wasm_split(queue, fallible)]
@@ -46,14 +41,15 @@ fn checking(desk: Rc<DeskState>) -> Result<Job<()>, NotLoaded> {
 
 /// Checks the inbox, unless a check is under way. With `afresh`, it reads the site's keys too.
 pub(crate) async fn check(desk: &DeskState, afresh: bool) {
-    let InboxState { is_checking, failure, .. } = &desk.inbox;
+    let InboxState { is_checking, was_checked, failure, .. } = &desk.inbox;
     if is_checking.replace(true) {
         return;
     }
     let outcome = try_check(desk, afresh).await;
     is_checking.set(false);
     let failed = outcome.err().map(|error| error.to_string());
-    if failure.replace(failed.clone()) != failed {
+    let is_first = !was_checked.replace(true);
+    if failure.replace(failed.clone()) != failed || is_first {
         desk.refresh();
     }
 }

@@ -7,6 +7,7 @@
 mod alerts;
 mod app;
 mod browser;
+mod colleagues;
 mod controls;
 mod data_loss;
 mod demo;
@@ -15,12 +16,13 @@ mod environment;
 mod host_check;
 mod inbox;
 mod later;
+mod navigation;
 mod pages;
 mod paper;
 mod person;
-mod session;
 mod settings;
 mod team;
+mod unlocked;
 mod wording;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

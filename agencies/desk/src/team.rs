@@ -4,7 +4,7 @@
 //! Each stored record is an item, and each state that it has had is a fact. Those merge as backups
 //! do, so a withdrawal wins here too.
 
-use std::{error::Error, rc::Rc};
+use std::{cell::Cell, error::Error, rc::Rc};
 
 use attest::{
     encoding::{from_json, to_json},
@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use sync::{Arrival, Contents, Work};
 use teamwork::{Delivery, Site, TeamPage, Teamwork, Wording};
 use ui::{
-    later::{Drawing, Job, Later, NotLoaded, Part},
+    later::{Drawing, Job, Later, NotLoaded, Part, keep_trying},
     use_watched,
     vault::records::Records,
 };
@@ -23,13 +23,11 @@ use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use crate::{
+    colleagues::SharedBy,
     desk::{DeskState, use_desk},
     environment::{KEYS, RECORD_WITHDRAWALS, RELEASES, SETTINGS},
     settings::Settings,
 };
-
-/// How long to wait before trying again to download this part.
-const RETRY_MS: u32 = 5000;
 
 struct Clerks(Rc<DeskState>);
 
@@ -157,18 +155,19 @@ fn teamwork(desk: &Rc<DeskState>) -> Teamwork<Clerks> {
 
 /// Exchanges with the host until the desk is locked. A lone clerk sends nothing.
 pub(crate) async fn keep_sharing(desk: Rc<DeskState>) {
-    while !desk.closed.get() {
-        match sharing(desk.clone()).await {
-            Ok(sharing) => _ = sharing.await,
-            Err(NotLoaded) => web::Sleep::new(RETRY_MS).await,
-        }
-    }
+    keep_trying(|| desk.closed.get(), async || sharing(desk.clone()).await).await;
 }
 
-#[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
 #[wasm_split(team, fallible)]
 fn sharing(desk: Rc<DeskState>) -> Result<Job<()>, NotLoaded> {
     Ok(Box::pin(async move {
+        let (watching, known) = (desk.clone(), Cell::new(SharedBy::of(&desk)));
+        let _rewording = desk.team.overview.subscribe(move || {
+            let shared_by = SharedBy::of(&watching);
+            if known.replace(shared_by) != shared_by {
+                watching.refresh();
+            }
+        });
         teamwork(&desk).keep_exchanging().await;
         Ok(())
     }))

@@ -20,7 +20,7 @@ pub struct Keyring {
     compromised: BTreeSet<KeyId>,
 }
 
-/// How a desk's keys have fallen behind the site's. Merging a colleague's backup mends either.
+/// How a desk's keys have fallen behind the site's. A colleague's keyring mends either.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum StaleKeys {

@@ -21,7 +21,7 @@ use crate::{
 const TICK_MS: u32 = 250;
 /// How often the host is asked for news.
 const TICKS_PER_POLL: u32 = 8;
-/// How often a page with no team or no host looks whether that is still so.
+/// How often a team with no host, or a computer that was removed, looks whether that is still so.
 const TICKS_WHILE_IDLE: u32 = 24;
 /// How many items are merged between one showing of the progress and the next.
 const MERGES_PER_STEP: usize = 100;
@@ -70,25 +70,36 @@ impl<S: Site> Teamwork<S> {
         Self { state, site: Rc::new(site), shown: Rc::default() }
     }
 
-    /// Exchanges with the host until the page is locked.
+    /// Exchanges with the host until the page is locked. With no team it does so only when it is
+    /// hurried, as it is when this tab or another enters one.
     pub async fn keep_exchanging(self) {
         // Pages need the roster before a slow host has answered. A failure shows after the exchange.
         self.refresh().await.ok();
         while !self.site.is_closed() {
+            if self.is_alone() && !self.is_hurried.take() {
+                Sleep::new(TICK_MS).await;
+                continue;
+            }
             let writes = self.writes.get();
             self.exchange().await;
-            let error = self.outcome.borrow().as_ref().and_then(|outcome| outcome.error.clone());
-            let ticks = match error {
-                Some(SyncError::NoTeam | SyncError::NoHost | SyncError::Removed) => {
-                    TICKS_WHILE_IDLE
-                }
-                _ => TICKS_PER_POLL,
-            };
-            for _ in 0..ticks {
-                Sleep::new(TICK_MS).await;
-                if self.is_hurried.take() || (error.is_none() && self.writes.get() != writes) {
-                    break;
-                }
+            if !self.is_alone() {
+                self.wait_for_next_exchange(writes).await;
+            }
+        }
+    }
+
+    /// `writes` is their count before the last exchange. A further one cuts the wait short, unless
+    /// that exchange failed.
+    async fn wait_for_next_exchange(&self, writes: u64) {
+        let error = self.outcome.borrow().as_ref().and_then(|outcome| outcome.error.clone());
+        let ticks = match error {
+            Some(SyncError::NoHost | SyncError::Removed) => TICKS_WHILE_IDLE,
+            _ => TICKS_PER_POLL,
+        };
+        for _ in 0..ticks {
+            Sleep::new(TICK_MS).await;
+            if self.is_hurried.take() || (error.is_none() && self.writes.get() != writes) {
+                break;
             }
         }
     }
@@ -113,8 +124,9 @@ impl<S: Site> Teamwork<S> {
     ) -> Result<T, SyncError> {
         let _turn = self.turn().await;
         let result = action(&self.team, &self.site).await;
-        self.take_in(&mut Outcome::default()).await?;
         self.hurry();
+        self.other_tabs.signal_others();
+        self.take_in(&mut Outcome::default()).await?;
         result
     }
 

@@ -4,7 +4,7 @@ use std::{cell::Cell, rc::Rc};
 
 use attest::encoding::{Hash, random_bytes};
 use sync::{Identity, Membership, Overview, SyncError, Team, outbox};
-use ui::{Watched, store::Store};
+use ui::{TabChannel, Watched, store::Store};
 
 /// One for each unlocked page.
 pub struct TeamState {
@@ -22,7 +22,9 @@ pub struct TeamState {
     /// How many items are being merged, while that takes long enough to say so.
     pub(crate) merging: Watched<usize>,
     /// The next exchange is not to wait for its time.
-    pub(crate) is_hurried: Cell<bool>,
+    pub(crate) is_hurried: Rc<Cell<bool>>,
+    /// Hurries the site's other tabs, which is how they learn that this one has entered a team.
+    pub(crate) other_tabs: TabChannel,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -52,6 +54,11 @@ impl TeamState {
                 }
             }
         });
+        let is_hurried = Rc::new(Cell::new(false));
+        let other_tabs = TabChannel::open("team", {
+            let is_hurried = is_hurried.clone();
+            move || is_hurried.set(true)
+        });
         Rc::new(Self {
             team: Team::new(store.clone(), || Hash(random_bytes(&mut web::rng()))),
             store,
@@ -60,7 +67,8 @@ impl TeamState {
             writes,
             writes_in_overview: Watched::default(),
             merging: Watched::default(),
-            is_hurried: Cell::new(false),
+            is_hurried,
+            other_tabs,
         })
     }
 
@@ -75,9 +83,16 @@ impl TeamState {
         overview.as_ref().is_some_and(|it| matches!(it.membership, Membership::Member(_)))
     }
 
+    /// Whether this computer is known to be in no team, and not to have asked to join one.
+    pub(crate) fn is_alone(&self) -> bool {
+        self.overview.borrow().as_ref().is_some_and(|it| it.membership == Membership::Alone)
+    }
+
     /// Whether the last exchange reached the host, and all that it brought has been merged.
     pub fn is_up_to_date(&self) -> bool {
-        self.is_member() && self.outcome.get() == Some(Outcome::default())
+        let is_complete =
+            |it: &Outcome| it.error.is_none() && it.problems.is_empty() && !it.has_unmerged;
+        self.is_member() && self.outcome.borrow().as_ref().is_some_and(is_complete)
     }
 
     /// Has the next exchange, which also reads the overview again, start now.

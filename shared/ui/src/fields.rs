@@ -16,6 +16,12 @@ pub(crate) fn use_id() -> AttrValue {
     id.as_str().to_owned().into()
 }
 
+/// A callback that sets `state` to what a control emits.
+pub fn bind<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
+    let state = state.setter();
+    Callback::from(move |value| state.set(value))
+}
+
 /// The text around a control.
 struct Labelling<'a> {
     id: &'a AttrValue,

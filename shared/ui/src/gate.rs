@@ -4,11 +4,10 @@ use vault::{Cost, DEMO_PASSPHRASE};
 use yew::prelude::*;
 
 use crate::{
-    AskPassphrase, Confirm, NewPassphrase, Page, Shell, Task,
+    AskPassphrase, Confirm, NewPassphrase, Page, Shell, TabChannel, Task,
     idle::IdleWatch,
     next_paint,
     store::{Locked, Store, StoreError},
-    tabs::LockChannel,
     use_task,
 };
 
@@ -129,9 +128,10 @@ pub fn Gate(props: &GateProps) -> Html {
 
     // An idle tab locks only itself, since someone may be working in another.
     let channel = use_memo((props.database.clone(), lock.clone()), |(database, lock)| {
-        LockChannel::open(database, lock.clone())
+        let lock = lock.clone();
+        TabChannel::open(&format!("lock/{database}"), move || lock.emit(()))
     });
-    let lock_others = use_callback(lock.clone(), move |(), _| channel.lock_others());
+    let lock_others = use_callback(lock.clone(), move |(), _| channel.signal_others());
     let lock = use_callback((lock, lock_others.clone()), |(), (lock, lock_others)| {
         lock_others.emit(());
         lock.emit(());
@@ -202,7 +202,7 @@ fn Forgotten(ForgottenProps { protects, warning, onerase }: &ForgottenProps) -> 
     html! {
         <details>
             <summary>{"I have forgotten the passphrase"}</summary>
-            <p>{"Nothing can be read without it. You can erase what this browser holds, choose a new passphrase, and then restore a backup whose passphrase you know."}</p>
+            <p>{"Nothing can be read without it. You can erase what this browser holds, choose a new passphrase, and then join your team again, or restore a backup whose passphrase you know."}</p>
             if *asking {
                 <Confirm title="Erase everything?" action="Erase everything" danger=true {onanswer}>
                     <p>{format!("This erases {protects} from this browser for good.")}</p>

@@ -1,4 +1,4 @@
-//! The parts of a page that first use does not need. Their code is a second download.
+//! The parts of a page whose code is downloaded on demand, to keep the first download small.
 
 use std::{error::Error, pin::Pin};
 
@@ -7,6 +7,9 @@ use wasm_split_helpers::SplitLoaderError;
 use yew::prelude::*;
 
 use crate::{Notice, Progress, Tone};
+
+/// How long to wait before trying a background job again.
+const RETRY_MS: u32 = 5000;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -25,7 +28,22 @@ impl From<SplitLoaderError> for NotLoaded {
 pub type Job<T> = Pin<Box<dyn Future<Output = Result<T, Box<dyn Error>>>>>;
 pub type Drawing = Pin<Box<dyn Future<Output = Result<Html, NotLoaded>>>>;
 
-/// Names the parts that a `#[wasm_split(later, fallible)]` function draws.
+/// Downloads and runs a background job. If either fails it tries again, until the page is locked.
+pub async fn keep_trying(
+    is_locked: impl Fn() -> bool,
+    download: impl AsyncFn() -> Result<Job<()>, NotLoaded>,
+) {
+    while !is_locked() {
+        if let Ok(job) = download().await
+            && job.await.is_ok()
+        {
+            return;
+        }
+        web::Sleep::new(RETRY_MS).await;
+    }
+}
+
+/// Something that a `#[wasm_split(<part>, fallible)]` function draws.
 pub trait Part: Clone + PartialEq + 'static {
     fn draw(self) -> Drawing;
 }

@@ -15,20 +15,22 @@ pub mod route;
 mod shell;
 mod signals;
 pub mod store;
-mod tabs;
+mod tab_channel;
 mod task;
 mod watched;
+pub mod worker;
 
 pub use change_passphrase::ChangePassphrase;
 pub use dialog::{Confirm, ConfirmedButton, Dialog, UnpromptedDialog};
 pub use fields::{
-    Checkbox, FilePicker, FilesPicker, Form, Radios, Select, TextField, chosen_files,
+    Checkbox, FilePicker, FilesPicker, Form, Radios, Select, TextField, bind, chosen_files,
 };
 pub use gate::{Gate, Unlocked, use_unlocked};
 pub use passphrase::{AskPassphrase, NewPassphrase};
 pub use shell::{NavLink, Page, Shell, focus};
 pub use signals::{Notice, Progress, Status, Tone};
-pub use task::{Task, next_paint, use_task};
+pub use tab_channel::TabChannel;
+pub use task::{ActionResult, Task, next_paint, use_task};
 pub use vault;
 pub use watched::{Subscription, Watched, use_watched};
 

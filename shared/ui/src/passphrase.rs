@@ -3,7 +3,7 @@
 use vault::check_passphrase;
 use yew::prelude::*;
 
-use crate::{Form, Progress, Task, TextField};
+use crate::{Form, Progress, Task, TextField, bind};
 
 #[derive(Properties, PartialEq)]
 pub struct PassphraseProps {
@@ -33,11 +33,6 @@ impl PassphraseProps {
     }
 }
 
-fn setter(state: &UseStateHandle<String>) -> Callback<String> {
-    let state = state.setter();
-    Callback::from(move |text| state.set(text))
-}
-
 /// Asks for a passphrase that already exists.
 #[component]
 pub fn AskPassphrase(props: &PassphraseProps) -> Html {
@@ -46,7 +41,7 @@ pub fn AskPassphrase(props: &PassphraseProps) -> Html {
     html! {
         <Form onsubmit={props.onsubmit.reform(move |()| passphrase.clone())}>
             <TextField label={&props.label} kind="password" autocomplete="current-password"
-                value={(*typed).clone()} oninput={setter(&typed)} error={props.task.error()} />
+                value={(*typed).clone()} oninput={bind(&typed)} error={props.task.error()} />
             {props.buttons()}
         </Form>
     }
@@ -76,9 +71,9 @@ pub fn NewPassphrase(props: &PassphraseProps) -> Html {
     html! {
         <Form {onsubmit}>
             <TextField label={&props.label} kind="password" autocomplete="new-password" {hint}
-                value={(*first).clone()} oninput={setter(&first)} error={weak.filter(|_| *tried)} />
+                value={(*first).clone()} oninput={bind(&first)} error={weak.filter(|_| *tried)} />
             <TextField label="Type it again" kind="password" autocomplete="new-password"
-                value={(*second).clone()} oninput={setter(&second)} error={differs.filter(|_| *tried)} />
+                value={(*second).clone()} oninput={bind(&second)} error={differs.filter(|_| *tried)} />
             {props.buttons()}
             {props.task.notice()}
         </Form>

@@ -7,6 +7,10 @@ use yew::prelude::*;
 
 use crate::{Notice, Tone};
 
+/// How a button's work ends: with a message that says what was done, or with an error. The message
+/// is empty where the page shows that by itself.
+pub type ActionResult = Result<String, Box<dyn Error>>;
+
 /// Runs one piece of work at a time, and remembers how the last one ended.
 #[derive(Clone, PartialEq)]
 pub struct Task {
@@ -31,10 +35,22 @@ pub fn use_task() -> Task {
 }
 
 impl Task {
-    /// Starts `work`, unless other work is running: a double click acts once. The work gives a
-    /// message that says what was done, or an empty one where the page shows that by itself.
-    pub fn run(&self, work: impl Future<Output = Result<String, Box<dyn Error>>> + 'static) {
+    /// Starts `work`, unless other work is running: a double click acts once.
+    pub fn run(&self, work: impl Future<Output = ActionResult> + 'static) {
         self.run_boxed(Box::pin(work));
+    }
+
+    /// A callback that runs `work` on `context`, as [`Self::run`] does.
+    pub fn callback<Context: Clone + 'static, Input: 'static>(
+        &self,
+        context: &Context,
+        work: impl AsyncFn(&Context, Input) -> ActionResult + 'static,
+    ) -> Callback<Input> {
+        let (task, context, work) = (self.clone(), context.clone(), Rc::new(work));
+        Callback::from(move |input| {
+            let (context, work) = (context.clone(), work.clone());
+            task.run(async move { work(&context, input).await });
+        })
     }
 
     /// Not generic, so that a page carries one copy of it.
@@ -80,7 +96,7 @@ impl Task {
     }
 }
 
-type Work = std::pin::Pin<Box<dyn Future<Output = Result<String, Box<dyn Error>>>>>;
+type Work = std::pin::Pin<Box<dyn Future<Output = ActionResult>>>;
 
 /// Lets the page show that it is busy before work that blocks it.
 pub async fn next_paint() {

@@ -3,6 +3,6 @@
 pub(crate) mod folder;
 pub(crate) mod frame;
 mod module;
-pub(crate) mod pages;
 pub(crate) mod reading;
+pub(crate) mod scanned_file;
 pub(crate) mod scanning;

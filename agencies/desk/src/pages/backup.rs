@@ -1,12 +1,15 @@
 //! Saving the keys and the register to a file, and merging a colleague's.
 
-use attest::{keys::PublicKey, text::counted_as};
+use attest::{
+    keys::PublicKey,
+    text::{counted, counted_as},
+};
 use issuer::{
     backup::FullBackup,
     office::{Merged, PublishScope},
 };
 use ui::{
-    AskPassphrase, FilePicker, NewPassphrase, Page, files,
+    ActionResult, AskPassphrase, FilePicker, NewPassphrase, Page, files,
     later::{Drawing, NotLoaded, Part},
     next_paint, use_task,
     vault::{self, Cost, Vault},
@@ -15,9 +18,10 @@ use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
 use crate::{
+    colleagues::SharedBy,
     controls::bind_clearing,
     data_loss::{SAFARI_DELETES, storage_warning},
-    desk::{ActionResult, Desk, use_desk},
+    desk::{Desk, use_desk},
     wording::time,
 };
 
@@ -27,20 +31,25 @@ const LARGEST_MEGABYTES: u32 = 500;
 #[component]
 pub(crate) fn BackupPage() -> Html {
     let desk = use_desk();
-    let last = match desk.settings().last_backup {
-        Some((at, held)) => {
-            let since = desk.office.register().entries().saturating_sub(held);
-            format!(
-                "Last saved {}, with {} since.",
-                time(at),
-                counted_as(since, "decision", "decisions")
-            )
+    let last = match (desk.settings().last_backup, desk.decisions_since_backup()) {
+        (None, _) => "This desk has not saved a backup yet.".into(),
+        (Some((at, _)), 0) => format!("Last saved {}. Nothing has been decided since.", time(at)),
+        (Some((at, _)), since) => {
+            format!("Last saved {}, with {} since.", time(at), counted(since, "decision"))
         }
-        None => "This desk has not saved a backup yet.".into(),
+    };
+    let advice = match SharedBy::of(&desk) {
+        SharedBy::Host => {
+            "Your team's host keeps a copy of both, so a backup is only a second safeguard."
+        }
+        SharedBy::TeamFile => "Save one each day, since no host keeps your team's work.",
+        SharedBy::Backup => {
+            "Save one each day. Clerks who are not in one team should swap them, so that anyone can find and withdraw any release."
+        }
     };
     html! {
         <Page title="Backup">
-            <p class="lead">{"A backup holds the keys and the register, encrypted. Clerks who are not in one team should swap backups each day, so that anyone can find and withdraw any release."}</p>
+            <p class="lead">{"A backup holds the keys and the register, encrypted. "}{advice}</p>
             {storage_warning(&desk).unwrap_or_else(|| html!(<p>{SAFARI_DELETES}</p>))}
             <div class="grid">
                 <section class="card"><h2>{"Save a backup"}</h2><p>{last}</p><Save /></section>

@@ -5,12 +5,12 @@ use attest::{
     keys::{self, KeyId, PublicKey},
 };
 use issuer::office::PublishScope;
-use ui::{Confirm, Page, Tone, files, use_task};
+use ui::{Confirm, Page, Tone, bind, files, use_task};
 use yew::prelude::*;
 
 use crate::{
     alerts::inbox_key_notice,
-    controls::{bind, button, status, table},
+    controls::{button, status, table},
     desk::{Desk, use_desk},
 };
 
@@ -79,12 +79,12 @@ fn question(change: KeyAction, onanswer: Callback<bool>) -> Html {
         KeyAction::Rotate => (
             "Rotate the key?",
             "Make a new key",
-            "Answers that are signed already stay verifiable. The new key takes over once the site serves it. Give your colleagues the new backup.",
+            "Answers that are signed already stay verifiable. The new key takes over once the site serves it. Colleagues get it through your team, or else from your new backup.",
         ),
         KeyAction::Disown(_) => (
             "Mark this key compromised?",
             "Mark compromised",
-            "Once the site serves the new key file, every answer and receipt under this key fails for good, and its unexpired releases are signed afresh. Merge your colleagues' backups first, so that theirs are too.",
+            "Once the site serves the new key file, every answer and receipt under this key fails for good, and its unexpired releases are signed afresh. If any colleague is outside your team, merge their backup first, so that theirs are too.",
         ),
     };
     html!(<Confirm {title} {action} danger={change != KeyAction::Rotate} {onanswer}><p>{text}</p></Confirm>)
@@ -122,10 +122,13 @@ fn Handover() -> Html {
                     (_, None) => status(Tone::Waiting, "The site has not answered"),
                 }}</span>
             </div>
-            <p>
-                {"The broker checks every answer against this file, and encrypts its requests to a key in it. It holds no secret. Whoever runs the agency's site must publish it at "}
-                <code>{web::origin()}{keys::PATH}</code>{", which "}<code>{"attestry publish --keys"}</code>{" does."}
-            </p>
+            <p>{"The broker checks every answer against this file, and encrypts its requests to a key in it. It holds no secret."}</p>
+            if is_served {
+                <p class="hint">{"It is at "}<code>{web::origin()}{keys::PATH}</code></p>
+            } else {
+                <p>{"Download it, and give it to whoever runs the agency's site. They publish it with this command."}</p>
+                <pre>{format!("attestry publish dist/{} --keys jwks.json", desk.schema().agency)}</pre>
+            }
             <div class="actions">
                 {button(if is_served { "" } else { "primary" }, "Download the public key", &download)}
                 {button("", "Check the site", &check)}

@@ -17,6 +17,7 @@ use yew::prelude::*;
 
 use crate::{
     browser::folder,
+    colleagues::SharedBy,
     controls::{button, release_link, statuses, table},
     desk::{Desk, use_desk},
 };
@@ -66,29 +67,29 @@ pub(crate) fn PublishingPage() -> Html {
 /// What a release's publication means, and what to do about it.
 pub(super) fn explain(desk: &Desk, release: &Release) -> String {
     let failure = desk.office.failure(&release.request().locator());
-    let words = match (release.publication(&desk.office.live_keys()), failure) {
+    let how_to_get_it = SharedBy::of(desk).how_to_get_it();
+    match (release.publication(&desk.office.live_keys()), failure) {
         (Publication::Prepared, Some(failure)) => {
-            return format!("{failure} The desk keeps trying while it is unlocked.");
+            format!("{failure} The desk keeps trying while it is unlocked.")
         }
         (Publication::Prepared, None) if desk.site.publishing == Publishing::Files => {
-            "It takes effect when its file is deployed to the agency's site."
+            "It takes effect when its file is deployed to the agency's site.".into()
         }
-        (Publication::Prepared, None) => "It is on its way to the agency's site.",
+        (Publication::Prepared, None) => "It is on its way to the agency's site.".into(),
         (Publication::Live, Some(failure)) => {
-            return format!("It was live when the desk last looked. {failure}");
+            format!("It was live when the desk last looked. {failure}")
         }
-        (Publication::Live, None) => "The agency's site serves this decision.",
-        (Publication::Collided, _) => {
-            "A colleague's decision reached the site first, and it may be a withdrawal. Merge their backup to see it, or decide again."
-        }
+        (Publication::Live, None) => "The agency's site serves this decision.".into(),
+        (Publication::Collided, _) => format!(
+            "A colleague's decision reached the site first, and it may be a withdrawal. {how_to_get_it} Then decide again if you need to."
+        ),
         (Publication::Superseded, _) => {
-            "A colleague has since published another decision. Merge their backup to see it."
+            format!("A colleague has since published another decision. {how_to_get_it}")
         }
         (Publication::Lost, _) => {
-            "The site has gone back to an older file. Check that nobody has withdrawn it meanwhile, then decide again."
+            "The site has gone back to an older file. Check that nobody has withdrawn it meanwhile, then decide again.".into()
         }
-    };
-    words.to_owned()
+    }
 }
 
 #[component]

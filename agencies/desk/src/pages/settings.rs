@@ -1,10 +1,10 @@
 //! The clerk's name, the passphrase and the remembered column headings.
 
-use ui::{ChangePassphrase, Form, Page, TextField, use_task};
+use ui::{ChangePassphrase, Form, Page, TextField, bind, use_task};
 use yew::prelude::*;
 
 use crate::{
-    controls::{bind, button, facts},
+    controls::{button, facts},
     desk::use_desk,
 };
 

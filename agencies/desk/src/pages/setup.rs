@@ -27,7 +27,7 @@ pub(crate) fn Setup() -> Html {
             <p class="lead">{"The desk signs every answer with the agency's key. Make it once, and share it with colleagues through a team or a backup file."}</p>
             if has_key {
                 <Notice title="This agency has a key already">
-                    <p>{"Join your colleagues' team, or restore a backup. Make a new key only if every backup is lost."}</p>
+                    <p>{"Join your colleagues' team, or restore a backup. Make a new key only if no desk and no backup has the old one."}</p>
                 </Notice>
             }
             <div class="grid">
@@ -38,11 +38,16 @@ pub(crate) fn Setup() -> Html {
                     {task.notice()}
                 </section>
                 <section class="card">
-                    <h2>{"Joining a colleague, or a new computer"}</h2>
-                    <p><a href="#/team">{"Join or recover a team"}</a>{", or restore a backup here."}</p>
-                    <Later<LazyRestore> part={LazyRestore} />
+                    <h2>{"Joining your colleagues"}</h2>
+                    <p>{"Their team gives this desk the key and the register. Ask its supervisor for an invitation."}</p>
+                    <a class={classes!("button", has_key.then_some("primary"))} href="#/team">{"Join or recover a team"}</a>
                 </section>
             </div>
+            <section class="card">
+                <h2>{"Or start from a backup"}</h2>
+                <p>{"Use your own on a new computer, or that of a colleague who has no team."}</p>
+                <Later<LazyRestore> part={LazyRestore} />
+            </section>
         </Page>
     }
 }

@@ -63,7 +63,7 @@ pub enum MatchedBy {
 
 /// What staff have said about headings.
 #[derive(Clone, Copy)]
-pub(super) struct Said<'a> {
+pub(super) struct Mappings<'a> {
     pub for_this_file: &'a Mapping,
     pub earlier: &'a Mapping,
 }
@@ -93,7 +93,7 @@ enum Match {
 }
 
 /// A row that may be the header.
-struct Candidate {
+struct PossibleHeader {
     separator: u8,
     row: RawRow,
     headings: Vec<String>,
@@ -101,8 +101,12 @@ struct Candidate {
 }
 
 impl Layout {
-    pub(super) fn find(start: &str, schema: &Schema, said: Said) -> Result<Self, ExtractError> {
-        let best = Candidate::best(start, schema, said).ok_or(ExtractError::Empty)?;
+    pub(super) fn find(
+        start: &str,
+        schema: &Schema,
+        mappings: Mappings,
+    ) -> Result<Self, ExtractError> {
+        let best = PossibleHeader::best(start, schema, mappings).ok_or(ExtractError::Empty)?;
         if best.recognised() == 0 && !best.looks_like_headings() {
             return Err(ExtractError::NoHeader);
         }
@@ -112,13 +116,14 @@ impl Layout {
 
 /// An empty sheet has no rating.
 pub(super) fn rate(csv: &str, schema: &Schema, earlier: &Mapping) -> Option<Rating> {
-    let best = Candidate::best(csv, schema, Said { for_this_file: &Mapping::new(), earlier })?;
+    let best =
+        PossibleHeader::best(csv, schema, Mappings { for_this_file: &Mapping::new(), earlier })?;
     Some(Rating { is_complete: best.is_complete(), recognised: best.recognised() })
 }
 
-impl Candidate {
+impl PossibleHeader {
     /// The row that names the most columns. Failing that, the first of the fullest.
-    fn best(start: &str, schema: &Schema, said: Said) -> Option<Self> {
+    fn best(start: &str, schema: &Schema, mappings: Mappings) -> Option<Self> {
         let start = &start.as_bytes()[..start.len().min(WINDOW)];
         let spellings: Vec<_> = schema.columns.iter().map(spellings).collect();
         let rows = SEPARATORS.iter().flat_map(|&separator| {
@@ -127,7 +132,7 @@ impl Candidate {
         let candidates = rows.map(|(separator, row)| {
             let (headings, keys) = headings(&row);
             let locate = |(column, spellings): (&Column, &[Vec<String>; 2])| {
-                locate(&column.name, spellings, said, &headings, &keys)
+                locate(&column.name, spellings, mappings, &headings, &keys)
             };
             let matches: Vec<_> = schema.columns.iter().zip(&spellings).map(locate).collect();
             let matches = matches.iter().map(|found| uncontested(*found, &matches)).collect();
@@ -220,7 +225,7 @@ fn spellings(column: &Column) -> [Vec<String>; 2] {
 fn locate(
     column: &str,
     [names, aliases]: &[Vec<String>; 2],
-    said: Said,
+    mappings: Mappings,
     headings: &[String],
     keys: &[String],
 ) -> Match {
@@ -239,13 +244,13 @@ fn locate(
     let absent_in =
         |mapping: &Mapping| (mapping.get(column) == Some(&None)).then_some(Match::Absent);
     let by_name = spelled(names, MatchedBy::Name);
-    named_in(said.for_this_file, MatchedBy::Choice)
-        .or_else(|| absent_in(said.for_this_file))
+    named_in(mappings.for_this_file, MatchedBy::Choice)
+        .or_else(|| absent_in(mappings.for_this_file))
         .or(by_name.filter(|found| matches!(found, Match::At(..))))
-        .or_else(|| named_in(said.earlier, MatchedBy::Memory))
+        .or_else(|| named_in(mappings.earlier, MatchedBy::Memory))
         .or(by_name)
         .or_else(|| spelled(aliases, MatchedBy::Alias))
-        .or_else(|| absent_in(said.earlier))
+        .or_else(|| absent_in(mappings.earlier))
         .unwrap_or(Match::Missing)
 }
 

@@ -6,7 +6,7 @@ use super::{
     Census, Checker, DayCount, Extract, ExtractError, MOST_BYTES, MOST_ROWS, Mapping, Source,
     Worksheet,
     encoding::Decoder,
-    header::{Layout, Said, WINDOW},
+    header::{Layout, Mappings, WINDOW},
     marks::Mark,
     split::{RawRow, Splitter},
     table::Shape,
@@ -144,8 +144,8 @@ impl Reader {
         };
         let mut decoder = Decoder::new(&start, not_utf8)?;
         let start = decoder.decode(&start);
-        let said = Said { for_this_file: &self.choices.mapping, earlier: &self.remembered };
-        let layout = Layout::find(start, &self.schema, said)?;
+        let mappings = Mappings { for_this_file: &self.choices.mapping, earlier: &self.remembered };
+        let layout = Layout::find(start, &self.schema, mappings)?;
 
         let mut extract = Extract::empty(self.schema.clone(), layout.header.clone(), self.today);
         extract.conventions.day_numbers.chosen = self.choices.day_count;

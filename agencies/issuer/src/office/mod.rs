@@ -51,7 +51,7 @@ pub enum OfficeError {
     #[error("The agency's site does not serve this desk's key yet. Publish the public key first.")]
     KeyNotServed,
     #[error(
-        "This desk has no key that may sign. Merge a colleague's latest backup, or make a new key."
+        "This desk has no key that may sign. Get a colleague's keys, through your team or their latest backup, or make a new key."
     )]
     NoKey,
     #[error(transparent)]
@@ -273,7 +273,7 @@ impl<O: Environment> Office<O> {
         self.merge_keys(&keyring).await
     }
 
-    /// Disowns a key. Its releases go back in the queue, to be signed afresh.
+    /// Disowns a key. Its releases are no longer live, and are signed afresh when they are next due.
     pub async fn mark_compromised(&self, id: KeyId) -> Result<(), OfficeError> {
         let mut keyring = self.keyring().clone();
         keyring.mark_compromised(

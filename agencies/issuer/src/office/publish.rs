@@ -65,7 +65,7 @@ impl<O: Environment> Office<O> {
     }
 
     /// Compares one release with the host, and sends its file if that is due. If that fails, the
-    /// release stays queued, and [`Self::failure`] says why.
+    /// release stays due, and [`Self::failure`] says why.
     pub async fn publish(&self, locator: &Hash) {
         self.publish_each(&[*locator]).await;
     }
@@ -207,10 +207,10 @@ impl<O: Environment> Office<O> {
 
     /// The files that the agency has yet to deploy.
     pub fn prepared_files(&self) -> Vec<ReleaseFile> {
-        let queued =
+        let prepared =
             self.unsettled().into_iter().filter(|(_, state)| *state == Publication::Prepared);
         let trusted = self.key_set();
-        queued
+        prepared
             .filter_map(|(locator, _)| self.register().get(&locator)?.prepared().cloned())
             .filter(|file| trusted.trusted(file.key()).is_ok())
             .collect()

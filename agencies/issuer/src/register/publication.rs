@@ -53,7 +53,7 @@ pub enum PublishError {
     #[error("The release cannot be signed: {0}.")]
     Seal(#[from] ReleaseError),
     #[error(
-        "A colleague has signed this release with a newer key. Merge their latest backup, which has it."
+        "A colleague has signed this release with a newer key. Get that key through your team, or from their latest backup."
     )]
     NewerKey,
 }

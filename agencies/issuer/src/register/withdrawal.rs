@@ -90,8 +90,7 @@ impl Subject {
 
 impl Release {
     /// Whether it is now decided on this person's record, alone or with others. If the register
-    /// has no name and birth date for it,
-    /// the request's own check of them decides.
+    /// has no name and birth date for it, the request's own check of them decides.
     pub fn is_about(&self, person: &Subject) -> bool {
         let request = self.request();
         // Nobody looks at the match, so no other spelling is tried: each could fit a stranger.

@@ -1,10 +1,10 @@
 //! A supervisor's invitation, and the admission of whoever answers it.
 
 use sync::{JoinRequest, Membership, Role, SyncError};
-use ui::{AskPassphrase, Select, TextField, next_paint, use_task};
+use ui::{AskPassphrase, Select, TextField, bind, next_paint, use_task};
 use yew::prelude::*;
 
-use super::{Copyable, Props, typing, use_code_in_route, use_overview};
+use super::{Copyable, Props, use_code_in_route, use_overview};
 use crate::Site;
 
 /// The first two choices of who a newcomer is. The rest are the people in the team.
@@ -57,20 +57,19 @@ pub(super) fn Invite<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
             Ok(format!("{name} is in the team."))
         }
     });
-    let choose = choice.setter();
     html! {
-        <section class="card" aria-labelledby="invite">
+        <section class="card no-print" aria-labelledby="invite">
             <h2 id="invite">{"Invite a colleague, or another computer"}</h2>
             <p>{"Send them this link. It lets nobody in by itself: they send a reply, and you admit them."}</p>
             <Copyable label="Invitation" route={format!("team/join/{}", team.code())} />
             <TextField label="Their reply" hint="Open the link that they send back, or paste it here." class="wide"
-                {error} value={(*typed).clone()} oninput={typing(&typed)} />
+                {error} value={(*typed).clone()} oninput={bind(&typed)} />
             if let Some(Ok(request)) = reply {
                 <h3><bdi>{&request.name}</bdi>{" asks to join"}</h3>
                 <p>{"Have them read you their code, in person or by phone. If it differs from this one, someone else wrote the reply."}</p>
                 <p class="spoken-code" role="group" aria-label="Short code">{request.short_code()}</p>
                 <Select label="Who is this?" hint="All of one person's computers count as that one person."
-                    {options} chosen={*choice} onchange={move |index| choose.set(index)} />
+                    {options} chosen={*choice} onchange={bind(&choice)} />
                 if teamwork.site.is_demo() {
                     <button class="primary" onclick={admit.reform(move |_| (request.clone(), String::new()))}>{ADMIT}</button>
                 } else {

@@ -2,13 +2,13 @@
 
 use sync::{Membership, Report};
 use ui::{
-    FilePicker,
+    ActionResult, FilePicker,
     files::{Download, FileSource},
     use_task,
 };
 use yew::prelude::*;
 
-use super::{Props, Said, use_overview};
+use super::{Props, use_overview};
 use crate::Site;
 
 #[component]
@@ -20,15 +20,15 @@ pub(super) fn ByFile<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
         let report =
             teamwork.act(async |team, site| team.write_file(site, &mut file).await).await?;
         file.save("application/octet-stream").await?;
-        said(format!("Saved as {name}."), &report)
+        summary(format!("Saved as {name}."), &report)
     });
     let take_in = teamwork.action(&task, async |teamwork, file| {
         let file = FileSource(file);
         let report = teamwork.act(async |team, site| team.read_file(site, &file).await).await?;
-        said("The file's changes are taken in.".into(), &report)
+        summary("The file's changes are taken in.".into(), &report)
     });
     html! {
-        <details>
+        <details class="no-print">
             <summary>{"Share by file"}</summary>
             <p>{"With no host, colleagues swap team files. Each has all that its computer knows, and only members can read it. They can be taken in twice, and in any order."}</p>
             if matches!(overview.membership, Membership::Member(_)) {
@@ -40,7 +40,7 @@ pub(super) fn ByFile<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
     }
 }
 
-fn said(done: String, Report { problems, .. }: &Report) -> Said {
+fn summary(done: String, Report { problems, .. }: &Report) -> ActionResult {
     if problems.is_empty() {
         Ok(done)
     } else {

@@ -2,26 +2,29 @@
 
 use sync::{JoinRequest, RecoveryKey};
 use ui::{
-    Checkbox, FilePicker, Form, TextField,
+    Checkbox, FilePicker, Form, TextField, bind,
     files::{self, FileSource},
     use_task,
 };
 use yew::prelude::*;
 
-use super::{Copyable, Props, typing, use_code_in_route};
+use super::{Copyable, Props, use_code_in_route};
 use crate::{Host, Site};
 
 #[component]
 pub(super) fn Alone<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
     let (is_invited, key) = (use_code_in_route("join").is_some(), use_state(|| None));
     let teamwork = || teamwork.clone();
-    if let Some(key) = (*key).clone() {
-        return html!(<Start<S> teamwork={teamwork()} recovery={key} />);
+    if let Some(recovery) = (*key).clone() {
+        let oncancel = bind(&key).reform(|()| {
+            ui::focus("main h1");
+            None
+        });
+        return html!(<Start<S> teamwork={teamwork()} {recovery} {oncancel} />);
     }
     let start = move |_| key.set(Some(RecoveryKey::generate(&mut web::rng())));
     html! {
         <>
-            <p class="lead">{S::WORDING.shared}</p>
             <div class="grid">
                 if !is_invited {
                     <section class="card">
@@ -41,6 +44,7 @@ pub(super) fn Alone<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
 struct StartProps<S: Site> {
     teamwork: crate::Teamwork<S>,
     recovery: RecoveryKey,
+    oncancel: Callback<()>,
 }
 
 impl<S: Site> PartialEq for StartProps<S> {
@@ -50,7 +54,7 @@ impl<S: Site> PartialEq for StartProps<S> {
 }
 
 #[component]
-fn Start<S: Site>(StartProps { teamwork, recovery }: &StartProps<S>) -> Html {
+fn Start<S: Site>(StartProps { teamwork, recovery, oncancel }: &StartProps<S>) -> Html {
     let (name, is_safe, task) =
         (use_state(|| teamwork.site.user()), use_state(|| false), use_task());
     use_effect_with((), |()| ui::focus("#recovery"));
@@ -67,7 +71,6 @@ fn Start<S: Site>(StartProps { teamwork, recovery }: &StartProps<S>) -> Html {
             Ok(String::new())
         }
     });
-    let tick = is_safe.setter();
     html! {
         <>
             <section class="card" aria-labelledby="recovery">
@@ -80,9 +83,12 @@ fn Start<S: Site>(StartProps { teamwork, recovery }: &StartProps<S>) -> Html {
             </section>
             <div class="no-print">
                 <Form {onsubmit}>
-                    <TextField label="Your name" hint="Colleagues see it." value={(*name).clone()} oninput={typing(&name)} />
-                    <Checkbox label="The recovery key is on paper, in a safe place" checked={*is_safe} onchange={move |on| tick.set(on)} />
-                    <div class="actions"><button class="primary">{"Start the team"}</button></div>
+                    <TextField label="Your name" hint="Colleagues see it." value={(*name).clone()} oninput={bind(&name)} />
+                    <Checkbox label="The recovery key is on paper, in a safe place" checked={*is_safe} onchange={bind(&is_safe)} />
+                    <div class="actions">
+                        <button class="primary">{"Start the team"}</button>
+                        <button type="button" class="link" onclick={oncancel.reform(drop)}>{"Cancel"}</button>
+                    </div>
                     {task.notice()}
                 </Form>
             </div>
@@ -110,9 +116,9 @@ fn Join<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
             <p>{S::WORDING.on_joining}</p>
             <Form {onsubmit}>
                 if in_route.is_none() {
-                    <TextField label="Invitation" hint="The link that a supervisor sent you." value={(*typed).clone()} oninput={typing(&typed)} />
+                    <TextField label="Invitation" hint="The link that a supervisor sent you." value={(*typed).clone()} oninput={bind(&typed)} />
                 }
-                <TextField label="Your name" hint="Colleagues see it." value={(*name).clone()} oninput={typing(&name)} />
+                <TextField label="Your name" hint="Colleagues see it." value={(*name).clone()} oninput={bind(&name)} />
                 <button class={classes!(in_route.is_some().then_some("primary"))}>{"Ask to join"}</button>
                 {task.notice()}
             </Form>
@@ -153,12 +159,12 @@ fn Recover<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
         }
     });
     html! {
-        <details>
+        <details class="no-print">
             <summary>{"Recover a team from its printed key"}</summary>
             <p>{"This computer becomes a supervisor, and gets all of the team's work. Then remove the computers that were lost."}</p>
             <Form {onsubmit}>
-                <TextField label="Recovery key" class="code wide" value={(*typed).clone()} oninput={typing(&typed)} />
-                <TextField label="Your name in the team" hint="As it was before, if you were a member." value={(*name).clone()} oninput={typing(&name)} />
+                <TextField label="Recovery key" class="code wide" value={(*typed).clone()} oninput={bind(&typed)} />
+                <TextField label="Your name in the team" hint="As it was before, if you were a member." value={(*name).clone()} oninput={bind(&name)} />
                 <FilePicker label="Latest team file" hint="Only for a team that has no host." onpick={move |it| file.set(Some(it))} />
                 <button>{"Recover the team"}</button>
                 {task.notice()}

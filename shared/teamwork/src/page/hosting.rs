@@ -10,14 +10,14 @@ use crate::Site;
 
 #[component]
 pub(super) fn Hosting<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
-    let (overview, task) = (use_overview(teamwork), use_task());
+    let (overview, saving, dismissing) = (use_overview(teamwork), use_task(), use_task());
     let outcome = ui::use_watched(&teamwork.outcome);
     let Membership::Member(team) = overview.membership else { return Html::default() };
-    let save = teamwork.action(&task, async move |_, _| {
+    let save = teamwork.action(&saving, async move |_, _| {
         files::download("team.json", "application/json", to_json(&team).as_bytes())?;
         Ok("Saved as team.json.".into())
     });
-    let dismiss = teamwork.action(&task, async |teamwork, _| {
+    let dismiss = teamwork.action(&dismissing, async |teamwork, _| {
         teamwork.act(async |team, _| team.dismiss_warning().await).await?;
         Ok(String::new())
     });
@@ -36,10 +36,11 @@ pub(super) fn Hosting<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
                     <p>{"Give the team's key to whoever runs this site. It holds no secret. They publish it with this command, and sharing then starts by itself."}</p>
                     <pre>{format!("attestry publish dist/{} --team team.json", teamwork.site.name())}</pre>
                     <div class="actions"><button class="primary" onclick={save}>{"Save the team's key"}</button></div>
-                    <p class="hint">{"The site must be served by attestry host. On a site that takes no uploads, share by file instead."}</p>
+                    <p class="hint">{"This needs a site that "}<code>{"attestry host"}</code>{" serves. On any other, share by file, below."}</p>
+                    {saving.notice()}
                 </section>
             }
-            {task.notice()}
+            {dismissing.notice()}
         </>
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn Members<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
                 <td data-label="Role">{role}</td>
                 <td data-label="Changes received">{overview.entries.get(&member.id).copied().unwrap_or(0)}</td>
                 if is_supervisor {
-                    <td><div class="row-actions">if !is_me {
+                    <td class="no-print"><div class="row-actions">if !is_me {
                         <button onclick={set_role.reform(move |_| (person, other))}>{change}</button>
                         <ConfirmedButton label="Remove" title={format!("Remove {}'s computer?", member.name)} action="Remove from the team"
                             danger=true onconfirm={remove.reform(move |()| removed.clone())}>
@@ -61,7 +61,7 @@ pub(super) fn Members<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
             <table class="stack" aria-labelledby="members">
                 <thead><tr>
                     for heading in ["Name", "Computer", "Role", "Changes received"] { <th scope="col">{heading}</th> }
-                    if is_supervisor { <th scope="col">{"Actions"}</th> }
+                    if is_supervisor { <th scope="col" class="no-print">{"Actions"}</th> }
                 </tr></thead>
                 <tbody>{for overview.roster.members().iter().filter(|it| !it.is_removed).map(row)}</tbody>
             </table>

@@ -8,10 +8,12 @@ mod hosting;
 mod members;
 mod settings;
 
-use std::{error::Error, rc::Rc};
+use std::rc::Rc;
 
 use sync::{Membership, Overview, Roster, SyncError};
-use ui::{ConfirmedButton, Notice, Page, Progress, Task, Tone, files, use_task, use_watched};
+use ui::{
+    ActionResult, ConfirmedButton, Notice, Page, Progress, Task, Tone, files, use_task, use_watched,
+};
 use yew::prelude::*;
 
 use crate::{Host, Site, Teamwork};
@@ -32,8 +34,6 @@ impl<S: Site> PartialEq for Props<S> {
     }
 }
 
-type Said = Result<String, Box<dyn Error>>;
-
 /// Starting or joining a team, and then its members.
 #[component]
 pub fn TeamPage<S: Site>(Props { teamwork, children }: &Props<S>) -> Html {
@@ -53,7 +53,6 @@ pub fn TeamPage<S: Site>(Props { teamwork, children }: &Props<S>) -> Html {
         },
         Some(overview @ Overview { membership: Membership::Member(_), .. }) => html! {
             <>
-                <p class="lead">{S::WORDING.shared}</p>
                 <hosting::Hosting<S> teamwork={teamwork()} />
                 if overview.roster.is_supervisor(overview.me) { <admitting::Invite<S> teamwork={teamwork()} /> }
                 <members::Members<S> teamwork={teamwork()} />
@@ -71,7 +70,13 @@ pub fn TeamPage<S: Site>(Props { teamwork, children }: &Props<S>) -> Html {
             </>
         },
     };
-    html!(<Page title="Team">{children.clone()}{body}</Page>)
+    html! {
+        <Page title="Team">
+            <p class="lead no-print">{S::WORDING.shared}</p>
+            {children.clone()}
+            {body}
+        </Page>
+    }
 }
 
 #[component]
@@ -83,7 +88,7 @@ fn Leave<S: Site>(Props { teamwork, .. }: &Props<S>) -> Html {
         Ok(String::new())
     });
     html! {
-        <details>
+        <details class="no-print">
             <summary>{"Leave the team"}</summary>
             <ConfirmedButton label="Leave" title="Leave the team?" action="Leave the team" danger=true onconfirm={leave}>
                 <p>{"This computer forgets its keys to the team. The work that is here stays here, and what has not been sent reaches nobody. If it is the only supervisor, the team will need its recovery key."}</p>
@@ -98,13 +103,9 @@ impl<S: Site> Teamwork<S> {
     fn action<Input: 'static>(
         &self,
         task: &Task,
-        work: impl AsyncFn(&Self, Input) -> Said + 'static,
+        work: impl AsyncFn(&Self, Input) -> ActionResult + 'static,
     ) -> Callback<Input> {
-        let (teamwork, task, work) = (self.clone(), task.clone(), Rc::new(work));
-        Callback::from(move |input| {
-            let (teamwork, work) = (teamwork.clone(), work.clone());
-            task.run(async move { work(&teamwork, input).await });
-        })
+        task.callback(self, work)
     }
 
     /// Signs a new roster, as a supervisor.
@@ -132,12 +133,6 @@ fn use_code_in_route(step: &'static str) -> Option<String> {
         .map(Into::into)
 }
 
-/// A callback that stores what is typed.
-fn typing(text: &UseStateHandle<String>) -> Callback<String> {
-    let text = text.setter();
-    Callback::from(move |typed| text.set(typed))
-}
-
 #[derive(Properties, PartialEq)]
 struct CopyableProps {
     label: &'static str,
@@ -149,17 +144,10 @@ struct CopyableProps {
 #[component]
 fn Copyable(CopyableProps { label, route }: &CopyableProps) -> Html {
     let (link, task) = (format!("{}/#/{route}", web::origin()), use_task());
-    let onclick = {
-        let (link, task) = (link.clone(), task.clone());
-        move |_| {
-            let link = link.clone();
-            task.run(async move {
-                let refused =
-                    "The browser would not copy it. Select the link, and copy it yourself.";
-                if files::copy(&link).await { Ok("Copied.".into()) } else { Err(refused.into()) }
-            });
-        }
-    };
+    let onclick = task.callback(&link, async |link: &String, _: MouseEvent| {
+        let refused = "The browser would not copy it. Select the link, and copy it yourself.";
+        if files::copy(link).await { Ok("Copied.".into()) } else { Err(refused.into()) }
+    });
     html! {
         <div role="group" aria-label={*label}>
             <pre class="copyable">{link}</pre>

@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use attest::calendar::Timestamp;
 use issuer::extract::{self, Choices, Extract, ExtractError, Mapping, Unmapped};
 use ui::{
-    FilePicker, Page, Progress,
+    ActionResult, FilePicker, Page, Progress, bind,
     files::{self, File},
     later::{Drawing, Later, NotLoaded, Part},
     use_task,
@@ -19,9 +19,9 @@ use yew::prelude::*;
 
 use crate::{
     browser::reading::{SheetList, read_extract},
-    controls::{bind, button, focus_soon},
+    controls::{button, focus_soon},
     demo,
-    desk::{ActionResult, Desk, Loaded, use_desk},
+    desk::{Desk, Loaded, use_desk},
 };
 use choices::{choose_day_count, choose_sheet};
 use mapping::MatchColumns;
@@ -30,9 +30,14 @@ use summary::Summary;
 
 #[component]
 pub(crate) fn ExtractPage() -> Html {
+    let desk = use_desk();
+    let is_ready = desk.loaded().is_some_and(|loaded| loaded.as_of.is_some());
     html! {
         <Page title="Extract">
-            <p class="lead">{"The extract is read in this page and never sent or stored. Locking the desk or closing the page forgets it."}</p>
+            <p class="lead">{"The extract is an export of your agency's records. It is read in this page and never sent or stored. Locking the desk or closing the page forgets it."}</p>
+            if is_ready {
+                <p class="no-print">{"Next, "}<a href="#/queue">{"work the queue"}</a>{" or "}<a href="#/">{"open a paper form"}</a>{"."}</p>
+            }
             <section class="card"><Later<LazyLoader> part={LazyLoader} /></section>
         </Page>
     }
@@ -101,7 +106,7 @@ fn Loader() -> Html {
                 onpick={load.reform(|file| (file, Choices::default()))} />
             <div class="actions">
                 if desk.site.demo {
-                    {button("primary", "Load the sample extract", &sample)}
+                    {button(if desk.loaded().is_none() { "primary" } else { "" }, "Load the sample extract", &sample)}
                     <a href={issuer::demo::EXTRACT_PATH} download={format!("{}.csv", desk.schema().agency)}>
                         {"Download it to edit"}
                     </a>

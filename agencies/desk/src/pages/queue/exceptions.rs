@@ -2,12 +2,12 @@
 
 use attest::encoding::Hash;
 use issuer::queue::{Exception, Reason, Source, Verdict, Waiting};
-use ui::{Confirm, Tone, use_task};
+use ui::{Confirm, Tone, bind, use_task};
 use yew::prelude::*;
 
 use super::{Verdicts, applicant, arrival, case_link, row_button};
 use crate::{
-    controls::{bind, status, table},
+    controls::{status, table},
     desk::use_desk,
     inbox,
 };
@@ -64,7 +64,7 @@ pub(super) fn Exceptions(ExceptionsProps { verdicts, onshow, children }: &Except
             {children.clone()}
             {card("unmatched", "Not matched yet", "Load the extract above, or open a case and type its record in.", &headings, unmatched)}
             {card("exceptions", "Exceptions", "Open each case to decide it.", &headings, exceptions)}
-            {card("refused", "Refused", "These are in the inbox, and this desk will not open them. For a missing key, merge a colleague's latest backup. Otherwise tell the office.", &refused_headings, refused)}
+            {card("refused", "Refused", "These are in the inbox, and this desk will not open them. A missing key comes from a colleague, through your team or their backup. Otherwise tell the office.", &refused_headings, refused)}
             {task.notice()}
             if let Some(removal) = *removing {
                 <Confirm title="Remove it with no decision?" action="Remove it" danger=true
@@ -120,12 +120,12 @@ fn row(
     let is_in_inbox = waiting.source == Source::Inbox;
     let is_inadmissible = exception.is_some_and(|it| it.reason == Reason::Inadmissible);
     let buttons = html! {
-        <span class="statuses">
+        <div class="row-actions">
             {for form.map(|label| row_button(label, waiting, &onshow.reform(move |()| locator)))}
             if !is_in_inbox || is_inadmissible {
                 {row_button("Remove", waiting, &ask.reform(move |()| Some((locator, is_in_inbox))))}
             }
-        </span>
+        </div>
     };
     vec![arrival(waiting), case_link(waiting), applicant(waiting), why, buttons]
 }

@@ -9,7 +9,7 @@ use attest::{
 };
 use issuer::{answers::Refusal, queue::Source};
 use ui::{
-    FilePicker, Form, Notice, Progress, Tone,
+    ActionResult, FilePicker, Form, Notice, Progress, Tone, bind,
     files::{self, File},
     later::Later,
     next_paint, use_task,
@@ -18,9 +18,9 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::{
-    browser::{pages::Pages, scanning::PageScanner},
-    controls::{bind, button},
-    desk::{ActionResult, Desk, use_desk},
+    browser::{scanned_file::ScannedFile, scanning::PageScanner},
+    controls::button,
+    desk::{Desk, use_desk},
     inbox,
     pages::extract::LazyLoader,
     paper::Paper,
@@ -35,11 +35,11 @@ const PAGE_PIXELS: u32 = 2200;
 pub(super) fn Intake() -> Html {
     let desk = use_desk();
     html! {
-        <>
+        <div class="no-print">
             if desk.site.demo { <Samples /> }
             <h2>{"Add to the queue"}</h2>
             <div class="grid"><SealedFile /><Stack /><Gun /></div>
-        </>
+        </div>
     }
 }
 
@@ -111,17 +111,17 @@ fn Stack() -> Html {
 
 async fn take_stack(desk: &Desk, file: &File, onprogress: &Callback<Option<f64>>) -> ActionResult {
     let (name, received) = (file.name(), web::now());
-    let mut pages = Pages::open(file).await.map_err(|error| format!("{name}: {error}"))?;
+    let mut stack = ScannedFile::open(file).await.map_err(|error| format!("{name}: {error}"))?;
     let scanner = PageScanner::load(&desk.site).await?;
     let (mut added, mut known) = (0, 0);
     let mut passed_over: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for page in 1..=pages.count {
+    for page in 1..=stack.pages {
         if desk.closed.get() {
             return Err("The desk was locked.".into());
         }
-        let [done, all] = [page - 1, pages.count].map(|n| f64::from(u32::try_from(n).unwrap_or(0)));
+        let [done, all] = [page - 1, stack.pages].map(|n| f64::from(u32::try_from(n).unwrap_or(0)));
         onprogress.emit(Some(done / all));
-        let found = match pages.draw(page - 1, PAGE_PIXELS).await {
+        let found = match stack.draw(page - 1, PAGE_PIXELS).await {
             Ok(picture) => scanner.scan(&picture).await,
             Err(error) => Err(error),
         };
@@ -141,7 +141,7 @@ async fn take_stack(desk: &Desk, file: &File, onprogress: &Callback<Option<f64>>
             Err(reason) => passed_over.entry(reason).or_default().push(page.to_string()),
         }
     }
-    let mut done = vec![format!("Added {added} from {}.", counted(pages.count, "page"))];
+    let mut done = vec![format!("Added {added} from {}.", counted(stack.pages, "page"))];
     if known > 0 {
         done.push(format!("{} queued or decided already.", counted_as(known, "was", "were")));
     }

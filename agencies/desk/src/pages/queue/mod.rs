@@ -11,7 +11,7 @@ use std::rc::Rc;
 use attest::{encoding::Hash, text::counted};
 use issuer::queue::{Source, Triage, Verdict, Waiting};
 use ui::{
-    Page,
+    Page, bind,
     later::{Drawing, Later, NotLoaded, Part},
 };
 use wasm_split_helpers::wasm_split;
@@ -19,7 +19,6 @@ use yew::prelude::*;
 
 use super::extract::LazyLoader;
 use crate::{
-    controls::bind,
     desk::{Desk, use_desk},
     inbox,
     wording::{day, time},

@@ -11,14 +11,14 @@ use issuer::{
     queue::{Proposal, Verdict},
 };
 use screening::site::Publishing;
-use ui::{Confirm, Progress, use_task};
+use ui::{ActionResult, Confirm, Progress, bind, use_task};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{Verdicts, applicant, arrival, case_link, row_button};
 use crate::{
-    controls::{bind, button, focus_soon, table},
-    desk::{ActionResult, Desk, use_desk},
+    controls::{button, focus_soon, table},
+    desk::{Desk, use_desk},
     inbox,
 };
 

@@ -5,12 +5,13 @@ mod unlisted;
 
 use attest::text::counted_as;
 use issuer::register::Subject;
-use ui::{Confirm, Page, TextField, files, use_task};
+use ui::{ActionResult, Confirm, Page, TextField, bind, files, use_task};
 use yew::prelude::*;
 
 use crate::{
-    controls::{bind, button, focus_soon},
-    desk::{ActionResult, Desk, use_desk},
+    colleagues::SharedBy,
+    controls::{button, focus_soon},
+    desk::{Desk, use_desk},
     host_check::use_host_check,
     wording::person,
 };
@@ -36,8 +37,11 @@ pub(crate) fn RegisterPage() -> Html {
     let ask = bind(&asking);
     html! {
         <Page title="Register">
-            <TextField label="Search the register" kind="search" value={(*query).clone()} oninput={bind(&query)}
-                hint="A name, a record ID or a case. If a name finds nothing, type it in full with the birth date. Colleagues' releases are here once you have merged their backups." />
+            <p class="lead no-print">{"Find a household here when it phones to withdraw. "}{SharedBy::of(&desk).whose_releases()}</p>
+            <div class={classes!(query.is_empty().then_some("no-print"))}>
+                <TextField label="Search the register" kind="search" value={(*query).clone()} oninput={bind(&query)}
+                    hint="A name, a record ID or a case. If a name finds nothing, type it in full with the birth date." />
+            </div>
             <div class="spread">
                 <p id="found" tabindex="-1" role="status">
                     {counted_as(found.len(), "release", "releases")}
@@ -53,7 +57,7 @@ pub(crate) fn RegisterPage() -> Html {
                 <Confirm title="Withdraw every release on this record?" action="Withdraw all" danger=true
                     onanswer={move |yes| { ask.emit(None); if yes { withdraw.emit(subject.clone()); } }}>
                     <p>{asking.as_ref().map(person).unwrap_or_default()}</p>
-                    <p>{"Releases that colleagues have granted until now are withdrawn too, when you merge their backup or they merge yours."}</p>
+                    <p>{"Releases that colleagues have granted until now are withdrawn too, as soon as your registers meet through a team or a backup."}</p>
                 </Confirm>
             }
         </Page>
@@ -65,7 +69,8 @@ async fn withdraw_all(desk: &Desk, subject: Subject) -> ActionResult {
     let withdrawn = desk.withdraw_record(subject).await?;
     focus_soon("found");
     Ok(format!(
-        "Withdrew {} for {who}. Releases that only a colleague's desk knows of still answer, so swap backups with your colleagues now.",
+        "Withdrew {} for {who}. {}",
         counted_as(withdrawn, "release", "releases"),
+        SharedBy::of(desk).after_withdrawing(),
     ))
 }

@@ -1,10 +1,10 @@
 //! A withdrawal by a household that only a colleague has dealt with.
 
 use issuer::register::Subject;
-use ui::{Form, Notice, TextField, Tone};
+use ui::{Form, Notice, TextField, Tone, bind};
 use yew::prelude::*;
 
-use crate::{controls::bind, person::TypedPerson};
+use crate::person::TypedPerson;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct UnlistedProps {

@@ -11,7 +11,7 @@ use issuer::{
     register::Subject,
 };
 use ui::{
-    Form, Notice, TextField, Tone,
+    Form, Notice, TextField, Tone, bind,
     later::{Drawing, NotLoaded, Part},
 };
 use wasm_split_helpers::wasm_split;
@@ -22,7 +22,7 @@ use super::{
     finder::{FinderProps, Search},
 };
 use crate::{
-    controls::{bind, bullets, button, focus_soon},
+    controls::{bullets, button, focus_soon},
     desk::{Loaded, use_desk},
     person::TypedPerson,
     wording::person,

@@ -8,7 +8,7 @@ use issuer::{
     queue::people,
     register::Subject,
 };
-use ui::{Form, Notice, TextField, Tone, later::Later};
+use ui::{Form, Notice, TextField, Tone, bind, later::Later};
 use yew::prelude::*;
 
 use super::{
@@ -17,7 +17,7 @@ use super::{
     typed::LazyTypedRecord,
 };
 use crate::{
-    controls::{bind, button, status, table},
+    controls::{button, status, table},
     desk::{Desk, Loaded, use_desk},
     pages::extract::{LazyLoader, columns_in_use},
     wording::day,

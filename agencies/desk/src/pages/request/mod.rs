@@ -22,11 +22,11 @@ use issuer::{
     register::{Release, Stage},
 };
 use screening::pack::Pack;
-use ui::{Notice, Page, Progress, Tone, route, use_task};
+use ui::{Notice, Page, Progress, Tone, bind, route, use_task};
 use yew::prelude::*;
 
 use crate::{
-    controls::{bind, button, facts, focus_soon},
+    controls::{button, facts, focus_soon},
     demo,
     desk::{Desk, use_desk},
     pages::queue::LazyQueue,

@@ -9,10 +9,10 @@ use ui::{Notice, Tone, later::Later, use_task};
 use yew::prelude::*;
 
 use crate::{
+    colleagues::SharedBy,
     controls::{answers_table, bullets, button, facts, stage_tone, status, statuses},
     desk::{Desk, use_desk},
-    pages::publishing::LazySaveFiles,
-    pages::publishing::explain,
+    pages::publishing::{LazySaveFiles, explain},
     wording::{day, entry, person, time},
 };
 
@@ -59,7 +59,7 @@ pub(super) fn Standing(props: &StandingProps) -> Html {
                     </Notice>
                 }
             } else {
-                <p>{"The agency's site has a decision that is not in this desk's register. Merge your colleagues' backups to see it. You can withdraw it without them."}</p>
+                <p>{format!("The agency's site has a colleague's decision that is not in this desk's register. {} You can withdraw the release meanwhile.", SharedBy::of(&desk).how_to_get_it())}</p>
             }
             if prepared && desk.site.publishing == Publishing::Files { <Later<LazySaveFiles> part={LazySaveFiles} /> }
             <div class="actions">

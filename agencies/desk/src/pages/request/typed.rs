@@ -3,7 +3,7 @@
 use attest::schema::ColumnType;
 use issuer::extract::{Extract, Problem, example};
 use ui::{
-    Form, Notice, TextField, Tone,
+    Form, Notice, TextField, Tone, bind,
     later::{Drawing, NotLoaded, Part},
 };
 use wasm_split_helpers::wasm_split;
@@ -13,10 +13,7 @@ use super::{
     basis::{Asked, Basis},
     finder::FinderProps,
 };
-use crate::{
-    controls::{bind, read_as_of},
-    desk::use_desk,
-};
+use crate::{controls::read_as_of, desk::use_desk};
 
 #[component]
 fn TypedRecord(props: &FinderProps) -> Html {

@@ -6,7 +6,7 @@ use super::{
     Fault, MOST_ITEMS,
     date::{self, Written},
     day_count::DayEvidence,
-    number::{self, Mark},
+    number::{self, Punctuation},
 };
 
 /// A way of writing prevails if it is this many times commoner than the other, whose cells are
@@ -38,10 +38,10 @@ impl Conventions {
             ColumnType::Dates => {
                 date::items(text).take(MOST_ITEMS).for_each(|item| self.observe_date(item, latest));
             }
-            ColumnType::Amount | ColumnType::Number => match number::mark(text) {
-                Some(Mark::Point | Mark::ThousandsComma) => self.decimal_point += 1,
-                Some(Mark::Comma) => self.decimal_comma += 1,
-                Some(Mark::ThousandsPoint) => self.thousands_point += 1,
+            ColumnType::Amount | ColumnType::Number => match number::punctuation(text) {
+                Some(Punctuation::Point | Punctuation::ThousandsComma) => self.decimal_point += 1,
+                Some(Punctuation::Comma) => self.decimal_comma += 1,
+                Some(Punctuation::ThousandsPoint) => self.thousands_point += 1,
                 None => {}
             },
             _ => {}

@@ -16,7 +16,7 @@ pub(super) const ROUNDED: Fault = Fault::Because(
 
 /// What a number's punctuation says about the decimal mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum Punctuation {
     Point,
     Comma,
     /// `34,200`
@@ -25,7 +25,7 @@ pub(super) enum Mark {
     ThousandsPoint,
 }
 
-pub(super) fn mark(text: &str) -> Option<Mark> {
+pub(super) fn punctuation(text: &str) -> Option<Punctuation> {
     if text.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
@@ -42,10 +42,10 @@ pub(super) fn mark(text: &str) -> Option<Mark> {
         && (1..=3).contains(&whole.len())
         && !whole.starts_with('0');
     Some(match (may_be_thousands, point) {
-        (true, true) => Mark::ThousandsPoint,
-        (true, false) => Mark::ThousandsComma,
-        _ if point == repeated => Mark::Comma,
-        _ => Mark::Point,
+        (true, true) => Punctuation::ThousandsPoint,
+        (true, false) => Punctuation::ThousandsComma,
+        _ if point == repeated => Punctuation::Comma,
+        _ => Punctuation::Point,
     })
 }
 
@@ -58,13 +58,14 @@ pub(super) fn read(text: &str, kind: ColumnType, decimal_comma: bool) -> Result<
         return Ok(Decimal::default());
     }
     let (negative, digits) = unsigned(text);
-    let mark = mark(text);
-    let comma = matches!(mark, Some(Mark::Comma)) || (decimal_comma && mark != Some(Mark::Point));
+    let punctuation = punctuation(text);
+    let comma = matches!(punctuation, Some(Punctuation::Comma))
+        || (decimal_comma && punctuation != Some(Punctuation::Point));
     let size = magnitude(digits, if comma { ',' } else { '.' })?;
-    let ambiguous = match mark {
-        Some(Mark::ThousandsComma) => decimal_comma,
-        Some(Mark::ThousandsPoint) => !decimal_comma && kind != ColumnType::Number,
-        Some(Mark::Comma) if !digits.contains('.') => {
+    let ambiguous = match punctuation {
+        Some(Punctuation::ThousandsComma) => decimal_comma,
+        Some(Punctuation::ThousandsPoint) => !decimal_comma && kind != ColumnType::Number,
+        Some(Punctuation::Comma) if !digits.contains('.') => {
             !decimal_comma || digits.rsplit(',').next().is_some_and(|after| after.len() == 3)
         }
         _ => false,

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use attest::text::counted_as;
 use screening::site::DeskSite;
 use ui::{
-    FilePicker, Form, Notice, Page, Progress, TextField,
+    FilePicker, Form, Progress, TextField, bind,
     files::File,
     later::{Job, NotLoaded},
     use_task,
@@ -14,66 +13,16 @@ use wasm_split_helpers::wasm_split;
 use web_sys::HtmlVideoElement;
 use yew::prelude::*;
 
-use crate::{
-    alerts::inbox_key_notice,
-    browser::scanning,
-    controls::{bind, button, release_link, statuses, table},
-    data_loss::storage_warning,
-    desk::{Desk, use_desk},
-    host_check::use_host_check,
-    paper::Paper,
-    wording::{entry, names},
-};
+use crate::{browser::scanning, controls::button, desk::use_desk, paper::Paper};
 
-const LATEST: usize = 8;
-
-#[component]
-pub(crate) fn Home() -> Html {
-    let desk = use_desk();
-    let register = desk.office.register();
-    let mut latest = register.search("");
-    latest.truncate(LATEST);
-    use_host_check("", latest.iter().map(|(locator, _)| **locator).collect());
-    let latest = latest.into_iter().map(|(_, release)| {
-        vec![
-            release_link(release),
-            html!({ names(release.subjects()) }),
-            statuses(&desk, release),
-            html!({ entry(release.standing()) }),
-        ]
-    });
-    let latest: Vec<_> = latest.collect();
-    html! {
-        <Page title="Open a request">
-            <p class="lead">{"Each signed release form and each withdrawal notice carries a request, as a QR code and as a code to type."}</p>
-            {queue_notice(&desk)}
-            {for inbox_key_notice(&desk)}
-            <div class="grid"><Typed /><Scanned /></div>
-            {for storage_warning(&desk)}
-            if !latest.is_empty() {
-                <section class="card">
-                    <div class="spread"><h2>{"Latest releases"}</h2><a href="#/register">{"Search them all"}</a></div>
-                    {table("", &["Case", "Name", "State", "Last decision"], latest)}
-                </section>
-            }
-        </Page>
-    }
-}
-
-fn queue_notice(desk: &Desk) -> Html {
-    let waiting = desk.office.queue().open(&desk.office.register()).len();
-    html! {
-        if waiting > 0 {
-            <Notice>
-                {format!("{} waiting. ", counted_as(waiting, "request is", "requests are"))}
-                <a href="#/queue">{"Open the queue"}</a>
-            </Notice>
-        }
-    }
+#[derive(Properties, PartialEq)]
+pub(super) struct TypedProps {
+    /// Nothing else on the page asks to be done first.
+    pub is_next_step: bool,
 }
 
 #[component]
-fn Typed() -> Html {
+pub(super) fn Typed(props: &TypedProps) -> Html {
     let (code, error) = (use_state(String::new), use_state(|| None));
     let onsubmit = Callback::from({
         let (typed, error) = ((*code).clone(), error.setter());
@@ -95,20 +44,20 @@ fn Typed() -> Html {
     });
     html! {
         <section class="card">
-            <h2>{"Paste or type it"}</h2>
+            <h3>{"Paste or type it"}</h3>
             <Form {onsubmit}>
                 <div onkeydown={move |event| { onkeydown.emit(event); }}>
                     <TextField label="Request link or code" kind="multiline" class="code" value={(*code).clone()}
                         hint="Spaces and capitals do not matter." {oninput} error={(*error).clone()} />
                 </div>
-                <button class="primary">{"Open request"}</button>
+                <button class={classes!(props.is_next_step.then_some("primary"))}>{"Open request"}</button>
             </Form>
         </section>
     }
 }
 
 #[component]
-fn Scanned() -> Html {
+pub(super) fn Scanned() -> Html {
     let (desk, photo, camera) = (use_desk(), use_task(), use_task());
     let (filming, video) = (use_state(|| false), use_node_ref());
     let onpick = desk.action(&photo, async |desk, file: File| {
@@ -131,7 +80,7 @@ fn Scanned() -> Html {
         if *filming { ("Stop the camera", false) } else { ("Use the camera", true) };
     html! {
         <section class="card">
-            <h2>{"Scan it"}</h2>
+            <h3>{"Scan it"}</h3>
             <FilePicker label="Photo or scan of the form" accept="image/*" {onpick} error={photo.error()}
                 hint="The picture stays on this computer." />
             if photo.running() { <Progress label="Looking for the code" /> }

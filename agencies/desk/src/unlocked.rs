@@ -31,12 +31,12 @@ const RETRY_MS: u32 = 5000;
 const RETRIES_PER_RECHECK: u32 = 60;
 
 #[derive(Properties, PartialEq)]
-pub(crate) struct SessionProps {
+pub(crate) struct UnlockedDeskProps {
     pub children: Html,
 }
 
 #[component]
-pub(crate) fn Session(SessionProps { children }: &SessionProps) -> Html {
+pub(crate) fn UnlockedDesk(UnlockedDeskProps { children }: &UnlockedDeskProps) -> Html {
     let (site, store, task) = (site(), use_unlocked().store, use_task());
     let (state, revision) = (use_state(|| None), use_state(|| 0));
     use_effect_with((), {
