@@ -1,12 +1,16 @@
 //! An agency's desk, as a clerk uses it.
 
+mod accessibility;
 mod sealing;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use self::sealing::{SendingOffice, Signed, invented_name};
+pub use self::{
+    accessibility::{audit, tab_to},
+    sealing::{SendingOffice, Signed, invented_name},
+};
 use crate::{Browser, Page, Sites};
 
 pub const PASSPHRASE: &str = "a clerk's own passphrase";
@@ -75,9 +79,9 @@ impl Desk {
         self.page.find("link", "Register").await.map(drop)
     }
 
-    /// Goes to a page of the main navigation.
+    /// Goes to a page that the header or the footer links to.
     pub async fn go(&self, name: &str) -> Result<()> {
-        self.page.within("navigation", "Main").follow(name).await
+        self.page.follow(name).await
     }
 
     /// Fills in the backup form that is shown.

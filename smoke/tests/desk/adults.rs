@@ -63,11 +63,9 @@ async fn a_release_covers_both_adults_and_either_can_end_it() -> Result<()> {
     desk.confirm_no_record("Elena Ortiz", "1987-01-30").await?;
     page.wait_for_text("Row 4 is of Elena Ortiz").await?;
     page.check_accessibility().await?;
-    page.screenshot("desk-second-adult").await?;
     desk.pick_record("Elena Ortiz").await?;
     page.eval("document.querySelector('.rows').parentElement.open = true", &[]).await?;
     page.check_accessibility().await?;
-    page.screenshot("desk-two-adults").await?;
     desk.grant().await?;
     page.within("region", "Release").wait_for_text("Elena Ortiz").await?;
     assert_eq!(answer(released(&sites, &ortiz)?), Some(false));
@@ -82,7 +80,6 @@ async fn a_release_covers_both_adults_and_either_can_end_it() -> Result<()> {
     page.find("heading", "Adult 2 of 2").await?;
     desk.confirm_no_record("Ruth Whitfield", "1953-06-08").await?;
     page.wait_for_text("What the broker can work out").await?;
-    page.screenshot("desk-adult-without-record").await?;
     desk.grant().await?;
     assert_eq!(answer(released(&sites, &whitfield)?), Some(true));
 
@@ -90,7 +87,6 @@ async fn a_release_covers_both_adults_and_either_can_end_it() -> Result<()> {
     page.fill("Search the register", "W22").await?;
     page.wait_for_no("button", "Withdraw all for Tanya").await?;
     page.wait_for_text("Together with Marco Ortiz").await?;
-    page.screenshot("desk-register-joint").await?;
     page.press("Withdraw all for Elena Ortiz").await?;
     page.within("dialog", "").press("Withdraw all").await?;
     page.within("row", ortiz.0.case_id.as_str()).wait_for_text("Withdrawn Live").await?;

@@ -1,13 +1,19 @@
-//! What staff are told before a desk's storage is lost.
+//! A withdrawal outlasts whatever could lose it, and staff are told before a desk's storage goes.
+
+use std::fs;
 
 use serde_json::json;
-use smoke::{Result, Sites, desk::Desk, network::Outage};
+use smoke::{Result, Sites, desk::Desk};
 
-use crate::office::{Asked, Revenue, ZULEIKA};
+use crate::office::{Asked, Revenue, UNPUBLISHED, ZULEIKA, refuse_uploads};
 
 const MAY_CLEAR: &str = "This browser may clear this desk";
 const SAFARI: &str = "Safari deletes a site's storage after seven days without use";
-const UNPUBLISHED: &str = "1 withdrawal is not published yet";
+const BREAK_ONE_WRITE: &str = "const all = IDBTransaction.prototype, commit = all.commit;
+    all.commit = function () {
+      all.commit = commit;
+      this.abort();
+    };";
 
 /// Unlocks the desk again, in a browser that gives this answer to `persist()`.
 async fn reopen_with_persistence(desk: &Desk, granted: bool) -> Result<()> {
@@ -29,43 +35,52 @@ async fn begin_erasing(desk: &Desk) -> Result<String> {
 }
 
 #[tokio::test]
-async fn the_desk_says_when_the_browser_will_not_keep_its_storage() -> Result<()> {
+async fn a_withdrawal_outlasts_a_broken_write_an_outage_a_restart_and_a_rollback() -> Result<()> {
     let sites = Sites::production()?;
-    let Revenue { desk, .. } = &Revenue::set_up(&sites).await?;
-    reopen_with_persistence(desk, false).await?;
+    let Revenue { desk, browser, .. } = Revenue::set_up(&sites).await?;
+    let asked = Asked::new(&sites, 2)?;
+    let locator = asked.request.locator();
+    desk.grant_request(&asked.code(), ZULEIKA).await?;
+    let grant = fs::read(sites.release_path("revenue", &locator))?;
+
+    desk.page.eval(BREAK_ONE_WRITE, &[]).await?;
+    desk.page.press("Withdraw release").await?;
+    desk.page.wait_for_text("The browser's storage failed").await?;
+    reopen_with_persistence(&desk, false).await?;
+    desk.wait_for_state("Granted Live").await?;
+
+    refuse_uploads(&sites);
+    desk.page.press("Withdraw release").await?;
+    desk.page.wait_for_text("it takes no uploads").await?;
     for (link, heading) in [("Requests", "Open a request"), ("Backup", "Save a backup")] {
         desk.go(link).await?;
         desk.page.find("heading", heading).await?;
+        desk.page.wait_for_text(UNPUBLISHED).await?;
         assert!(desk.page.wait_for_text(MAY_CLEAR).await?.contains(SAFARI), "{link}");
     }
+    let dialog = begin_erasing(&desk).await?;
+    assert!(dialog.contains(UNPUBLISHED) && dialog.contains("Erasing loses"), "{dialog}");
+    let unencrypted = desk.page.eval("return { ...localStorage }", &[]).await?;
+    assert_eq!(unencrypted, json!({"unpublished-withdrawals": "1"}));
+    desk.page.press("Cancel").await?;
+    desk.page.wait_for_text("A locked desk publishes nothing").await?;
 
-    reopen_with_persistence(desk, true).await?;
-    desk.go("Backup").await?;
-    assert!(!desk.page.wait_for_text(SAFARI).await?.contains(MAY_CLEAR));
-    Ok(())
-}
-
-#[tokio::test]
-async fn erasing_a_locked_desk_warns_of_a_withdrawal_until_it_is_published() -> Result<()> {
-    let sites = Sites::production()?;
-    let Revenue { desk, .. } = &Revenue::set_up(&sites).await?;
-    let asked = Asked::new(&sites, 2)?;
-    desk.grant_request(&asked.code(), ZULEIKA).await?;
-
-    let withdraw_and_begin_erasing = async || {
-        desk.page.press("Withdraw release").await?;
-        desk.page.wait_for_text(UNPUBLISHED).await?;
-        let dialog = begin_erasing(desk).await?;
-        assert!(dialog.contains(UNPUBLISHED) && dialog.contains("Erasing loses"), "{dialog}");
-        let unencrypted = desk.page.eval("return { ...localStorage }", &[]).await?;
-        assert_eq!(unencrypted, json!({"unpublished-withdrawals": "1"}));
-        desk.page.press("Cancel").await
-    };
-    Outage::Refused.during(&sites, "revenue", withdraw_and_begin_erasing).await?;
-
+    let browser = browser.restart().await?;
+    let desk =
+        Desk::open(&browser, &sites.url("revenue", &format!("/#/release/{locator}"))).await?;
     desk.unlock().await?;
+    desk.page.wait_for_text(UNPUBLISHED).await?;
+    sites.restore("revenue");
     desk.wait_for_state("Withdrawn Live").await?;
-    let dialog = begin_erasing(desk).await?;
+
+    desk.go("Backup").await?;
+    sites.set_release("revenue", &locator, &grant)?;
+    reopen_with_persistence(&desk, true).await?;
+    asked.wait_until_withdrawn(&sites).await?;
+    assert!(!desk.page.wait_for_text(SAFARI).await?.contains(MAY_CLEAR));
+    desk.go("Register").await?;
+    desk.page.wait_for_text("Withdrawn Live").await?;
+    let dialog = begin_erasing(&desk).await?;
     assert!(!dialog.contains("not published"), "{dialog}");
     Ok(())
 }

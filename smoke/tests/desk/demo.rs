@@ -1,14 +1,13 @@
 //! A newcomer at a demonstration's desk.
 
-use std::fs;
-
 use attest::release::Contents;
 use smoke::{Browser, Engine, Result, Sites, desk::Desk, workbench::Workbench};
 
-use crate::office::{Asked, Files, served_keys};
+use crate::office::{Asked, Files, HEADER, served_keys};
 
 #[tokio::test]
-async fn a_sample_is_withdrawn_and_granted_again_with_one_click_each() -> Result<()> {
+async fn a_sample_is_withdrawn_and_granted_again_with_one_click_each_in_any_browser() -> Result<()>
+{
     let sites = Sites::demo()?;
     let ticket = sites.sample("open-0098")?.case.requests["revenue"].ticket.clone();
     let (locator, keys) = (ticket.request.locator(), served_keys(&sites).await?);
@@ -32,35 +31,23 @@ async fn a_sample_is_withdrawn_and_granted_again_with_one_click_each() -> Result
         desk.page.press("Grant release").await?;
         desk.wait_for_state("Granted Live").await?;
         assert_eq!(answers()?, first);
+        a_name_is_normalised_as_native_code_does(&sites, &desk).await?;
     }
     Ok(())
 }
 
-#[tokio::test]
-async fn the_sample_extract_loads_in_one_click_and_editing_it_changes_the_answers() -> Result<()> {
-    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
-    let (asked, limit) = (Asked::new(&sites, 2)?, "income_at_most(43280,2025)");
-    let desk = Desk::open(&browser, &asked.request.link(&sites.origin("revenue"))).await?;
-    desk.page.follow("Download it to edit").await?;
-    let csv = fs::read_to_string(browser.download("revenue").await?)?;
-    desk.page.press("Load the sample extract").await?;
-    desk.pick_record("Caleb Yilmaz").await?;
-    desk.page.wait_for_text("This may be the wrong person").await?;
-    desk.page.press("Grant release").await?;
-    desk.page.wait_for_text("Confirm in step 1 that you hold the signed form").await?;
-    desk.grant().await?;
-    assert_eq!(asked.answer(&sites, limit).await?, Some(false));
-
+/// The request's check is made here, with Rust's tables, and compared there, with the browser's.
+async fn a_name_is_normalised_as_native_code_does(sites: &Sites, desk: &Desk) -> Result<()> {
     let files = Files::new()?;
-    desk.load_extract(&files.save("edited.csv", csv.replace(",83612,", ",43280,"))?).await?;
-    desk.open_request(&asked.code()).await?;
-    desk.page.press("Change this decision").await?;
-    desk.decide("Grant release").await?;
-    desk.page.wait_for_no("button", "Grant release").await?;
-    desk.wait_for_state("Granted Live").await?;
-    assert_eq!(asked.answer(&sites, limit).await?, Some(true));
-    assert_eq!(browser.csp_violations()?, [""; 0]);
-    Ok(())
+    let mut request = Asked::new(sites, 2)?.request;
+    let typed = "Zoe\u{308} \u{ff2e}guy\u{1ec5}n \u{fb01}nn \u{d55c}\u{ae00} \u{930}\u{93e}\u{92e}";
+    request.check = request.key.identity_check(typed, "1987-06-23".parse()?);
+    let on_record = "Zo\u{eb} Nguyen Finn \u{1112}\u{1161}\u{11ab}\u{ae00} \u{930}\u{93e}\u{92e}";
+    let extract = format!("{HEADER}\nR-1,{on_record},1987-06-23,2025,1,1,40,no,,\n");
+    let extract = files.save("names.csv", extract)?;
+    desk.load_extract(&extract).await?;
+    desk.open_request(&request.code()).await?;
+    desk.page.within("row", "R-1").wait_for_text("As requested").await.map(drop)
 }
 
 #[tokio::test]

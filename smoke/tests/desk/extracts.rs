@@ -62,14 +62,43 @@ async fn a_workbook_with_unknown_headings_is_matched_once_and_its_date_is_releas
 }
 
 #[tokio::test]
-async fn several_matches_are_shown_and_a_record_can_be_typed_instead() -> Result<()> {
-    let (sites, browser, files) =
-        (Sites::demo()?, Browser::launch(Engine::WebMcp).await?, Files::new()?);
+async fn the_sample_extract_loads_in_one_click_and_editing_it_changes_the_answers() -> Result<()> {
+    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
+    let (asked, limit) = (Asked::new(&sites, 2)?, "income_at_most(43280,2025)");
+    let desk = Desk::open(&browser, &asked.request.link(&sites.origin("revenue"))).await?;
+    desk.page.follow("Download it to edit").await?;
+    let csv = fs::read_to_string(browser.download("revenue").await?)?;
+    desk.page.press("Load the sample extract").await?;
+    desk.pick_record("Caleb Yilmaz").await?;
+    desk.page.wait_for_text("This may be the wrong person").await?;
+    desk.page.press("Grant release").await?;
+    desk.page.wait_for_text("Confirm in step 1 that you hold the signed form").await?;
+    desk.grant().await?;
+    assert_eq!(asked.answer(&sites, limit).await?, Some(false));
+
+    let files = Files::new()?;
+    desk.load_extract(&files.save("edited.csv", csv.replace(",83612,", ",43280,"))?).await?;
+    desk.open_request(&asked.code()).await?;
+    desk.page.press("Change this decision").await?;
+    desk.decide("Grant release").await?;
+    desk.page.wait_for_no("button", "Grant release").await?;
+    desk.wait_for_state("Granted Live").await?;
+    assert_eq!(asked.answer(&sites, limit).await?, Some(true));
+
+    several_matches_are_shown_and_a_record_can_be_typed_instead(&sites, &desk, &files).await?;
+    assert_eq!(browser.csp_violations()?, [""; 0]);
+    Ok(())
+}
+
+async fn several_matches_are_shown_and_a_record_can_be_typed_instead(
+    sites: &Sites,
+    desk: &Desk,
+    files: &Files,
+) -> Result<()> {
     let namesake = format!(
         "{HEADER}\n{ROWS}{ZULEIKA},\"QUARTERMAINE, Zuléika Ann\",6/23/1987,2025,1,1,1,no,,"
     );
-    let (desk, asked) =
-        (Desk::open(&browser, &sites.url("revenue", "/")).await?, Asked::new(&sites, 2)?);
+    let asked = Asked::new(sites, 2)?;
     desk.load_extract(&files.save("namesake.csv", namesake)?).await?;
     desk.page.wait_for_text("is also in row 2").await?;
     desk.open_request(&asked.code()).await?;
@@ -103,9 +132,9 @@ async fn several_matches_are_shown_and_a_record_can_be_typed_instead() -> Result
     assert!(!shown.contains("wrong person"));
     desk.grant().await?;
     for (question, yes) in BETWEEN {
-        assert_eq!(asked.answer(&sites, question).await?, Some(yes));
+        assert_eq!(asked.answer(sites, question).await?, Some(yes));
     }
-    assert_eq!(asked.answer(&sites, "assets_at_most(1000000)").await?, None);
+    assert_eq!(asked.answer(sites, "assets_at_most(1000000)").await?, None);
     Ok(())
 }
 
@@ -131,11 +160,9 @@ async fn staff_choose_the_sheet_the_columns_and_what_day_numbers_count_from() ->
     page.wait_for_text("Matched already").await?;
     page.choose("Annual gross income", "AGI").await?;
     page.choose("Total assets", "Not in this file").await?;
-    page.screenshot("extract-matching").await?;
     page.press("Use these columns").await?;
     page.wait_for_text("3 AGI The cell is a formula that was never calculated").await?;
     page.wait_for_text("\"10035\" is a bare day number").await?;
-    page.screenshot("extract-day-numbers").await?;
     page.check_accessibility().await?;
     page.click("radio", "SAS or Stata").await?;
     page.wait_for_text("10035 is 1987-06-23.").await?;
@@ -154,7 +181,6 @@ async fn staff_choose_the_sheet_the_columns_and_what_day_numbers_count_from() ->
     let both = format!("{HEADER},AGI\n{}", ROWS.replace('\n', ",1\n"));
     desk.load_extract(&files.save("both.csv", both.replace("Zuleika", "Zuleika M"))?).await?;
     page.wait_for_text("so the remembered \"AGI\" is not used").await?;
-    page.screenshot("extract-columns").await?;
 
     let mut asked = Asked::new(&sites, 2)?;
     let full_name = "Zuleika Marie Quartermaine";
@@ -164,7 +190,6 @@ async fn staff_choose_the_sheet_the_columns_and_what_day_numbers_count_from() ->
     page.press("Find record").await?;
     page.wait_for_text("No record has exactly this ID").await?;
     assert!(!page.has("button", "Use row").await?);
-    page.screenshot("extract-similar-id").await?;
     page.fill("Record ID or name", full_name).await?;
     page.press("Find record").await?;
     page.press("Use row 2").await?;

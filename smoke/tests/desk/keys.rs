@@ -3,7 +3,7 @@
 use attest::{release::Contents, token::Reference};
 use smoke::{Result, Sites};
 
-use crate::office::{Asked, Revenue, ZULEIKA, served_keys, wait_minutes};
+use crate::office::{Asked, Revenue, UNPUBLISHED, ZULEIKA, colleague, served_keys, wait_minutes};
 
 async fn reference(asked: &Asked, sites: &Sites) -> Result<Reference> {
     match asked.released(sites).await? {
@@ -15,7 +15,7 @@ async fn reference(asked: &Asked, sites: &Sites) -> Result<Reference> {
 #[tokio::test]
 async fn rotating_keeps_refs_and_a_compromise_ends_them_and_signs_afresh() -> Result<()> {
     let sites = Sites::production()?;
-    let (Revenue { desk, browser, .. }, asked) =
+    let (Revenue { desk, browser, backup, .. }, asked) =
         (&Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?);
     desk.grant_request(&asked.code(), ZULEIKA).await?;
     let old = reference(&asked, &sites).await?;
@@ -25,7 +25,7 @@ async fn rotating_keeps_refs_and_a_compromise_ends_them_and_signs_afresh() -> Re
     desk.page.press("Make a new key").await?;
     desk.page.find("heading", "Back up the new key").await?;
     assert!(!desk.page.has("link", "Register").await?);
-    desk.save_backup(browser).await?;
+    let with_new_key = desk.save_backup(browser).await?;
     desk.page.press("Check the site").await?;
     desk.page.wait_for_text("The site still does not serve").await?;
     desk.publish_keys(browser, &sites, "revenue").await?;
@@ -41,6 +41,18 @@ async fn rotating_keeps_refs_and_a_compromise_ends_them_and_signs_afresh() -> Re
     let keys = served_keys(&sites).await?;
     assert!(old.verify(&keys).is_err());
     reference(&asked, &sites).await?.verify(&keys)?;
+
+    // A colleague who has only the old key is told, and can still record a withdrawal.
+    let (ben, _browser) = colleague(&sites, backup).await?;
+    ben.open_request(&asked.code()).await?;
+    ben.page.wait_for_text("This desk's key has been marked compromised").await?;
+    ben.page.press("Withdraw release").await?;
+    ben.wait_for_state("Withdrawn Prepared").await?;
+    ben.page.wait_for_text(UNPUBLISHED).await?;
+    ben.merge_backup(&with_new_key).await?;
+    ben.page.wait_for_no_text(UNPUBLISHED).await?;
+    ben.page.wait_for_no_text("marked compromised").await?;
+    asked.wait_until_withdrawn(&sites).await?;
 
     wait_minutes(&desk.page, 15).await?;
     assert!(!desk.page.wait_for_text("Locked").await?.contains("Zuleika"));

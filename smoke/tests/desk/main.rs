@@ -4,7 +4,6 @@ mod accessibility;
 mod adults;
 mod data_loss;
 mod demo;
-mod downloads;
 mod extracts;
 mod keys;
 mod lifecycle;

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{SystemTime, UNIX_EPOCH},
 };
 
@@ -13,6 +13,10 @@ use attest::{
     release::Contents,
     request::{CaseId, Request, RequestSecret, Terms},
 };
+use axum::{
+    http::{Method, StatusCode},
+    response::IntoResponse,
+};
 use smoke::{Browser, Engine, Page, Result, Sites, desk::Desk};
 use tempfile::TempDir;
 
@@ -21,6 +25,8 @@ pub(crate) const HEADER: &str = "record_id,filer_name,filer_birth_date,tax_year,
 pub(crate) const ROWS: &str = "R-90417733,Zuleika Quartermaine,1987-06-23,2025,45123.67,918273,40,no,,\n\
     R-55120984,Bartholomew Oyelaran,1969-11-02,2025,27364.51,736451,10,no,,\n";
 pub(crate) const ZULEIKA: &str = "R-90417733";
+/// What every page says while one withdrawal waits.
+pub(crate) const UNPUBLISHED: &str = "1 withdrawal is not published yet";
 
 pub(crate) fn now() -> Result<Timestamp> {
     Ok(Timestamp::from_unix(SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs().try_into()?))
@@ -58,6 +64,12 @@ impl Asked {
         let locator = self.request.locator();
         let file = sites.release("revenue", &locator)?.context("the host has no file")?;
         Ok(file.verify(&locator, &served_keys(sites).await?)?.open(&self.secret)?)
+    }
+
+    pub(crate) async fn wait_until_withdrawn(&self, sites: &Sites) -> Result<()> {
+        let is_withdrawn =
+            async || Ok((self.released(sites).await? == Contents::Withdrawn).then_some(()));
+        smoke::wait_for("the host to have the withdrawal", is_withdrawn).await
     }
 
     pub(crate) async fn answer(&self, sites: &Sites, question: &str) -> Result<Option<bool>> {
@@ -114,4 +126,19 @@ pub(crate) async fn wait_minutes(page: &Page, minutes: u32) -> Result<()> {
     let script =
         "const now = Date.now, ahead = arguments[0] * 60000; Date.now = () => now() + ahead;";
     page.eval(script, &[minutes.into()]).await.map(drop)
+}
+
+/// Makes Revenue's site a read-only one, until it is restored.
+pub(crate) fn refuse_uploads(sites: &Sites) {
+    sites.intercept("revenue", async |request, next| match *request.method() {
+        Method::GET | Method::HEAD => next.run(request).await,
+        _ => StatusCode::METHOD_NOT_ALLOWED.into_response(),
+    });
+}
+
+/// A second clerk, on a computer of his own, who starts from `backup`.
+pub(crate) async fn colleague(sites: &Sites, backup: &Path) -> Result<(Desk, Browser)> {
+    let browser = Browser::launch(Engine::WebMcp).await?;
+    let ben = Desk::join(&browser, &sites.url("revenue", "/"), "Ben", backup).await?;
+    Ok((ben, browser))
 }

@@ -1,10 +1,10 @@
-//! A desk whose host is down.
+//! A desk whose host is down, or serves only the first download.
 
 use attest::release::Contents;
 use site::pages::{self, Asset};
-use smoke::{Result, Sites, desk::Desk, network::Outage, wait_for};
+use smoke::{Result, Sites, desk::Desk, network::Outage};
 
-use crate::office::{Asked, Revenue, ZULEIKA};
+use crate::office::{Asked, Files, Revenue, UNPUBLISHED, ZULEIKA};
 
 /// Starts the workbook reader and the scanner, as the desk does when it needs them.
 const START_MODULES: &str = "
@@ -29,7 +29,8 @@ async fn a_withdrawal_is_recorded_while_the_host_is_down_and_goes_out_when_it_is
 {
     let sites = Sites::production()?;
     let Revenue { desk, browser, .. } = &Revenue::set_up(&sites).await?;
-    let asked = Asked::new(&sites, 2)?;
+    let [asked, other] = [Asked::new(&sites, 2)?, Asked::new(&sites, 2)?];
+    desk.grant_request(&other.code(), ZULEIKA).await?;
     desk.grant_request(&asked.code(), ZULEIKA).await?;
     desk.page.wait_for_offline_copy().await?;
 
@@ -40,12 +41,10 @@ async fn a_withdrawal_is_recorded_while_the_host_is_down_and_goes_out_when_it_is
         reopen_and_find_household(desk).await?;
         desk.open_request(&asked.code()).await?;
         desk.page.press("Withdraw release").await?;
-        desk.page.wait_for_text("1 withdrawal is not published yet").await.map(drop)
+        desk.page.wait_for_text(UNPUBLISHED).await.map(drop)
     };
     Outage::Refused.during(&sites, "revenue", withdraw).await?;
-    let is_withdrawn =
-        async || Ok((asked.released(&sites).await? == Contents::Withdrawn).then_some(()));
-    wait_for("the withdrawal to reach the host", is_withdrawn).await?;
+    asked.wait_until_withdrawn(&sites).await?;
 
     // After reading releases and keys, the copy still has only the desk's own code.
     let bundles = [&pages::DESK, &pages::WORKBOOK, &pages::SCANNER];
@@ -61,5 +60,32 @@ async fn a_withdrawal_is_recorded_while_the_host_is_down_and_goes_out_when_it_is
         assert_eq!(desk.page.eval(status, &[path.into()]).await?, 502, "{path}");
     }
     assert_eq!(browser.csp_violations()?, [""; 0]);
-    Ok(())
+    sites.restore("revenue");
+    withdrawing_needs_only_the_first_download(&sites, desk, &other).await
+}
+
+async fn withdrawing_needs_only_the_first_download(
+    sites: &Sites,
+    desk: &Desk,
+    granted: &Asked,
+) -> Result<()> {
+    desk.page.forget_offline_copy().await?;
+    sites.refuse_later_code("revenue");
+    desk.page.reload_uncached().await?;
+    desk.unlock().await?;
+    desk.open_request(&granted.code()).await?;
+    desk.withdraw().await?;
+    assert_eq!(granted.released(sites).await?, Contents::Withdrawn);
+
+    // The other pages say what is wrong, and work once their code arrives.
+    desk.go("Register").await?;
+    desk.page.within("alert", "").wait_for_text("did not load").await?;
+    desk.go("Extract").await?;
+    desk.page.find("heading", "Extract").await?;
+    desk.page.within("alert", "").wait_for_text("did not load").await?;
+    sites.restore("revenue");
+    desk.page.press("Try again").await?;
+    desk.load_extract(&Files::new()?.extract()?).await?;
+    desk.go("Register").await?;
+    desk.page.wait_for_text("Zuleika Quartermaine").await.map(drop)
 }

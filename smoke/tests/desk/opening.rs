@@ -1,7 +1,8 @@
-//! Opening a request by code, photo and camera, and refusing one.
+//! Opening a form or a withdrawal notice by photo, camera and code, and refusing one.
 
 use attest::{
     encoding::Hash,
+    release::Contents,
     request::{PackId, Request},
 };
 use qrcodegen::{QrCode, QrCodeEcc};
@@ -57,7 +58,7 @@ fn film(grey: &[u8]) -> Vec<u8> {
 }
 
 #[tokio::test]
-async fn a_photo_or_the_camera_opens_a_request() -> Result<()> {
+async fn a_photo_the_camera_or_a_typed_code_opens_a_form_or_a_notice() -> Result<()> {
     let (sites, files) = (Sites::demo()?, Files::new()?);
     let [in_photo, on_camera] = [Asked::new(&sites, 2)?.request, Asked::new(&sites, 3)?.request];
     let seen = |request: &Request| photograph(&request.link(&sites.origin("revenue")));
@@ -84,15 +85,19 @@ async fn a_photo_or_the_camera_opens_a_request() -> Result<()> {
     desk.go("Requests").await?;
     desk.page.press("Use the camera").await?;
     desk.page.find("heading", on_camera.case_id.as_str()).await?;
+
+    a_typo_is_caught_and_an_unfit_request_is_refused(&sites, &desk).await?;
+    a_notice_offers_only_to_withdraw(&sites, &desk).await?;
     assert_eq!(browser.csp_violations()?, [""; 0]);
     Ok(())
 }
 
-#[tokio::test]
-async fn a_typo_is_caught_and_an_unfit_request_is_refused_with_the_reason() -> Result<()> {
-    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
-    let (desk, good) =
-        (Desk::open(&browser, &sites.url("revenue", "/")).await?, Asked::new(&sites, 2)?.request);
+async fn a_typo_is_caught_and_an_unfit_request_is_refused(
+    sites: &Sites,
+    desk: &Desk,
+) -> Result<()> {
+    let good = Asked::new(sites, 2)?.request;
+    desk.go("Requests").await?;
     let typed = good.code_groups().join(" ").to_lowercase();
     let typo = format!(
         "{}{}{}",
@@ -103,7 +108,9 @@ async fn a_typo_is_caught_and_an_unfit_request_is_refused_with_the_reason() -> R
     desk.page.fill("Request link or code", &typo).await?;
     desk.page.press("Open request").await?;
     desk.page.wait_for_text("The code has a typing mistake").await?;
-    desk.open_request(&typed).await?;
+    desk.page.fill("Request link or code", &typed).await?;
+    desk.page.wait_for_no_text("The code has a typing mistake").await?;
+    desk.page.press("Open request").await?;
     desk.page.find("button", "Grant release").await?;
 
     let pack = PackId::new("elsewhere", &Hash::default());
@@ -116,5 +123,47 @@ async fn a_typo_is_caught_and_an_unfit_request_is_refused_with_the_reason() -> R
         desk.page.wait_for_text(reason).await?;
         assert!(!desk.page.has("button", "Grant release").await?);
     }
+    Ok(())
+}
+
+async fn a_notice_offers_only_to_withdraw(sites: &Sites, desk: &Desk) -> Result<()> {
+    let (withdrawn, typed) = (Asked::new(sites, 2)?, Asked::new(sites, 2)?);
+    let page = &desk.page;
+    desk.go("Requests").await?;
+    let notice = withdrawn.request.withdrawal_link(&sites.origin("revenue"));
+    page.fill("Request link or code", &notice).await?;
+    page.find("field", "Request link or code").await?.send_keys("\u{e007}").await?;
+    page.wait_for_text("This is a withdrawal notice").await?;
+    page.check_accessibility().await?;
+    assert!(!page.has("button", "Grant release").await?);
+    page.press("Record the withdrawal").await?;
+    desk.wait_for_state("Withdrawn Live").await?;
+    assert!(!page.has("button", "Grant release").await?);
+    assert_eq!(withdrawn.released(sites).await?, Contents::Withdrawn);
+    desk.open_request(&withdrawn.code()).await?;
+    page.wait_for_text("The household has withdrawn this request").await?;
+
+    // A typed record needs a name, and a later notice of its case covers it too.
+    desk.open_request(&typed.code()).await?;
+    page.press("Type in one record").await?;
+    page.fill("Record ID", "T-1").await?;
+    page.press("Use this record").await?;
+    desk.decide("Grant release").await?;
+    page.wait_for_text("The record has no name").await?;
+    page.fill("Applicant's full name", "Zuleika Quartermaine").await?;
+    page.wait_for_no_text("The record has no name").await?;
+    desk.grant().await?;
+    page.press("Change this decision").await?;
+    page.press("Cancel").await?;
+    page.wait_for_no("button", "Grant release").await?;
+    desk.go("Register").await?;
+    page.fill("Search the register", "quartermaine").await?;
+    page.wait_for_text("Zuleika Quartermaine (record T-1)").await?;
+
+    let corrected = Request { case_id: typed.request.case_id.clone(), ..withdrawn.request };
+    page.goto(&corrected.withdrawal_link(&sites.origin("revenue"))).await?;
+    page.press("Withdraw these too").await?;
+    page.within("region", "Other requests").wait_for_text("Withdrawn Live").await?;
+    assert_eq!(typed.released(sites).await?, Contents::Withdrawn);
     Ok(())
 }

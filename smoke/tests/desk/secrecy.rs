@@ -2,20 +2,25 @@
 
 use std::fs;
 
+use anyhow::Context;
 use attest::encoding::from_base64;
 use serde_json::Value;
-use smoke::{Result, Sites, desk::BACKUP_PASSPHRASE, meddling::leaks::Haystack};
+use smoke::{
+    Result, Sites,
+    desk::BACKUP_PASSPHRASE,
+    meddling::leaks::{Exchange, Haystack},
+};
 
-use crate::office::{Asked, ROWS, Revenue, ZULEIKA};
+use crate::office::{Asked, ROWS, Revenue};
 
-#[tokio::test]
-async fn no_extract_value_or_private_key_is_sent_or_stored_in_the_clear() -> Result<()> {
-    let sites = Sites::production()?;
-    let traffic = sites.record_traffic(&["revenue"]);
-    let (Revenue { desk, browser, backup, .. }, asked) =
-        (&Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?);
-    desk.grant_request(&asked.code(), ZULEIKA).await?;
-    desk.withdraw().await?;
+/// `asked` is a request that the desk has decided while `traffic` was being recorded.
+pub(crate) async fn assert_nothing_leaked(
+    sites: &Sites,
+    revenue: &Revenue,
+    traffic: impl Fn() -> Vec<Exchange>,
+    asked: &Asked,
+) -> Result<()> {
+    let Revenue { desk, browser, backup, .. } = revenue;
     desk.go("Register").await?;
     desk.page.fill("Search the register", "Quartermaine").await?;
     desk.go("Backup").await?;
@@ -40,7 +45,8 @@ async fn no_extract_value_or_private_key_is_sent_or_stored_in_the_clear() -> Res
 
     let opened = vault::open_file("desk backup", &fs::read(backup)?, BACKUP_PASSPHRASE)?;
     let keys: Value = serde_json::from_slice(&opened)?;
-    let seed = from_base64(keys["keyring"]["keys"][0]["seed"].as_str().unwrap()).unwrap();
+    let seed = keys["keyring"]["keys"][0]["seed"].as_str().and_then(from_base64);
+    let seed = seed.context("the backup has no key")?;
     // Shorter values, such as "no", turn up by chance.
     let values = ROWS.split([',', ' ', '\n']).filter(|value| value.len() >= 6);
     let secrets: Vec<_> =

@@ -1,26 +1,79 @@
 //! Finding a household and withdrawing for it, whatever this desk or a colleague did before.
 
-use attest::{release::Contents, request::Request};
-use smoke::{Browser, Engine, Result, Sites, desk::Desk};
+use std::fs;
 
-use crate::office::{Asked, Revenue, ZULEIKA};
+use attest::release::Contents;
+use axum::http::Method;
+use smoke::{Result, Sites, desk::Desk};
+use tokio::sync::watch;
+
+use crate::office::{Asked, Revenue, ZULEIKA, colleague};
+
+const BARTHOLOMEW: &str = "R-55120984";
 
 async fn search(desk: &Desk, query: &str) -> Result<()> {
     desk.go("Register").await?;
     desk.page.fill("Search the register", query).await
 }
 
-async fn colleague(ana: &Revenue, sites: &Sites) -> Result<(Desk, Browser)> {
-    let browser = Browser::launch(Engine::WebMcp).await?;
-    let ben = Desk::join(&browser, &sites.url("revenue", "/"), "Ben", &ana.backup).await?;
-    Ok((ben, browser))
+/// Ben withdraws a release while Ana grants it again, and her file reaches the host first.
+async fn a_withdrawal_beats_a_grant(
+    sites: &Sites,
+    ana: &Desk,
+    ben: &Desk,
+    asked: &Asked,
+) -> Result<()> {
+    // The host holds back the first file, Ben's withdrawal, however often his desk retries it,
+    // until Ana's new grant is live.
+    let (first, go_on) = (watch::Sender::new(None), watch::Sender::new(false));
+    sites.intercept("revenue", {
+        let (first, go_on) = (first.clone(), go_on.clone());
+        move |request, next| {
+            let (first, mut go_on) = (first.clone(), go_on.subscribe());
+            async move {
+                let (head, body) = request.into_parts();
+                let file = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
+                let mut is_bens = false;
+                if head.method == Method::PUT {
+                    first.send_modify(|first| is_bens = *first.get_or_insert(file.clone()) == file);
+                }
+                go_on.wait_for(|&go| go || !is_bens).await.map(drop).ok();
+                next.run(axum::extract::Request::from_parts(head, file.into())).await
+            }
+        }
+    });
+    ana.open_request(&asked.code()).await?;
+    ana.page.press("Change this decision").await?;
+    ana.page.tick("total assets", false).await?;
+    search(ben, "oyelaran bar").await?;
+    ben.page.press("Withdraw all for Bartholomew Oyelaran").await?;
+    ben.page.within("dialog", "").press("Withdraw all").await?;
+    smoke::wait_for("Ben's upload", async || Ok(first.borrow().clone())).await?;
+    ana.decide("Grant release").await?;
+    ana.page.wait_for_no("button", "Grant release").await?;
+    ana.wait_for_state("Granted Live").await?;
+    go_on.send_replace(true);
+    ben.page.wait_for_text("Withdrawn Live").await?;
+    assert_eq!(asked.released(sites).await?, Contents::Withdrawn);
+    sites.restore("revenue");
+
+    ana.open_request(&asked.code()).await?;
+    ana.wait_for_state("Granted Replaced by a colleague").await?;
+    ana.page.wait_for_text("merge their backup or join their team").await?;
+    ana.page.press("Change this decision").await?;
+    ana.page.wait_for_text("A colleague has decided this request").await?;
+    ana.decide("Grant release").await?;
+    ana.page.wait_for_text("Confirm that you mean to replace").await.map(drop)
 }
 
 #[tokio::test]
 async fn a_household_that_phones_is_withdrawn_whichever_clerk_granted() -> Result<()> {
     let sites = Sites::production()?;
-    let ana = Revenue::set_up(&sites).await?;
-    let (ben, bens_browser) = colleague(&ana, &sites).await?;
+    let (ana, raced) = (Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?);
+    ana.desk.grant_request(&raced.code(), BARTHOLOMEW).await?;
+    ana.desk.go("Backup").await?;
+    let (ben, bens_browser) = colleague(&sites, &ana.desk.save_backup(&ana.browser).await?).await?;
+    a_withdrawal_beats_a_grant(&sites, &ana.desk, &ben, &raced).await?;
     let [overruled, unseen] = [Asked::new(&sites, 2)?, Asked::new(&sites, 2)?];
 
     // Ben declines without a record or a name, and Ana grants over him.
@@ -46,7 +99,6 @@ async fn a_household_that_phones_is_withdrawn_whichever_clerk_granted() -> Resul
     ben.page.within("dialog", "").press("Withdraw all").await?;
     ben.page.wait_for_text("Withdrawn Live").await?;
     ben.page.check_accessibility().await?;
-    ben.page.screenshot("desk-withdrew-unlisted").await?;
     assert_eq!(overruled.released(&sites).await?, Contents::Withdrawn);
     assert_ne!(unseen.released(&sites).await?, Contents::Withdrawn);
 
@@ -59,8 +111,14 @@ async fn a_household_that_phones_is_withdrawn_whichever_clerk_granted() -> Resul
     search(&ana.desk, ZULEIKA).await?;
     let row = ana.desk.page.within("row", unseen.request.case_id.as_str());
     row.wait_for_text("Withdrawn Live Withdrawn, by Ben").await?;
-    ana.desk.page.screenshot("desk-register-merged").await?;
     assert_eq!(unseen.released(&sites).await?, Contents::Withdrawn);
+    search(&ana.desk, BARTHOLOMEW).await?;
+    let case = raced.request.case_id.as_str();
+    ana.desk.page.within("row", case).wait_for_text("Withdrawn Live Withdrawn, by Ben").await?;
+    ana.desk.page.press("Export as CSV").await?;
+    let csv = fs::read_to_string(ana.browser.download("register").await?)?;
+    let count = |act: &str| csv.lines().filter(|it| it.contains(case) && it.contains(act)).count();
+    assert_eq!([count(r#""Ana","Granted""#), count(r#""Ben","Withdrawn""#)], [2, 1]);
 
     ana.desk.open_request(&Asked::new(&sites, 2)?.code()).await?;
     ana.desk.pick_record(ZULEIKA).await?;
@@ -68,80 +126,4 @@ async fn a_household_that_phones_is_withdrawn_whichever_clerk_granted() -> Resul
     sites.take_down("revenue");
     search(&ana.desk, ZULEIKA).await?;
     ana.desk.page.wait_for_text("Withdrawn Not confirmed").await.map(drop)
-}
-
-#[tokio::test]
-async fn a_clerk_whose_key_is_compromised_is_told_and_can_still_record_a_withdrawal() -> Result<()>
-{
-    let sites = Sites::production()?;
-    let (ana, asked) = (Revenue::set_up(&sites).await?, Asked::new(&sites, 2)?);
-    ana.desk.grant_request(&asked.code(), ZULEIKA).await?;
-    let (ben, _browser) = colleague(&ana, &sites).await?;
-    ana.desk.go("Keys").await?;
-    ana.desk.page.press("Mark key 1 compromised").await?;
-    ana.desk.page.within("dialog", "").press("Mark compromised").await?;
-    let new_key = ana.desk.save_backup(&ana.browser).await?;
-    ana.desk.publish_keys(&ana.browser, &sites, "revenue").await?;
-    ana.desk.open_request(&asked.code()).await?;
-    ana.desk.wait_for_state("Granted Live").await?;
-
-    ben.open_request(&asked.code()).await?;
-    ben.page.wait_for_text("This desk's key has been marked compromised").await?;
-    ben.page.press("Withdraw release").await?;
-    ben.wait_for_state("Withdrawn Prepared").await?;
-    ben.page.wait_for_text("1 withdrawal is not published yet").await?;
-    ben.page.screenshot("desk-compromised").await?;
-    ben.merge_backup(&new_key).await?;
-    ben.page.wait_for_no_text("not published yet").await?;
-    ben.page.wait_for_no_text("marked compromised").await?;
-    assert_eq!(asked.released(&sites).await?, Contents::Withdrawn);
-    Ok(())
-}
-
-#[tokio::test]
-async fn a_notice_offers_only_to_withdraw_and_a_typed_record_needs_a_name() -> Result<()> {
-    let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
-    let (withdrawn, typed) = (Asked::new(&sites, 2)?, Asked::new(&sites, 2)?);
-    let desk = Desk::open(&browser, &sites.url("revenue", "/")).await?;
-    let page = &desk.page;
-    page.fill("Request link or code", "not a code").await?;
-    page.press("Open request").await?;
-    page.wait_for_text("The code has a typing mistake").await?;
-    let notice = withdrawn.request.withdrawal_link(&sites.origin("revenue"));
-    page.fill("Request link or code", &notice).await?;
-    page.wait_for_no_text("The code has a typing mistake").await?;
-    page.find("field", "Request link or code").await?.send_keys("\u{e007}").await?;
-    page.wait_for_text("This is a withdrawal notice").await?;
-    page.check_accessibility().await?;
-    page.screenshot("desk-notice").await?;
-    assert!(!page.has("button", "Grant release").await?);
-    page.press("Record the withdrawal").await?;
-    desk.wait_for_state("Withdrawn Live").await?;
-    assert!(!page.has("button", "Grant release").await?);
-    assert_eq!(withdrawn.released(&sites).await?, Contents::Withdrawn);
-    desk.open_request(&withdrawn.code()).await?;
-    page.wait_for_text("The household has withdrawn this request").await?;
-
-    desk.open_request(&typed.code()).await?;
-    page.press("Type in one record").await?;
-    page.fill("Record ID", "T-1").await?;
-    page.press("Use this record").await?;
-    desk.decide("Grant release").await?;
-    page.wait_for_text("The record has no name").await?;
-    page.screenshot("desk-no-name").await?;
-    page.fill("Applicant's full name", "Zuleika Quartermaine").await?;
-    page.wait_for_no_text("The record has no name").await?;
-    desk.grant().await?;
-    page.press("Change this decision").await?;
-    page.press("Cancel").await?;
-    page.wait_for_no("button", "Grant release").await?;
-    search(&desk, "quartermaine").await?;
-    page.wait_for_text("Zuleika Quartermaine (record T-1)").await?;
-
-    let corrected = Request { case_id: typed.request.case_id.clone(), ..withdrawn.request };
-    page.goto(&corrected.withdrawal_link(&sites.origin("revenue"))).await?;
-    page.press("Withdraw these too").await?;
-    page.within("region", "Other requests").wait_for_text("Withdrawn Live").await?;
-    assert_eq!(typed.released(&sites).await?, Contents::Withdrawn);
-    Ok(())
 }

@@ -11,10 +11,9 @@ use attest::{
     sealed::{self, SealedRequest},
 };
 use qrcodegen::{QrCode, QrCodeEcc};
-use serde_json::json;
 use smoke::{
     Browser, Engine, Page, Result, Sites,
-    desk::{Desk, SendingOffice, Signed, invented_name},
+    desk::{Desk, SendingOffice, Signed, audit, invented_name, tab_to},
     thirtyfour::Key,
     wait_for,
 };
@@ -50,28 +49,9 @@ async fn set_up<'a>(
     Ok((desk, backup, SendingOffice::new(sites, key).await?))
 }
 
-/// The page passes axe-core, and fits a phone.
-async fn audit(page: &Page, name: &str) -> Result<()> {
-    page.check_accessibility().await?;
-    page.screenshot(&format!("queue-{name}")).await?;
-    let phone = json!({ "width": 320, "height": 700, "deviceScaleFactor": 1, "mobile": false });
-    page.cdp("Emulation.setDeviceMetricsOverride", phone).await?;
-    let fits = page.eval("return document.documentElement.scrollWidth <= innerWidth", &[]).await?;
-    page.cdp("Emulation.clearDeviceMetricsOverride", json!({})).await?;
-    assert_eq!(fits, true, "{name} scrolls sideways at 320 px");
-    Ok(())
-}
-
 /// Tabs to a control, and presses Enter on it.
 async fn enter(page: &Page, role: &str, name: &str) -> Result<()> {
-    let (wanted, driver) = (page.find(role, name).await?, page.driver().await?);
-    for _ in 0..60 {
-        if driver.active_element().await? == wanted {
-            return Ok(wanted.send_keys(Key::Enter).await?);
-        }
-        driver.action_chain().key_down(Key::Tab).key_up(Key::Tab).perform().await?;
-    }
-    anyhow::bail!("Tab never reaches the {role} {name:?}")
+    Ok(tab_to(page, role, name).await?.send_keys(Key::Enter).await?)
 }
 
 fn is_granted(office: &SendingOffice, signed: &Signed) -> Result<bool> {
@@ -172,13 +152,16 @@ async fn two_clerks_work_one_queue_and_see_a_households_withdrawal() -> Result<(
     }
     let page = &ana.page;
     ana.load_extract(&extract).await?;
-    ana.wait_for_queue(4).await?;
-    audit(page, "waiting").await?;
+    ana.go("Requests").await?;
+    page.within("region", "Next step").wait_for_text("4 requests are waiting").await?;
+    page.follow("Open the queue").await?;
+    page.find("heading", "Ready to grant (3)").await?;
+    audit(page, "queue-waiting").await?;
     enter(page, "button", &format!("Signed form, case {}", rosa.request.case_id)).await?;
     let form = page.within("dialog", "The form of case");
     form.wait_for_text("Yo, Rosa Marin, doy mi permiso. <b>Nada más.</b>").await?;
     form.find("img", "The signature of Rosa Marin").await?;
-    audit(page, "form").await?;
+    audit(page, "queue-form").await?;
     enter(page, "button", "Close").await?;
 
     // While Ana is asked to confirm three, Ben declines one and a household withdraws another.
@@ -199,7 +182,7 @@ async fn two_clerks_work_one_queue_and_see_a_households_withdrawal() -> Result<(
     page.within("region", "Exceptions").wait_for_text("Row 4 is Imani K Baptiste").await?;
     page.follow(imani.request.case_id.as_str()).await?;
     page.wait_for_text("Near match").await?;
-    audit(page, "exception").await?;
+    audit(page, "queue-exception").await?;
     page.press("Use row 4").await?;
     ana.grant().await?;
     page.follow("Back to the queue").await?;
@@ -212,13 +195,13 @@ async fn two_clerks_work_one_queue_and_see_a_households_withdrawal() -> Result<(
         wait_for("the ordinary withdrawal", is_signed).await?;
     }
     page.within("row", "Rosa Marín").wait_for_text("Withdrawn Live").await?;
-    audit(page, "withdrawn").await?;
+    audit(page, "queue-withdrawn").await?;
     page.reload().await?;
     ana.unlock().await?;
     page.follow(rosa.request.case_id.as_str()).await?;
     page.wait_for_text("The household has withdrawn this request").await?;
     page.find("img", "The signature of Rosa Marin").await?;
-    audit(page, "ended").await?;
+    audit(page, "queue-ended").await?;
     assert!(
         !page.has("button", "Grant release").await? && !page.has("button", "Change this").await?
     );
@@ -305,7 +288,7 @@ async fn a_file_a_scanned_stack_and_a_barcode_gun_fill_the_queue() -> Result<()>
     let shots = format!("{}\n\n{}\t", papers[3].link(&origin), papers[4].link(&origin));
     page.find("field", "Barcode gun").await?.send_keys(shots).await?;
     desk.wait_for_queue(samples_left + 6).await?;
-    audit(page, "paper").await?;
+    audit(page, "queue-paper").await?;
 
     page.reload().await?;
     page.within("region", "Withdrawal notices").follow(papers[2].case_id.as_str()).await?;
