@@ -1,21 +1,16 @@
 //! The worker that reads and draws one file. Each file has a worker of its own, so one that hangs
 //! or crashes it costs nothing else.
 
-use futures_channel::mpsc;
-use futures_util::StreamExt;
-use js_sys::Array;
 use pagetext::{Format, Page, ReaderRequest, Unreadable};
 use redaction::worker::RedactionRequest;
 use serde::{Serialize, de::DeserializeOwned};
+use ui::worker::{Worker, WorkerError};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web::EventListener;
-use web_sys::{Blob, ImageData, MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{Blob, ImageData};
 
 use crate::setup::setup;
 
-/// Starting includes the download, on what may be a slow line.
-const START_PATIENCE_MS: u32 = 180_000;
 const PATIENCE_MS: u32 = 60_000;
 const OCR_PATIENCE_MS: u32 = 300_000;
 
@@ -38,13 +33,19 @@ pub(crate) enum ReadError {
     Hung,
 }
 
+impl From<WorkerError> for ReadError {
+    fn from(error: WorkerError) -> Self {
+        match error {
+            WorkerError::Crashed => Self::Crashed,
+            WorkerError::Hung => Self::Hung,
+        }
+    }
+}
+
 /// Dropping it ends the worker at once, whatever it is doing.
 pub(crate) struct Reader {
     worker: Worker,
-    /// `None` is an error in the worker.
-    replies: mpsc::UnboundedReceiver<Option<JsValue>>,
     has_ocr: bool,
-    _listeners: [EventListener; 2],
 }
 
 impl Reader {
@@ -69,7 +70,7 @@ impl Reader {
         password: Option<String>,
     ) -> Result<(Format, usize), ReadError> {
         let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| ReadError::Moved)?;
-        result(&self.send(&ReaderRequest::Open { password }, &[bytes]).await?)
+        Ok(self.ask(&ReaderRequest::Open { password }, &[bytes]).await?.0)
     }
 
     /// Gives the result of `request`, and whatever came with it.
@@ -78,39 +79,26 @@ impl Reader {
         request: &RedactionRequest,
         buffers: &[JsValue],
     ) -> Result<(T, JsValue), ReadError> {
-        let reply = self.send(request, buffers).await?;
-        Ok((result(&reply)?, reply.get(1)))
+        self.ask(request, buffers).await
     }
 
     /// Starts a worker with no file open.
     pub(crate) async fn start() -> Result<Self, ReadError> {
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options(&setup().reader.worker, &options)
-            .map_err(|_| ReadError::NotLoaded)?;
-        let (on_message, replies) = mpsc::unbounded();
-        let on_error = on_message.clone();
-        let listeners = [
-            EventListener::new(&worker, "message", move |event| {
-                _ = on_message.unbounded_send(Some(event.unchecked_ref::<MessageEvent>().data()));
-            }),
-            EventListener::new(&worker, "error", move |_| _ = on_error.unbounded_send(None)),
-        ];
-        let mut reader = Self { worker, replies, has_ocr: false, _listeners: listeners };
-        reader.receive(START_PATIENCE_MS).await.map_err(|_| ReadError::NotLoaded)?;
-        Ok(reader)
+        let worker = Worker::start(&setup().reader.worker).await.ok_or(ReadError::NotLoaded)?;
+        Ok(Self { worker, has_ocr: false })
     }
 
     /// Hands over the buffers of the OCR models. Says whether they work.
     pub(crate) async fn load_models(&mut self, models: &[JsValue]) -> Result<bool, ReadError> {
-        let reply = self.send(&ReaderRequest::LoadModels, models).await?;
-        self.has_ocr = parse::<Result<(), String>>(&reply)?.is_ok();
+        let (loaded, _): (Result<(), String>, _) =
+            self.worker.ask(&ReaderRequest::LoadModels, models, PATIENCE_MS).await?;
+        self.has_ocr = loaded.is_ok();
         Ok(self.has_ocr)
     }
 
     /// `index` counts from 0.
     pub(crate) async fn read(&mut self, index: usize) -> Result<Page, ReadError> {
-        result(&self.send(&ReaderRequest::Read { index }, &[]).await?)
+        Ok(self.ask(&ReaderRequest::Read { index }, &[]).await?.0)
     }
 
     /// `None` for a text file, which has no picture.
@@ -119,42 +107,18 @@ impl Reader {
         index: usize,
         longest_side: u32,
     ) -> Result<Option<ImageData>, ReadError> {
-        let reply = self.send(&ReaderRequest::Draw { index, longest_side }, &[]).await?;
-        result::<()>(&reply)?;
-        Ok(reply.get(1).dyn_into().ok())
+        let ((), picture) = self.ask(&ReaderRequest::Draw { index, longest_side }, &[]).await?;
+        Ok(picture.dyn_into().ok())
     }
 
-    async fn send(
+    async fn ask<T: DeserializeOwned>(
         &mut self,
         request: &impl Serialize,
         buffers: &[JsValue],
-    ) -> Result<Array, ReadError> {
-        let buffers: Array = buffers.iter().collect();
-        let message = Array::of1(&attest::encoding::to_json(request).into()).concat(&buffers);
-        self.worker
-            .post_message_with_transfer(&message, &buffers)
-            .map_err(|_| ReadError::Crashed)?;
+    ) -> Result<(T, JsValue), ReadError> {
         let patience = if self.has_ocr { OCR_PATIENCE_MS } else { PATIENCE_MS };
-        Ok(self.receive(patience).await?.unchecked_into())
+        let (result, attached): (Result<T, Unreadable>, _) =
+            self.worker.ask(request, buffers, patience).await?;
+        Ok((result?, attached))
     }
-
-    async fn receive(&mut self, patience_ms: u32) -> Result<JsValue, ReadError> {
-        let reply = web::within(patience_ms, self.replies.next()).await.ok_or(ReadError::Hung)?;
-        reply.flatten().ok_or(ReadError::Crashed)
-    }
-}
-
-impl Drop for Reader {
-    fn drop(&mut self) {
-        self.worker.terminate();
-    }
-}
-
-fn parse<T: DeserializeOwned>(reply: &Array) -> Result<T, ReadError> {
-    let json = reply.get(0).as_string().ok_or(ReadError::Crashed)?;
-    serde_json::from_slice(json.as_bytes()).map_err(|_| ReadError::Crashed)
-}
-
-fn result<T: DeserializeOwned>(reply: &Array) -> Result<T, ReadError> {
-    Ok(parse::<Result<T, Unreadable>>(reply)??)
 }

@@ -6,7 +6,7 @@ mod site;
 use std::rc::Rc;
 
 use teamwork::{Delivery, TeamPage, Teamwork};
-use ui::later::{Job, NotLoaded};
+use ui::later::{Job, NotLoaded, keep_trying};
 use wasm_split_helpers::wasm_split;
 use yew::prelude::*;
 
@@ -19,18 +19,11 @@ use site::Office;
 
 /// The page that the caseworker is waiting for is downloaded first.
 const HEAD_START_MS: u32 = 1000;
-/// How long to wait before trying again to download this part.
-const RETRY_MS: u32 = 5000;
 
 /// Exchanges with the host until the workbench is locked. A lone user sends nothing.
 pub(crate) async fn keep_sharing(workbench: Rc<Workbench>) {
     web::Sleep::new(HEAD_START_MS).await;
-    while !workbench.is_locked.get() {
-        match sharing(workbench.clone()).await {
-            Ok(sharing) => _ = sharing.await,
-            Err(NotLoaded) => web::Sleep::new(RETRY_MS).await,
-        }
-    }
+    keep_trying(|| workbench.is_locked.get(), async || sharing(workbench.clone()).await).await;
 }
 
 #[allow(clippy::unnecessary_wraps, reason = "`wasm_split` adds the failure")]
