@@ -129,9 +129,12 @@ impl Situation {
             Some(self.agencies_in(state)).filter(|found| !found.is_empty() && self.unattested > 0)
         };
         let has_no_request = needed(NotRequested).is_some_and(|it| it.len() == self.releases.len());
-        (needed(Unreachable).map(Action::WaitOutOutage))
+        let interview = self.has_question.then_some(Action::Interview);
+        // An agency can take days to decide, so the interview comes first. An outage is usually short.
+        (interview.clone().filter(|_| self.has_release(Awaiting)))
+            .or_else(|| needed(Unreachable).map(Action::WaitOutOutage))
             .or_else(|| needed(Invalid).map(Action::ReportFault))
-            .or_else(|| self.has_question.then_some(Action::Interview))
+            .or(interview)
             .or_else(|| needed(Awaiting).map(Action::Wait))
             .or_else(|| has_no_request.then_some(Action::Request))
     }

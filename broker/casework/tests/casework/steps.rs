@@ -121,3 +121,14 @@ fn a_wrong_household_size_is_corrected_before_more_is_asked() {
     situation.has_mismatch = true;
     assert_eq!(situation.next_action(), Some(Action::CorrectDetails));
 }
+
+#[test]
+fn an_outage_is_waited_out_unless_the_interview_is_needed_anyway() {
+    for (housing, action) in
+        [(Granted, Action::WaitOutOutage(vec!["health"])), (Awaiting, Action::Interview)]
+    {
+        let mut situation = screened([Granted, Unreachable, housing]);
+        situation.has_question = true;
+        assert_eq!(situation.next_action(), Some(action));
+    }
+}

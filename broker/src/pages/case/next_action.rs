@@ -102,7 +102,9 @@ fn reason(case: &OpenCase, situation: &Situation, action: &Action) -> String {
         Action::Ratify => "A proposal has all the seconds that it needs.",
         Action::FinishPacket => "It was started here. Verify and export it, or discard it.",
         Action::ConfirmPayStub(_) => "Today's income could change a result.",
-        Action::WaitOutOutage(_) => "Answers count again as soon as the site can be reached.",
+        Action::WaitOutOutage(_) => {
+            "The site cannot be reached just now. It is tried again by itself."
+        }
         Action::ReportFault(_) => "The site serves a file that fails its checks.",
         Action::Interview if situation.has_release(ReleaseState::Awaiting) => {
             "Agencies can take days. A short interview gives a provisional result now."

@@ -45,7 +45,7 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
     };
     let results = findings.results();
     let rows = results.iter().map(|result| program::overview(case, result)).collect();
-    let is_screened = case.folder().screening.is_some_and(|it| it != Screening::Due);
+    let is_due = case.folder().screening == Some(Screening::Due);
     let guidance = case.book.guidance();
     let Nouns { household, program, .. } = &guidance.nouns;
     let hint = match guidance.sentences.get(sentences::SCREENING_NOTE.name) {
@@ -60,7 +60,7 @@ pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
             <div class="spread">
                 <h2 id="outcomes">{"Outcomes"}</h2>
                 <div class="actions">
-                    <button class={classes!((!is_screened).then_some("primary"))} onclick={screen}>{"Screen household"}</button>
+                    <button class={classes!(is_due.then_some("primary"))} onclick={screen}>{"Screen household"}</button>
                     if findings.answers().next().is_some() { <button onclick={save}>{"Save a receipt"}</button> }
                 </div>
             </div>
