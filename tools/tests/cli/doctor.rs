@@ -32,6 +32,11 @@ pub(crate) struct Deployment {
 
 impl Deployment {
     pub(crate) fn of(office: &Office) -> Self {
+        Self::with_only(office, &["broker", "revenue", "health", "housing"])
+    }
+
+    /// Builds and serves only these `sites`, which is quicker.
+    fn with_only(office: &Office, sites: &[&str]) -> Self {
         office.run("init --editable");
         let listeners = ["broker", "revenue", "health", "housing"]
             .map(|site| (site, TcpListener::bind("127.0.0.1:0").unwrap()));
@@ -43,10 +48,10 @@ impl Deployment {
                 &origin(listener.local_addr().unwrap().port()),
             );
         }
-        office.run("build");
+        office.run(&format!("build --site {}", sites.join(" --site ")));
 
         let proxy = Arc::new(Mutex::<Meddling>::new(|_, _, _| ()));
-        for (site, listener) in listeners {
+        for (site, listener) in listeners.into_iter().filter(|(site, _)| sites.contains(site)) {
             let proxy = proxy.clone();
             let front = from_fn(move |request: Request, next: Next| {
                 let meddle = Some(*proxy.lock().unwrap()).filter(|_| site == "revenue");
@@ -76,6 +81,14 @@ fn healthy() -> (Office, Deployment) {
     (office, deployment)
 }
 
+fn healthy_revenue() -> (Office, Deployment) {
+    let office = Office::new();
+    let deployment = Deployment::with_only(&office, &["revenue"]);
+    publish_key(&office, "revenue", &new_key(1));
+    office.run("doctor --site revenue");
+    (office, deployment)
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn what_a_server_gets_wrong_is_found_with_its_fix() {
     fn set(response: &mut Response, name: &'static str, value: &str) {
@@ -86,7 +99,7 @@ async fn what_a_server_gets_wrong_is_found_with_its_fix() {
             *response.status_mut() = StatusCode::OK;
         }
     }
-    let (office, deployment) = healthy();
+    let (office, deployment) = healthy_revenue();
     let faults: [(Meddling, &str); 12] = [
         (|_, path, it| allow(it, path == "/inbox"), "An empty POST to /inbox gives 200"),
         (|_, path, it| allow(it, path.starts_with("/withdrawals/")), "PUT to /withdrawals/ gives"),
@@ -142,9 +155,7 @@ async fn missing_and_shared_keys_are_found() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_damaged_team_key_and_a_proxy_that_drops_the_teams_calls_are_found() {
-    let office = Office::new();
-    let deployment = Deployment::of(&office);
-    publish_key(&office, "revenue", &new_key(1));
+    let (office, deployment) = healthy_revenue();
     office.write("team.json", to_json(&"0".repeat(64).parse::<sync::TeamKey>().unwrap()));
     office.run("publish dist/revenue --team team.json");
     let doctor = |status| office.exits(status, "doctor --site revenue").out;
@@ -162,7 +173,7 @@ async fn a_damaged_team_key_and_a_proxy_that_drops_the_teams_calls_are_found() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn what_keeps_an_agency_on_paper_is_found() {
-    let (office, _deployment) = healthy();
+    let (office, _deployment) = healthy_revenue();
     let doctor = |status| office.exits(status, "doctor --site revenue").out;
     mentions(&doctor(0), &["note: It has no inbox key", "note: It has no key of the office's"]);
 
@@ -211,7 +222,7 @@ fn token(claims: &Value) -> String {
 #[tokio::test(flavor = "multi_thread")]
 async fn an_origin_trial_token_is_checked_for_its_origin_feature_and_expiry() {
     let office = Office::new();
-    let _deployment = Deployment::of(&office);
+    let _deployment = Deployment::with_only(&office, &["broker"]);
     let config = office.read("attestry.toml");
     let origin = office.json("dist/broker/.well-known/attestry.json")["origin"].clone();
     let origin = origin.as_str().unwrap();
