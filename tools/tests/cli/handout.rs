@@ -275,3 +275,20 @@ fn the_rental_handout_does_not_speak_of_benefits() {
         }
     }
 }
+
+#[test]
+fn the_interview_does_not_ask_about_an_enrolment_that_the_answers_show() {
+    let scenario = Scenario::new("massachusetts", None);
+    let mut enrolments = 0;
+    for sitting in scenario.sittings(8) {
+        let (findings, pack) = (sitting.findings(), &scenario.book.pack);
+        let asked = casework::interview::next_question(&findings);
+        let asked = asked.map(|index| &pack.questions[index].name);
+        for result in findings.results().iter().filter(|result| result.enrolled) {
+            let enrolment = pack.program(&result.program).unwrap().enrolled.as_ref();
+            assert_ne!(asked, enrolment, "{}", findings.case().id);
+            enrolments += 1;
+        }
+    }
+    assert!(enrolments > 0);
+}
