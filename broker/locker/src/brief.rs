@@ -264,7 +264,10 @@ fn conclusion(proposal: &Proposal, findings: &Findings, locker: &Locker) -> Item
     details.push(format!("Proposed by {}.", proposal.by));
     if let Some(ratification) = proposal.ratifications.first() {
         let count = proposal.count_in_words(ratification);
-        details.push(format!("Ratified by {} ({}). {count}", ratification.by, ratification.by.at));
+        details.push(format!(
+            "It was ratified by {} ({}). {count}",
+            ratification.by, ratification.by.at
+        ));
         let objections = proposal.counted_in(ratification, Stand::Objection);
         details.extend(objections.map(|it| format!("Objection by {}: “{}”", it.by, it.rationale)));
     }
