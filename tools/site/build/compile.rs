@@ -4,6 +4,7 @@ use std::{
     env, fs,
     path::{Path, PathBuf},
     process::Command,
+    thread,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -32,11 +33,16 @@ impl<'a> Compiler<'a> {
     pub(crate) fn build(&self, pages: &[&str]) -> Result<()> {
         add_target_if_missing()?;
         // Pages built together get each other's features, and the workbook's would swell a desk.
-        let (apart, together): (Vec<_>, Vec<_>) = pages
-            .iter()
-            .partition(|page| **page == READER || (**page == "workbook" && !self.quick));
-        self.cargo(&together)?;
-        apart.chunks(1).try_for_each(|page| self.cargo(page))?;
+        let others = pages.iter().filter(|page| **page != READER);
+        let (apart, together): (Vec<_>, Vec<_>) =
+            others.partition(|page| **page == "workbook" && !self.quick);
+        // Optimising the workbench keeps one core busy for minutes, so the reader takes the others.
+        thread::scope(|scope| {
+            let reader = scope.spawn(|| self.cargo(&[READER]));
+            self.cargo(&together)?;
+            apart.chunks(1).try_for_each(|page| self.cargo(page))?;
+            reader.join().expect("compiling does not panic")
+        })?;
         watch(&self.workspace.join("Cargo.toml"));
         watch(&self.workspace.join("Cargo.lock"));
         pages.iter().try_for_each(|page| self.watch_sources(page))
