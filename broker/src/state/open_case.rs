@@ -19,6 +19,10 @@ use ui::Watched;
 use super::{CaseFeature, Throttle, features::Features};
 use crate::{route::Route, setup::setup, storage::CaseWriter};
 
+/// A screening that outlasts this many delays of a [`Throttle`] is drawn as it goes. Most end
+/// sooner, and drawing them half done would only hold up their next question.
+const WAITS_BEFORE_PROGRESS: u32 = 3;
+
 /// Whether what identifies a person is on the screen, which an assistant can read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Masking {
@@ -40,10 +44,11 @@ pub(crate) struct OpenCase {
     /// Signals each change at once.
     pub changed: Watched<()>,
     /// Signals changes for drawing. That takes longer than several questions, so during a screening
-    /// it comes at intervals.
+    /// it is put off.
     pub(super) redraw: Watched<()>,
-    redrawing: Throttle,
-    listing: Throttle,
+    /// Whether a change has not been signalled for drawing yet.
+    is_undrawn: Cell<bool>,
+    catching_up: Throttle,
     following: Cell<Option<Following>>,
     features: Features,
     /// What the history came to when it had this many entries. It only grows.
@@ -83,8 +88,8 @@ impl OpenCase {
             masking: Watched::default(),
             changed: Watched::default(),
             redraw: Watched::default(),
-            redrawing: Throttle::default(),
-            listing: Throttle::default(),
+            is_undrawn: Cell::new(false),
+            catching_up: Throttle::default(),
             following: Cell::new(None),
             features: Features::default(),
             locker: RefCell::default(),
@@ -148,26 +153,35 @@ impl OpenCase {
     /// Signals a change that the screener does not know of.
     pub(crate) fn notify(&self) {
         self.changed.notify();
+        self.draw();
+    }
+
+    fn draw(&self) {
+        self.is_undrawn.set(false);
         self.redraw.notify();
     }
 
     fn findings_changed(self: &Rc<Self>) {
+        self.changed.notify();
         if self.screener.is_asking() {
-            self.changed.notify();
-            let redraw = self.redraw.clone();
-            self.redrawing.run_soon(move || redraw.notify());
+            self.is_undrawn.set(true);
         } else {
-            self.notify();
+            self.draw();
         }
-        self.list_screening_soon();
+        self.catch_up_soon(1);
     }
 
-    /// Once no question is under way, stores how far the screening has come.
-    fn list_screening_soon(self: &Rc<Self>) {
+    /// Once no question is under way, draws the findings and stores how far the screening has come.
+    /// `waits` counts the throttle's delays so far, this one included.
+    fn catch_up_soon(self: &Rc<Self>, waits: u32) {
         let case = self.clone();
-        self.listing.run_soon(move || {
-            if case.screener.is_asking() {
-                case.list_screening_soon();
+        self.catching_up.run_soon(move || {
+            let is_asking = case.screener.is_asking();
+            if case.is_undrawn.get() && (!is_asking || waits >= WAITS_BEFORE_PROGRESS) {
+                case.draw();
+            }
+            if is_asking {
+                case.catch_up_soon(waits + 1);
             } else {
                 web::spawn(async move { case.list_screening().await });
             }

@@ -58,7 +58,6 @@ impl Task {
         if self.started.replace(true) {
             return;
         }
-        self.stage.set(Stage::Running);
         let task = self.clone();
         wasm_bindgen_futures::spawn_local(async move {
             let ending =
@@ -66,6 +65,9 @@ impl Task {
             task.started.set(false);
             task.stage.set(ending);
         });
+        // This queues a render. It comes second, so that the work's first read or request is
+        // already on its way while the page is drawn.
+        self.stage.set(Stage::Running);
     }
 
     /// Forgets how the last work ended, as when the cause of its error has been mended. Work that
