@@ -9,11 +9,15 @@ use crate::{
 impl Findings {
     /// The questions that an agency would answer now.
     pub(super) fn askable(&self) -> Questions {
-        let can_ask = |&index: &usize| {
-            self.live(self.rules.agency(index))
-                .is_some_and(|live| live.obstacle(self.rules.question(index)).is_none())
-        };
-        members(self.every_question()).filter(can_ask).fold(0, |set, index| set | 1 << index)
+        let mut askable = 0;
+        for agency in self.standings.keys() {
+            let Some(live) = self.live(agency) else { continue };
+            let own = members(self.every_question()).filter(|&it| self.rules.agency(it) == agency);
+            for index in own.filter(|&it| live.obstacle(self.rules.question(it)).is_none()) {
+                askable |= 1 << index;
+            }
+        }
+        askable
     }
 
     /// The next question for the household itself: the one that would settle most of what is

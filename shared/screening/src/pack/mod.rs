@@ -18,7 +18,7 @@ use attest::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::logic::{self, Outcome};
+use crate::logic::{self, Outcome, members};
 
 pub const FORMAT: u32 = 1;
 /// A scope, and a set of answers, is one machine word.
@@ -246,9 +246,11 @@ impl Pack {
         if request.scope.0 == 0 || request.scope.0 & !self.questions_of(&request.agency).0 != 0 {
             return Err(PackError::Scope);
         }
+        self.check_terms(&request.terms)?;
         let mut requested = Vec::new();
-        for (index, question) in self.pose(&request.terms)?.into_iter().enumerate() {
-            if request.scope.contains(index) && !requested.contains(&question) {
+        for index in members(request.scope.0) {
+            let question = figures::pose(self, &request.terms, &self.questions[index].ask)?;
+            if !requested.contains(&question) {
                 requested.push(question);
             }
         }
