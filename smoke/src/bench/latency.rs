@@ -59,28 +59,37 @@ pub(crate) async fn run() -> Result<()> {
     let bare = bare_page(&sites, &browser).await?;
     let time_bare =
         async |calls: u32, stored: bool| time(&bare, BARE, &[json!(calls), json!(stored)]).await;
-    let workbench = Workbench::open(&browser, &sites.origin("broker")).await?;
-    let open = async |case: &str| {
-        workbench.page.goto(&sites.url("broker", &format!("/#/sample/{case}"))).await?;
-        workbench.page.wait_for_text(case).await?;
-        workbench.page.wait_for_text("28 yes/no answers released, 0 asked").await?;
-        Assistant(&workbench.page).wait_for_tools(13).await
+    let open = async |page: &Page, case: &str| {
+        page.goto(&sites.url("broker", &format!("/#/sample/{case}"))).await?;
+        page.wait_for_text(case).await?;
+        page.wait_for_text("yes/no answers released, 0 asked").await?;
+        Assistant(page).wait_for_tools(13).await
+    };
+    let screen = async |page: &Page, number: usize| {
+        open(page, &format!("open-{number:04}")).await?;
+        let screened = page.eval(&format!("{SETTLE} {SCREEN}"), &[]).await?;
+        let (taken, questions) = serde_json::from_value(screened)?;
+        anyhow::Ok([taken, time_bare(questions, false).await?, time_bare(questions, true).await?])
     };
 
-    let mut screenings: [Vec<f64>; 3] = Default::default();
+    // A new tab has a process of its own, in which none of the page's code has been compiled.
+    let mut first = Vec::new();
     for number in 1..=HOUSEHOLDS {
-        open(&format!("open-{number:04}")).await?;
-        let screened = workbench.page.eval(&format!("{SETTLE} {SCREEN}"), &[]).await?;
-        let (taken, questions) = serde_json::from_value(screened)?;
-        let times = [taken, time_bare(questions, false).await?, time_bare(questions, true).await?];
-        screenings.iter_mut().zip(times).for_each(|(column, time)| column.push(time));
+        let page = browser.open("about:blank").await?;
+        first.push(screen(&page, number).await?);
+        page.close().await?;
+    }
+    let workbench = Workbench::open(&browser, &sites.origin("broker")).await?;
+    let mut later = Vec::new();
+    for number in 1..=HOUSEHOLDS {
+        later.push(screen(&workbench.page, HOUSEHOLDS + number).await?);
     }
 
-    open("open-0098").await?;
+    open(&workbench.page, "open-0098").await?;
     workbench.screen().await?;
     workbench.page.frame(&sites.origin("revenue")).await?.press("Open Revenue desk").await?;
     let desk = browser.popup().await?;
-    let mut withdrawals: [Vec<f64>; 3] = Default::default();
+    let mut withdrawals = Vec::new();
     for _ in 0..WITHDRAWALS {
         workbench.wait_for_outcome("Heating", "Eligible").await?;
         workbench.page.eval(NOTE_CHANGE, &[]).await?;
@@ -88,15 +97,19 @@ pub(crate) async fn run() -> Result<()> {
         let clicked = time(&desk, WITHDRAW, &[]).await?;
         let changed = workbench.page.wait_until("return window.changed").await?;
         let taken = changed.as_f64().context("no time")? - clicked;
-        let times = [taken, time_bare(1, false).await?, time_bare(1, true).await?];
-        withdrawals.iter_mut().zip(times).for_each(|(column, time)| column.push(time));
+        withdrawals.push([taken, time_bare(1, false).await?, time_bare(1, true).await?]);
         desk.press("Grant release").await?;
     }
 
     println!("| Median | Attestry | Bare calls | Ratio | Bare and stored | Ratio |");
     println!("|---|--:|--:|--:|--:|--:|");
-    for (name, times) in [("`screen_household`", screenings), ("Withdrawal", withdrawals)] {
-        let [time, bare, stored] = times.map(median);
+    for (name, rounds) in [
+        ("`screen_household`, the first in a page", first),
+        ("`screen_household`, later ones", later),
+        ("Withdrawal", withdrawals),
+    ] {
+        let [time, bare, stored] =
+            [0, 1, 2].map(|column| median(rounds.iter().map(|round| round[column]).collect()));
         let (to_bare, to_stored) = (time / bare, time / stored);
         println!(
             "| {name} | {time:.1} ms | {bare:.1} ms | {to_bare:.1} | {stored:.1} ms | {to_stored:.1} |"
