@@ -1,10 +1,25 @@
 #!/usr/bin/env bash
 # The one test command: sets up, then runs every linter and every test. Any arguments go to
 # `cargo test`. A step that fails does not stop the others.
+#
+# With --quick, it runs only the tests of the logic crates. Those need nothing but Rust.
 set -uo pipefail
 cd -P "$(dirname "$0")/.." || exit
+
+if [[ ${1:-} == --quick ]]; then
+    shift
+    # Left out are the crates that embed the pages, those that only a browser can run, and those
+    # that need the OCR models.
+    exec cargo test --locked --no-fail-fast --workspace \
+        --exclude={smoke,attestry,site,bundler,revenue,health,housing} \
+        --exclude={broker,transport,reader,desk,scanner,workbook,frame,ui,web,teamwork} \
+        --exclude={documents,redacted_pdf} "$@"
+fi
+
 smoke/setup.sh || exit
 PATH=$PWD/smoke/node_modules/.bin:$PATH
+# Browser tests spend part of their time waiting, so one more than there are cores keeps them busy.
+export RUST_TEST_THREADS=${RUST_TEST_THREADS:-$(($(getconf _NPROCESSORS_ONLN) + 1))}
 
 failed=()
 step() {

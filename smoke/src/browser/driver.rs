@@ -17,6 +17,10 @@ use crate::{PATIENCE, free_port, program, wait_for};
 /// The first Chromium whose `executeTool` takes an object.
 const OLDEST_CHROMIUM: u32 = 155;
 
+/// The address bar's pop-ups are web pages, which Chromium loads for every window, even a headless
+/// one. They take more processor time than the rest of its start.
+const UNUSED_FEATURES: &str = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup";
+
 pub(super) struct Driver {
     pub(super) web: WebDriver,
     server: Server,
@@ -117,10 +121,15 @@ fn chromium(engine: Engine, folder: &Path, flags: &[String]) -> Result<Value> {
         "--no-proxy-server",
         "--window-size=1280,1000",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *.localhost, EXCLUDE localhost, EXCLUDE 127.0.0.1",
-        if engine == Engine::WebMcp { attestry::chromium::WEBMCP } else { "--disable-features=WebMCP" },
     ]
     .map(str::to_owned)
     .to_vec();
+    if engine == Engine::WebMcp {
+        arguments.push(attestry::chromium::WEBMCP.to_owned());
+        arguments.push(format!("--disable-features={UNUSED_FEATURES}"));
+    } else {
+        arguments.push(format!("--disable-features={UNUSED_FEATURES},WebMCP"));
+    }
     arguments.push(format!("--user-data-dir={}", folder.join("profile").display()));
     arguments.extend(attestry::chromium::sandbox_flag().map(str::to_owned));
     arguments.extend_from_slice(flags);
