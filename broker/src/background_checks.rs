@@ -43,6 +43,7 @@ pub(crate) enum Extent {
 pub(crate) async fn keep_checking(workbench: Weak<Workbench>) {
     web::Sleep::new(HEAD_START_MS).await;
     while let Some(workbench) = workbench.upgrade() {
+        workbench.wait_for_lull().await;
         // A failure is shown when the list is read or the case is opened.
         if let Ok(check) = check_all(workbench, Extent::Due).await {
             web::offline::keep_copy();
@@ -78,6 +79,7 @@ impl Check {
         let checking = CHECKING.with(Rc::clone);
         let _only_check = checking.lock().await;
         for id in self.cases().await? {
+            self.workbench.give_way_to_screening().await;
             let checked = match self.workbench.current.get().filter(|case| case.id == id) {
                 // An open case follows its own releases every few seconds.
                 Some(_) if self.extent == Extent::Due => Ok(()),

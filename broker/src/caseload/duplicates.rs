@@ -46,12 +46,15 @@ pub(crate) async fn keep_finding_duplicates(workbench: Weak<Workbench>) {
     let mut pause = SHORTEST_PAUSE_MS;
     loop {
         web::Sleep::new(pause).await;
-        let Some(store) = workbench.upgrade().map(|it| it.store.clone()) else { return };
+        let Some(workbench) = workbench.upgrade() else { return };
         pause = SHORTEST_PAUSE_MS;
+        if !is_stale.get() {
+            continue;
+        }
+        workbench.wait_for_lull().await;
+        is_stale.set(false);
         // A store that cannot be read is reported by the list.
-        if is_stale.replace(false)
-            && let Ok(search) = search(store).await
-        {
+        if let Ok(search) = search(workbench.store.clone()).await {
             let start = web::moment();
             search.await.ok();
             let taken = u32::try_from(web::moment().0 - start.0).unwrap_or_default();

@@ -10,6 +10,7 @@ mod current_case;
 mod draft;
 mod features;
 mod hooks;
+mod lull;
 mod open_case;
 mod repeating;
 mod settings;

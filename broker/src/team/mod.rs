@@ -23,6 +23,7 @@ const HEAD_START_MS: u32 = 1000;
 /// Exchanges with the host until the workbench is locked. A lone user sends nothing.
 pub(crate) async fn keep_sharing(workbench: Rc<Workbench>) {
     web::Sleep::new(HEAD_START_MS).await;
+    workbench.wait_for_lull().await;
     keep_trying(|| workbench.is_locked.get(), async || sharing(workbench.clone()).await).await;
 }
 
