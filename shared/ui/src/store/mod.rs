@@ -5,7 +5,7 @@ mod database;
 use std::{cell::RefCell, rc::Rc};
 
 use attest::encoding::{from_json, to_json};
-use futures_util::future::join;
+use futures_util::{future::join, lock::Mutex};
 use serde::{Serialize, de::DeserializeOwned};
 use vault::{
     Cost, Lock, Vault, VaultError,
@@ -100,6 +100,7 @@ impl Locked {
             database: self.0.clone(),
             vault: Rc::new(RefCell::new(Some(vault))),
             listener: Rc::default(),
+            changing_key: Rc::default(),
         }
     }
 }
@@ -110,6 +111,8 @@ pub struct Store {
     database: Database,
     vault: Rc<RefCell<Option<Vault>>>,
     listener: Rc<RefCell<Option<WriteListener>>>,
+    /// Held while the key is changed, so that no batch is encrypted under the outgoing one.
+    changing_key: Rc<Mutex<()>>,
 }
 
 type WriteListener = Rc<dyn Fn(&Batch)>;
@@ -192,21 +195,15 @@ impl Store {
         batch: &Batch,
         last: Option<&Operation>,
     ) -> Result<Option<Revision>, StoreError> {
-        let (transaction, vault) = self.begin(batch.conditions()).await?;
-        let mut revision = None;
-        let mut seal = |key: &str, contents: &[u8]| {
-            let sealed = vault.seal(key, contents, &mut web::rng());
-            revision = Some(Revision::of(&sealed));
-            sealed
-        };
-        for operation in batch.operations().iter().chain(last) {
-            match operation {
-                Operation::Put(key, contents) => transaction.put(key, &seal(key, contents)),
-                Operation::Insert(key, contents) => transaction.insert(key, &seal(key, contents)),
-                Operation::Delete(key) => transaction.delete(key),
-                Operation::DeletePrefix(prefix) => transaction.delete_prefix(prefix),
-            }?;
-        }
+        drop(self.changing_key.lock().await);
+        let (transaction, vault) = (self.database.write()?, self.vault()?);
+        // The browser takes requests in order, so the check reads what was there before the batch,
+        // and the batch is encrypted while those reads are under way. A failure undoes the writes.
+        let checking = self.check(&transaction, batch.conditions());
+        let operations = batch.operations().iter().chain(last);
+        let writing = async { write_all(&transaction, &vault, operations) };
+        let (checked, written) = join(checking, writing).await;
+        let revision = checked.and(written)?;
         transaction.commit().await?;
         let listener = self.listener.borrow().clone();
         if let Some(listener) = listener {
@@ -224,8 +221,9 @@ impl Store {
     /// nothing later. It is one transaction: a crash leaves the old passphrase and key in force.
     /// Every revision changes, and other tabs must be unlocked again.
     pub async fn change_passphrase(&self, passphrase: &str) -> Result<(), StoreError> {
+        let _changing = self.changing_key.lock().await;
         let new = self.vault()?.successor(passphrase, &mut web::rng())?;
-        let (transaction, old) = self.begin(&[]).await?;
+        let (transaction, old) = self.begin().await?;
         let keys = transaction.keys("", u32::MAX).await?;
         let keys: Vec<_> = keys.iter().map(String::as_str).chain([WITNESS]).collect();
         for keys in keys.chunks(RECORDS_AT_ONCE) {
@@ -257,7 +255,7 @@ impl Store {
     /// The store's key under its current passphrase, to seal a file with.
     pub async fn current_vault(&self) -> Result<Vault, StoreError> {
         // A tab of an earlier release may have changed the passphrase and kept the key.
-        let (transaction, vault) = self.begin(&[]).await?;
+        let (transaction, vault) = self.begin().await?;
         let lock = parse("lock", &transaction.get(LOCK).await?.ok_or(StoreError::Erased)?)?;
         Ok(vault.relocked(lock))
     }
@@ -267,22 +265,28 @@ impl Store {
         Ok(self.current_vault().await?.seal_file(kind, contents, &mut web::rng()))
     }
 
-    /// Refuses to write under a key that the store no longer has, which nobody could read back.
-    async fn begin(
-        &self,
-        conditions: &[(String, Option<Revision>)],
-    ) -> Result<(Transaction, Vault), StoreError> {
+    async fn begin(&self) -> Result<(Transaction, Vault), StoreError> {
         let transaction = self.database.write()?;
+        self.check(&transaction, &[]).await?;
+        Ok((transaction, self.vault()?))
+    }
+
+    /// Fails if a condition does not hold, or if the store no longer has this tab's key. Nobody
+    /// could read back what was written under that key.
+    async fn check(
+        &self,
+        transaction: &Transaction,
+        conditions: &[(String, Option<Revision>)],
+    ) -> Result<(), StoreError> {
         let keys: Vec<_> = conditions.iter().map(|(key, _)| &key[..]).chain([WITNESS]).collect();
         let mut found = transaction.get_all(&keys).await?;
-        let vault = self.vault()?;
         let witness = found.pop().flatten().unwrap_or_default();
-        vault.open(WITNESS, &witness).map_err(|_| StoreError::Erased)?;
+        self.vault()?.open(WITNESS, &witness).map_err(|_| StoreError::Erased)?;
         let revisions = found.iter().map(|sealed| sealed.as_deref().map(Revision::of));
         if revisions.ne(conditions.iter().map(|(_, revision)| *revision)) {
             return Err(StoreError::Conflict);
         }
-        Ok((transaction, vault))
+        Ok(())
     }
 
     fn vault(&self) -> Result<Vault, StoreError> {
@@ -317,6 +321,29 @@ impl Records for Store {
 pub async fn persist() -> bool {
     let Ok(promise) = window().navigator().storage().persist() else { return false };
     JsFuture::from(promise).await.is_ok_and(|granted| granted.is_truthy())
+}
+
+/// Gives the revision of the last record that it stores.
+fn write_all<'a>(
+    transaction: &Transaction,
+    vault: &Vault,
+    operations: impl Iterator<Item = &'a Operation>,
+) -> Result<Option<Revision>, StoreError> {
+    let mut revision = None;
+    let mut seal = |key: &str, contents: &[u8]| {
+        let sealed = vault.seal(key, contents, &mut web::rng());
+        revision = Some(Revision::of(&sealed));
+        sealed
+    };
+    for operation in operations {
+        match operation {
+            Operation::Put(key, contents) => transaction.put(key, &seal(key, contents)),
+            Operation::Insert(key, contents) => transaction.insert(key, &seal(key, contents)),
+            Operation::Delete(key) => transaction.delete(key),
+            Operation::DeletePrefix(prefix) => transaction.delete_prefix(prefix),
+        }?;
+    }
+    Ok(revision)
 }
 
 fn decrypt(vault: &Vault, key: String, sealed: &[u8]) -> Record {
