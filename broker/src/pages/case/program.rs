@@ -127,7 +127,7 @@ pub(super) fn card(case: &Rc<OpenCase>, result: &ProgramResult, is_masked: bool)
                     </details>
                 }
             }
-            {about(&case.book, program, estimate.as_ref())}
+            <About case={case.clone()} program={program.name.clone()} estimate={estimate.clone()} />
         </section>
     }
 }
@@ -258,7 +258,18 @@ fn answer(case: &Rc<OpenCase>, Evidence { agency, question, answer, basis }: &Ev
     }
 }
 
-fn about(book: &Rulebook, program: &Program, estimate: Option<&Estimate>) -> Html {
+#[derive(Properties, PartialEq)]
+struct AboutProps {
+    case: Rc<OpenCase>,
+    program: String,
+    estimate: Option<Estimate>,
+}
+
+/// What a program gives and where to apply. As a component, it is not drawn again for each answer.
+#[component]
+fn About(AboutProps { case, program, estimate }: &AboutProps) -> Html {
+    let (book, estimate) = (&*case.book, estimate.as_ref());
+    let Some(program) = book.pack.program(program) else { return Html::default() };
     let guidance = book.guidance().program(&program.name);
     let timing = guidance.into_iter().flat_map(|it| {
         [("Season", &it.season), ("Applying", &it.time_to_apply), ("Wait", &it.wait)]
