@@ -256,7 +256,8 @@ fn the_interview_asks_single_facts_and_only_what_could_change_a_refusal() {
         for benefit in ["snap", "tanf", "ssi", "medicaid"] {
             let question = format!("enrolled_in({benefit},anyone)").parse().unwrap();
             let findings = sitting.findings();
-            let is_attested = findings.answers().any(|it| it.attestation().question == question);
+            let index = findings.rules().positions("health", &question).trailing_zeros();
+            let is_attested = findings.attested_answer(index as usize).is_some();
             assert!(is_attested || asked.iter().any(|it| it.question == question), "{benefit}");
         }
     }
@@ -277,18 +278,15 @@ fn the_rental_handout_does_not_speak_of_benefits() {
 }
 
 #[test]
-fn the_interview_does_not_ask_about_an_enrolment_that_the_answers_show() {
+fn the_interview_does_not_ask_about_an_enrolment_that_follows_from_the_answers() {
     let scenario = Scenario::new("massachusetts", None);
-    let mut enrolments = 0;
-    for sitting in scenario.sittings(8) {
-        let (findings, pack) = (sitting.findings(), &scenario.book.pack);
-        let asked = casework::interview::next_question(&findings);
-        let asked = asked.map(|index| &pack.questions[index].name);
-        for result in findings.results().iter().filter(|result| result.enrolled) {
-            let enrolment = pack.program(&result.program).unwrap().enrolled.as_ref();
-            assert_ne!(asked, enrolment, "{}", findings.case().id);
-            enrolments += 1;
-        }
+    let sitting = scenario.screen(&scenario.households.find("open-0018").unwrap());
+    let question = "enrolled_in(snap,anyone)".parse().unwrap();
+    assert!(sitting.findings().result("snap").unwrap().enrolled);
+    assert!(sitting.findings().answers().all(|it| it.attestation().question != question));
+    loop {
+        let Some(next) = next_statement(&sitting.findings()) else { break };
+        assert_ne!(next.question, question);
+        edit(&sitting, |case| case.state(Statement { answer: Some(false), ..next }));
     }
-    assert!(enrolments > 0);
 }
