@@ -57,11 +57,14 @@ impl Workbench {
 
     /// Moves to one of the open case's pages, such as "Results" or "Ledger".
     pub async fn tab(&self, name: &str) -> Result<()> {
-        self.page.within("navigation", "This case").follow(name).await?;
-        self.page
-            .wait_until(&format!("return document.title.startsWith('{name},')"))
-            .await
-            .map(drop)
+        let pages = self.page.within("navigation", "This case");
+        let is_there = format!("return document.title.startsWith('{name},')");
+        // On a busy machine a click can be lost while the case is still being laid out.
+        let follow = async || {
+            pages.follow(name).await?;
+            Ok((self.page.eval(&is_there, &[]).await? == true).then_some(()))
+        };
+        self.page.wait_for(&format!("the case's page {name:?}"), follow).await
     }
 
     /// Starts a case for every program, and gives its id. `fields` are further labels and values,
