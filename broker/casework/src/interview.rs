@@ -12,12 +12,16 @@ pub fn next_question(findings: &Findings) -> Option<usize> {
             .statements
             .iter()
             .any(|stated| stated.agency == agency && stated.question == *question);
+        let attested = findings
+            .answers()
+            .map(attest::envelope::Verified::envelope)
+            .any(|answer| answer.agency == agency && answer.predicate == *question);
         let listed = &rules.pack().questions[index];
         listed.benefit
             && !rules.book().guidance().is_joined(&listed.name)
             && is_relevant(findings, index)
             && !stated
-            && findings.attested_answer(index).is_none()
+            && !attested
     };
     (0..rules.pack().questions.len()).find(is_open).or_else(|| findings.next_interview_question())
 }

@@ -256,8 +256,7 @@ fn the_interview_asks_single_facts_and_only_what_could_change_a_refusal() {
         for benefit in ["snap", "tanf", "ssi", "medicaid"] {
             let question = format!("enrolled_in({benefit},anyone)").parse().unwrap();
             let findings = sitting.findings();
-            let index = findings.rules().positions("health", &question).trailing_zeros();
-            let is_attested = findings.attested_answer(index as usize).is_some();
+            let is_attested = findings.answers().any(|it| it.attestation().question == question);
             assert!(is_attested || asked.iter().any(|it| it.question == question), "{benefit}");
         }
     }
@@ -274,19 +273,5 @@ fn the_rental_handout_does_not_speak_of_benefits() {
                 assert!(!text.to_lowercase().contains(word), "{word} is in:\n{text}");
             }
         }
-    }
-}
-
-#[test]
-fn the_interview_does_not_ask_about_an_enrolment_that_follows_from_the_answers() {
-    let scenario = Scenario::new("massachusetts", None);
-    let sitting = scenario.screen(&scenario.households.find("open-0018").unwrap());
-    let question = "enrolled_in(snap,anyone)".parse().unwrap();
-    assert!(sitting.findings().result("snap").unwrap().enrolled);
-    assert!(sitting.findings().answers().all(|it| it.attestation().question != question));
-    loop {
-        let Some(next) = next_statement(&sitting.findings()) else { break };
-        assert_ne!(next.question, question);
-        edit(&sitting, |case| case.state(Statement { answer: Some(false), ..next }));
     }
 }

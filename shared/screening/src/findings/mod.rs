@@ -114,12 +114,6 @@ impl Findings {
             .flat_map(|live| live.answers.values())
     }
 
-    /// The answer to the pack's question at `index`, if an agency attested it or it follows from
-    /// what was attested.
-    pub fn attested_answer(&self, index: usize) -> Option<bool> {
-        self.attested().get(index)
-    }
-
     /// Whether the release that `crossing` was made under is still in force.
     pub fn in_force(&self, crossing: &Crossing) -> bool {
         self.granted(&crossing.asked.agency) == Some(crossing.asked.release)
