@@ -11,7 +11,7 @@ use screening::{
 use wording::{Message, Wording};
 
 use crate::{
-    plan::{Place, Plan},
+    plan::{Plan, RankedProgram},
     verdict::{Advice, Disagreements, Doubt, Verdict},
 };
 
@@ -110,7 +110,7 @@ struct Screened<'a> {
     verdict: Verdict,
     doubt: Option<Doubt>,
     /// Its place in the household's plan, with that place's index.
-    place: Option<(usize, &'a Place)>,
+    place: Option<(usize, &'a RankedProgram)>,
 }
 
 impl Handout {
@@ -187,7 +187,7 @@ impl<'a> Screened<'a> {
         findings: &'a Findings,
         result: &'a ProgramResult,
         disagreements: &Disagreements,
-        order: &'a [Place],
+        order: &'a [RankedProgram],
         today: Day,
     ) -> Option<Self> {
         let explanation = findings.explain(&result.program, today)?;

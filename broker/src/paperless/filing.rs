@@ -10,7 +10,7 @@ use attest::{
 };
 use casework::{
     StorageError,
-    paperless::{Hosts, Stage, Step},
+    paperless::{Hosts, Milestone, Step},
 };
 use ui::files::Download;
 
@@ -58,7 +58,7 @@ pub(super) async fn save_file(
     file.save("application/octet-stream").await?;
 
     for Submission { request, .. } in &requests {
-        let filed = Step::new(agency, request.locator(), Stage::Filed);
+        let filed = Step::new(agency, request.locator(), Milestone::Filed);
         // A request that cannot be marked goes into the next file too, which is harmless.
         record(workbench, &request.case_id, &[filed]).await.ok();
     }

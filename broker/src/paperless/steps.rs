@@ -3,7 +3,7 @@
 use std::{cell::Cell, rc::Rc};
 
 use attest::{calendar::Timestamp, encoding::Hash, inbox::Progress, text::Language::En};
-use casework::paperless::{Paperless, Setback, Stage, Step};
+use casework::paperless::{Milestone, Paperless, Setback, Step};
 use ui::{Notice, Task, Tone, use_task, use_watched};
 use yew::prelude::*;
 
@@ -55,14 +55,14 @@ pub(super) fn Steps(props: &StepsProps) -> Html {
         move |unsent| unsent.iter().for_each(|_| send_now(workbench.clone()))
     });
     let signed = case.writer().paperless(|it| it.standing(agency).and(it.signed(agency)));
-    let is_in_inbox = card.reached(Stage::Sent).is_some()
-        && card.reached(Stage::Received).is_none()
+    let is_in_inbox = card.reached(Milestone::Sent).is_some()
+        && card.reached(Milestone::Received).is_none()
         && !case.folder().is_answered(agency);
     let watched = signed.as_ref().filter(|_| is_in_inbox).map(|it| it.request.locator());
     use_effect_with((case.clone(), agency.clone(), watched), |(case, agency, watched)| {
         let is_shown = Rc::new(Cell::new(true));
         if let Some(locator) = watched {
-            let step = Step::new(agency, *locator, Stage::Received);
+            let step = Step::new(agency, *locator, Milestone::Received);
             web::spawn(watch(workbench, case.clone(), step, is_shown.clone()));
         }
         move || is_shown.set(false)
@@ -74,7 +74,7 @@ pub(super) fn Steps(props: &StepsProps) -> Html {
             if let Some(signed) = signed { {card.steps(signed.form.signed)} }
             if let Some(setback) = setback(unsent) { {card.unsent(setback)} }
             if let Some(setback) = setback(withdrawal) { {card.unwithdrawn(setback)} }
-            if let Some(at) = card.reached(Stage::Withdrawn) {
+            if let Some(at) = card.reached(Milestone::Withdrawn) {
                 <Notice tone={Tone::Good}>{format!("{title}'s site took the withdrawal on {}. No notice is needed.", time_of(at))}</Notice>
             }
             {task.notice()}
@@ -101,15 +101,16 @@ async fn watch(
 }
 
 impl Card<'_> {
-    fn reached(&self, stage: Stage) -> Option<Timestamp> {
-        self.props.case.writer().paperless(|it| it.reached(&self.props.agency, stage))
+    fn reached(&self, milestone: Milestone) -> Option<Timestamp> {
+        self.props.case.writer().paperless(|it| it.reached(&self.props.agency, milestone))
     }
 
     fn steps(&self, signed: Timestamp) -> Html {
         let StepsProps { case, agency, .. } = self.props;
         let is_answered = case.folder().is_answered(agency);
-        let (sent, received) = (case.folder().sent(agency), self.reached(Stage::Received));
-        let is_filed = self.reached(Stage::Filed).is_some() && self.reached(Stage::Sent).is_none();
+        let (sent, received) = (case.folder().sent(agency), self.reached(Milestone::Received));
+        let is_filed =
+            self.reached(Milestone::Filed).is_some() && self.reached(Milestone::Sent).is_none();
         let step = |is_done: bool, [done, not_done]: [&'static str; 2], at: Option<Timestamp>| {
             let badge =
                 if is_done { status(Tone::Good, done) } else { status(Tone::Waiting, not_done) };
@@ -170,13 +171,11 @@ impl Card<'_> {
     }
 
     fn file_button(&self, label: String, is_repeat: bool) -> Html {
-        let (workbench, task) = (self.workbench.clone(), self.task.clone());
         let (agency, again) =
             (self.props.agency.clone(), is_repeat.then(|| self.props.case.id.clone()));
-        let onclick = move |_| {
-            let (workbench, agency, again) = (workbench.clone(), agency.clone(), again.clone());
-            task.run(async move { save_file(&workbench, &agency, again.as_ref()).await });
-        };
+        let onclick = self.task.callback(&self.workbench, async move |workbench, _: MouseEvent| {
+            save_file(workbench, &agency, again.as_ref()).await
+        });
         html!(<button {onclick}>{label}</button>)
     }
 }

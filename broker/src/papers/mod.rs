@@ -11,7 +11,7 @@ use std::rc::Rc;
 use attest::withdrawal::HouseholdSecret;
 pub(crate) use casework::paperless::declared;
 use casework::{
-    paperless::{Office, line, ways_to_reach},
+    paperless::{RequestingOffice, line, ways_to_reach},
     qr,
     settings::Settings,
 };
@@ -30,10 +30,10 @@ use crate::{
 };
 
 /// The office as forms name it. Its contact ends with the caseworker's.
-pub(crate) fn office<'a>(setup: &'a Setup, settings: &Settings) -> Office<'a> {
+pub(crate) fn office<'a>(setup: &'a Setup, settings: &Settings) -> RequestingOffice<'a> {
     let (site, contact) = (&setup.site, &setup.site.contact);
     let name = if contact.name.is_empty() { &site.origin } else { &contact.name };
-    Office {
+    RequestingOffice {
         name: name.clone(),
         contact: line(&[name, &ways_to_reach(contact), &settings.caseworker, &settings.phone]),
         additions: &setup.wording.form,

@@ -8,7 +8,7 @@ use super::Described;
 use crate::{
     fields::values::split,
     paperless::{
-        Stage,
+        Milestone,
         fields::{SECRET, SENDING, SIGNED, StoredSigning},
     },
 };
@@ -25,12 +25,12 @@ pub(super) fn describe(name: &str, value: &Value, book: &Rulebook) -> Option<Des
             (format!("Form for {agency}"), text)
         }
         SENDING => {
-            let stage = rest.rsplit('/').next()?;
-            let text = match Stage::ALL.into_iter().find(|known| known.name() == stage)? {
-                Stage::Filed => "saved in a file for the agency",
-                Stage::Sent => "sent to the agency's inbox",
-                Stage::Received => "received at the agency's desk",
-                Stage::Withdrawn => "the agency's site took the withdrawal",
+            let milestone = rest.rsplit('/').next()?;
+            let text = match Milestone::ALL.into_iter().find(|known| known.name() == milestone)? {
+                Milestone::Filed => "saved in a file for the agency",
+                Milestone::Sent => "sent to the agency's inbox",
+                Milestone::Received => "received at the agency's desk",
+                Milestone::Withdrawn => "the agency's site took the withdrawal",
             };
             (format!("Request to {agency}"), text.to_owned())
         }

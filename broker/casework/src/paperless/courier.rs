@@ -11,7 +11,7 @@ use attest::{
 };
 use rand_core::CryptoRng;
 
-use super::{OfficeKeys, Outgoing, Stage, Step, Withdrawal};
+use super::{Milestone, OfficeKeys, Outgoing, Step, Withdrawal};
 
 /// The agencies' hosts, by the agencies' ids.
 #[expect(async_fn_in_trait, reason = "a page has one thread")]
@@ -117,23 +117,23 @@ impl<'a, H: Hosts> Courier<'a, H> {
         delivery
     }
 
-    async fn withdraw(&mut self, withdrawal: &Withdrawal) -> Result<Stage, Setback> {
+    async fn withdraw(&mut self, withdrawal: &Withdrawal) -> Result<Milestone, Setback> {
         let Withdrawal { agency, locator, secret, .. } = withdrawal;
         self.offer_with_inbox(agency).await?;
         self.hosts.withdraw(agency, locator, secret).await?;
-        Ok(Stage::Withdrawn)
+        Ok(Milestone::Withdrawn)
     }
 
     async fn send(
         &mut self,
         submission: &Submission,
         rng: &mut impl CryptoRng,
-    ) -> Result<Stage, Setback> {
+    ) -> Result<Milestone, Setback> {
         let agency = &submission.request.agency;
         let offer = self.offer_with_inbox(agency).await?;
         let sealed = self.keys.seal(submission, &offer, rng)?;
         self.hosts.send(agency, &sealed).await?;
-        Ok(Stage::Sent)
+        Ok(Milestone::Sent)
     }
 
     async fn offer_with_inbox(&mut self, agency: &str) -> Result<Offer, Failure> {
@@ -149,13 +149,13 @@ impl<'a, H: Hosts> Courier<'a, H> {
         delivery: &mut Delivery,
         agency: &str,
         locator: Hash,
-        sent: Result<Stage, Setback>,
+        sent: Result<Milestone, Setback>,
     ) {
         if sent == Err(Failure::Unreachable.into()) {
             self.offers.insert(agency.to_owned(), None);
         }
         match sent {
-            Ok(stage) => delivery.steps.push(Step::new(agency, locator, stage)),
+            Ok(milestone) => delivery.steps.push(Step::new(agency, locator, milestone)),
             Err(setback) => delivery.setbacks.push((locator, setback)),
         }
     }

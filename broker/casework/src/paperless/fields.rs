@@ -17,7 +17,7 @@ use crate::history::Fields;
 pub(crate) const SECRET: &str = "household_secret";
 /// `signed/<agency>/<hash of the value>`, whose value is a [`StoredSigning`].
 pub(crate) const SIGNED: &str = "signed";
-/// `sending/<agency>/<locator>/<stage>`, whose value is `true`.
+/// `sending/<agency>/<locator>/<milestone>`, whose value is `true`.
 pub(crate) const SENDING: &str = "sending";
 
 const FORMAT: u32 = 1;
@@ -38,7 +38,7 @@ impl StoredSigning {
 /// Something that has happened to a request on its way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Stage {
+pub enum Milestone {
     /// It was saved in a file for the agency.
     Filed,
     /// The agency's host took it.
@@ -49,7 +49,7 @@ pub enum Stage {
     Withdrawn,
 }
 
-impl Stage {
+impl Milestone {
     pub(crate) const ALL: [Self; 4] = [Self::Filed, Self::Sent, Self::Received, Self::Withdrawn];
 
     pub(crate) fn name(self) -> &'static str {
@@ -62,7 +62,7 @@ impl Stage {
     }
 }
 
-/// A stage that one request has reached.
+/// A milestone that one request has reached.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
@@ -71,17 +71,17 @@ pub struct Step {
     /// The request's locator.
     pub locator: Hash,
     /// What happened.
-    pub stage: Stage,
+    pub milestone: Milestone,
 }
 
 impl Step {
-    /// The request at `locator` has reached `stage`.
-    pub fn new(agency: &str, locator: Hash, stage: Stage) -> Self {
-        Self { agency: agency.to_owned(), locator, stage }
+    /// The request at `locator` has reached `milestone`.
+    pub fn new(agency: &str, locator: Hash, milestone: Milestone) -> Self {
+        Self { agency: agency.to_owned(), locator, milestone }
     }
 
     pub(crate) fn field(&self) -> String {
-        format!("{SENDING}/{}/{}/{}", self.agency, self.locator, self.stage.name())
+        format!("{SENDING}/{}/{}/{}", self.agency, self.locator, self.milestone.name())
     }
 }
 

@@ -21,7 +21,7 @@ use crate::{
 
 /// The office that asks.
 #[derive(Debug, Clone)]
-pub struct Office<'a> {
+pub struct RequestingOffice<'a> {
     /// What the site calls it.
     pub name: String,
     /// Its name, the ways to reach it, and the caseworker.
@@ -39,7 +39,7 @@ pub struct Office<'a> {
 pub struct Form<'a> {
     pub(super) folder: &'a Folder,
     agency: &'a Agency,
-    office: &'a Office<'a>,
+    office: &'a RequestingOffice<'a>,
     request: &'a Request,
     pub(super) other_adult: Option<&'a OtherAdult>,
     /// What was typed where paper has a line to write on, by [`Fact::blank`].
@@ -88,7 +88,11 @@ pub struct Fact {
 
 impl<'a> Form<'a> {
     /// `None` if the case has no request to `agency`.
-    pub fn new(folder: &'a Folder, agency: &'a Agency, office: &'a Office<'a>) -> Option<Self> {
+    pub fn new(
+        folder: &'a Folder,
+        agency: &'a Agency,
+        office: &'a RequestingOffice<'a>,
+    ) -> Option<Self> {
         let name = &agency.schema.agency;
         let request = &folder.case.requests.get(name)?.ticket.request;
         let other_adult = folder.other_adult_on_form(name);

@@ -14,8 +14,8 @@ mod signers;
 mod state;
 
 pub use courier::{Courier, Delivery, Hosts, Setback, Way};
-pub use fields::{Stage, Step};
-pub use form::{Fact, Form, FormText, Office, declared, line, ways_to_reach};
+pub use fields::{Milestone, Step};
+pub use form::{Fact, Form, FormText, RequestingOffice, declared, line, ways_to_reach};
 pub use keys::{OFFICE_KEYS, OfficeKeys};
 pub use signers::{Signer, Signing, SigningMistake};
 pub use state::{Outgoing, Paperless, Withdrawal, adopt};

@@ -13,7 +13,7 @@ use screening::case::{Case, Requested};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::fields::{SECRET, SIGNED, Stage, Step, StoredSigning};
+use super::fields::{Milestone, SECRET, SIGNED, Step, StoredSigning};
 use crate::{
     fields::values::{StoredWithdrawal, WITHDRAWAL},
     folder::Folder,
@@ -113,9 +113,9 @@ impl<'a> Paperless<'a> {
         Some(submission)
     }
 
-    /// When the request to `agency` first reached `stage`, on any colleague's workbench.
-    pub fn reached(self, agency: &str, stage: Stage) -> Option<Timestamp> {
-        self.when(&Step::new(agency, self.request(agency)?.locator(), stage))
+    /// When the request to `agency` first reached `milestone`, on any colleague's workbench.
+    pub fn reached(self, agency: &str, milestone: Milestone) -> Option<Timestamp> {
+        self.when(&Step::new(agency, self.request(agency)?.locator(), milestone))
     }
 
     pub(crate) fn when(self, step: &Step) -> Option<Timestamp> {
@@ -151,7 +151,7 @@ impl<'a> Paperless<'a> {
 
     /// The withdrawal to send, unless the host has confirmed it or the case has no secret for it.
     fn unconfirmed(self, agency: &str, locator: Hash, at: Timestamp) -> Option<Withdrawal> {
-        let step = Step::new(agency, locator, Stage::Withdrawn);
+        let step = Step::new(agency, locator, Milestone::Withdrawn);
         if self.when(&step).is_some() {
             return None;
         }

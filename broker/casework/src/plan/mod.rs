@@ -12,7 +12,7 @@ mod scale;
 pub(crate) mod stored;
 
 pub use defaults::DefaultScore;
-pub use order::{Place, Rating};
+pub use order::{RankedProgram, Rating};
 pub use reason::Reason;
 pub use scale::{Criterion, Score, Weight};
 pub use stored::{Decision, LONGEST_REASON, Plan, Proposal, decide, exists, propose};

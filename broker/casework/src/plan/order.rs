@@ -16,7 +16,7 @@ use crate::verdict::{Advice, Disagreements};
 /// One program in the order.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Place {
+pub struct RankedProgram {
     /// The program's name in the pack.
     pub program: String,
     /// [`Advice::MayQualify`] or [`Advice::NotSure`].
@@ -42,7 +42,7 @@ pub struct Rating {
 impl Plan {
     /// The programs that the household could apply for: those that it may qualify for, and then the
     /// undecided ones. Within each the most points come first, and a tie keeps the pack's order.
-    pub fn order(&self, findings: &Findings, today: Day) -> Vec<Place> {
+    pub fn order(&self, findings: &Findings, today: Day) -> Vec<RankedProgram> {
         let disagreements = Disagreements::of(findings);
         let place = |result: &ProgramResult| {
             let program = &result.program;
@@ -60,7 +60,7 @@ impl Plan {
                 chosen: self.score(program, criterion),
                 default: DefaultScore::of(findings.rules().book(), program, criterion, estimate),
             });
-            Some(Place { program: program.clone(), advice, ratings })
+            Some(RankedProgram { program: program.clone(), advice, ratings })
         };
         let mut places: Vec<_> = findings.results().iter().filter_map(place).collect();
         places.sort_by_key(|place| (place.advice, Reverse(place.points())));
@@ -68,7 +68,7 @@ impl Plan {
     }
 }
 
-impl Place {
+impl RankedProgram {
     /// The sum of each score times its weight. An unknown score counts as [`Score::MIDDLE`].
     pub fn points(&self) -> u8 {
         let points = |it: &Rating| it.weight.factor() * it.score().unwrap_or(Score::MIDDLE).get();

@@ -11,7 +11,9 @@ use crate::{
     StorageError,
     folder::Folder,
     history::{Fields, History},
-    paperless::{OFFICE_KEYS, OfficeKeys, Outgoing, Paperless, Stage, Step, Withdrawal, fields},
+    paperless::{
+        Milestone, OFFICE_KEYS, OfficeKeys, Outgoing, Paperless, Step, Withdrawal, fields,
+    },
 };
 
 const NOTE_FORMAT: u32 = 1;
@@ -167,8 +169,8 @@ impl<R: Records + Clone> CaseWriter<R> {
         self.set_fields(Actor::Caseworker, new).await?;
         let now = (self.store.clock)();
         let mark = |folder: &mut Folder| {
-            for Step { agency, locator, stage } in steps {
-                let has_left = matches!(stage, Stage::Sent | Stage::Filed);
+            for Step { agency, locator, milestone } in steps {
+                let has_left = matches!(milestone, Milestone::Sent | Milestone::Filed);
                 let is_current = folder.locator(agency) == Some(*locator);
                 if has_left && is_current && folder.sent(agency).is_none() {
                     folder.set_sent(agency, Some(now));

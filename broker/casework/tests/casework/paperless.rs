@@ -20,8 +20,8 @@ use casework::{
     folder::{Folder, Holder},
     narrative,
     paperless::{
-        Courier, Delivery, Form, Hosts, Office, OfficeKeys, Signer, Signing, SigningMistake, Stage,
-        Way, adopt,
+        Courier, Delivery, Form, Hosts, Milestone, OfficeKeys, RequestingOffice, Signer, Signing,
+        SigningMistake, Way, adopt,
     },
     settings::Settings,
     transfer::{self, KIND},
@@ -106,7 +106,7 @@ fn sign_form(
         .map(|tag| library.catalog(&tag.parse().unwrap(), &[&book], &additions).unwrap());
     let schema = book.schema(agency).unwrap().clone();
     let agency = Agency { origin: String::new(), contact: Contact::default(), schema };
-    let office = Office {
+    let office = RequestingOffice {
         name: "Harbor".into(),
         contact: "Harbor · Dana".into(),
         additions: &additions,
@@ -236,7 +236,7 @@ fn a_send_that_fails_is_kept_until_it_succeeds() {
         [&dana.request("health").locator()]
     );
     assert!(!dana.has_outgoing() && dana.folder().sent("health").is_some());
-    assert!(dana.writer().paperless(|it| it.reached("health", Stage::Sent)).is_some());
+    assert!(dana.writer().paperless(|it| it.reached("health", Milestone::Sent)).is_some());
 }
 
 #[test]
@@ -356,7 +356,7 @@ fn the_first_format_of_keys_and_signed_forms_still_opens() {
     let (device, hosts) = (Device::new("Sam"), Inboxes::default());
     device.import(include_bytes!("../samples/paperless-1.attestry"));
     assert_eq!(block_on(device.store.office_keys()).unwrap(), office_keys());
-    assert!(device.writer().paperless(|it| it.reached("health", Stage::Sent)).is_some());
+    assert!(device.writer().paperless(|it| it.reached("health", Milestone::Sent)).is_some());
     device.send(&hosts);
     assert!(hosts.has_ended(&device.request("housing")));
     let sent = hosts.requests.borrow()[&device.request("revenue").locator()].clone();

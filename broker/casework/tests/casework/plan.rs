@@ -10,7 +10,7 @@ use casework::{
     plan::{
         self,
         Criterion::{self, Effort, Speed, Value},
-        Decision, Place, Plan, Proposal, Reason, Score, Weight,
+        Decision, Plan, Proposal, RankedProgram, Reason, Score, Weight,
     },
     verdict::Advice,
 };
@@ -97,7 +97,7 @@ fn unscreened(book: &Rc<Rulebook>) -> Screener<LocalFrames, Unstored> {
     Screener::new(book, case, ledger, frames, Unstored, || after(0)).unwrap()
 }
 
-fn names(order: &[Place]) -> Vec<&str> {
+fn names(order: &[RankedProgram]) -> Vec<&str> {
     order.iter().map(|place| place.program.as_str()).collect()
 }
 
@@ -115,7 +115,7 @@ fn printed(handout: &Handout) -> Vec<&casework::handout::Entry> {
 fn scores_start_from_the_guidance_and_are_unknown_where_it_gives_nothing() {
     let book = guided(|_| ());
     let order = plan_with(&[]).order(&unscreened(&book).findings(), today());
-    let scores = |it: &Place| it.ratings.each_ref().map(|it| it.score().map(Score::get));
+    let scores = |it: &RankedProgram| it.ratings.each_ref().map(|it| it.score().map(Score::get));
     let found: Vec<_> = order.iter().map(|it| (it.program.as_str(), scores(it))).collect();
     let expected = [
         ("snap", [Some(5), Some(3), None]),
@@ -126,7 +126,10 @@ fn scores_start_from_the_guidance_and_are_unknown_where_it_gives_nothing() {
         ("lifeline", [Some(1), None, None]),
     ];
     assert_eq!(found, expected);
-    assert_eq!(order.iter().map(Place::points).collect::<Vec<_>>(), [22, 20, 18, 18, 18, 14]);
+    assert_eq!(
+        order.iter().map(RankedProgram::points).collect::<Vec<_>>(),
+        [22, 20, 18, 18, 18, 14]
+    );
     assert_eq!([order[2].reason(), order[3].reason()], [Reason::Middle, Reason::Unknown]);
 }
 

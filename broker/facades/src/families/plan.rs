@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use casework::{
-    plan::{Criterion, LONGEST_REASON, Place, Plan, Proposal, Score},
+    plan::{Criterion, LONGEST_REASON, Plan, Proposal, RankedProgram, Score},
     verdict::Advice,
 };
 use schemars::JsonSchema;
@@ -55,7 +55,7 @@ impl<S: PlanSource> PlanTools<S> {
     }
 
     /// The plan and its order, by the releases that are in force now.
-    async fn read(&self, call: &Call<'_>) -> Result<(Plan, Vec<Place>), Failure> {
+    async fn read(&self, call: &Call<'_>) -> Result<(Plan, Vec<RankedProgram>), Failure> {
         call.check_releases().await?;
         call.check_running()?;
         let removed = || Failure::new(ErrorCode::UNAVAILABLE, "The plan has been removed.");
@@ -146,7 +146,7 @@ impl<S: PlanSource> Tool for ExplainPlan<S> {
 /// The places from the program that `cursor` names, as many as fit.
 fn page(
     plan: &Plan,
-    order: &[Place],
+    order: &[RankedProgram],
     findings: &Findings,
     cursor: Option<&str>,
 ) -> Result<Explained, Failure> {
@@ -166,7 +166,7 @@ fn page(
     })
 }
 
-fn entry(plan: &Plan, place: &Place, findings: &Findings) -> Entry {
+fn entry(plan: &Plan, place: &RankedProgram, findings: &Findings) -> Entry {
     let ratings = || place.ratings.iter();
     let chosen: Vec<_> =
         ratings().filter(|it| it.chosen.is_some()).map(|it| it.criterion).collect();

@@ -3,7 +3,7 @@
 use attest::text::{Language::En, counted};
 use casework::{
     journal::programs,
-    plan::{self, Criterion, Decision, Place, Plan, Proposal, Rating, Score, Weight},
+    plan::{self, Criterion, Decision, Plan, Proposal, RankedProgram, Rating, Score, Weight},
     verdict::Advice,
 };
 use screening::rules::Rulebook;
@@ -126,7 +126,7 @@ fn title(book: &Rulebook, program: &str) -> String {
 fn proposal(
     book: &Rulebook,
     proposal: &Proposal,
-    order: &[Place],
+    order: &[RankedProgram],
     decide: &Callback<Decision>,
 ) -> Html {
     let Proposal { program, criterion, score, reason, .. } = proposal;
@@ -159,7 +159,7 @@ fn proposal(
     }
 }
 
-fn place(book: &Rulebook, place: &Place) -> Html {
+fn place(book: &Rulebook, place: &RankedProgram) -> Html {
     html! {
         <li>
             <b>{title(book, &place.program)}</b>
@@ -169,7 +169,7 @@ fn place(book: &Rulebook, place: &Place) -> Html {
     }
 }
 
-fn scores(book: &Rulebook, place: &Place, decide: &Callback<Decision>) -> Html {
+fn scores(book: &Rulebook, place: &RankedProgram, decide: &Callback<Decision>) -> Html {
     html! {
         <fieldset class="field" key={place.program.as_str()}>
             <legend>{title(book, &place.program)}<span class="hint">{" · "}{counted(place.points().into(), "point")}</span></legend>

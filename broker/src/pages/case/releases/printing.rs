@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use casework::paperless::Stage;
+use casework::paperless::Milestone;
 use screening::findings::ReleaseState;
 use yew::prelude::*;
 
@@ -27,7 +27,7 @@ impl Paper {
         let state = case.findings().release(agency);
         case.writer().paperless(|paperless| match support {
             _ if state == ReleaseState::WithdrawnHere => {
-                paperless.reached(agency, Stage::Withdrawn).is_none().then_some(Self::Notice)
+                paperless.reached(agency, Milestone::Withdrawn).is_none().then_some(Self::Notice)
             }
             _ if has_ended(state) => None,
             _ if paperless.signed(agency).is_some() => Some(Self::Copy),
