@@ -61,16 +61,13 @@ fn Ask(AskProps { case, proposal }: &AskProps) -> Html {
         let case = case.clone();
         Callback::from(move |()| settle(&case, verdict))
     };
-    let onapprove = {
-        let (task, case, proposal) = (task.clone(), case.clone(), proposal.clone());
-        move |_| {
-            let (case, proposal) = (case.clone(), proposal.clone());
-            task.run(async move {
-                approve(&case, &proposal).await?;
-                Ok(String::new())
-            });
-        }
-    };
+    let onapprove = task.callback(
+        &(case.clone(), proposal.clone()),
+        async |(case, proposal), _: MouseEvent| {
+            approve(case, proposal).await?;
+            Ok(String::new())
+        },
+    );
     let (book, agency) = (&case.book, &proposal.agency);
     let title = book.agency_title(agency, En);
     let unchosen = proposal.unchosen(&case.findings());

@@ -51,16 +51,12 @@ pub(super) fn Scripts(CaseProps { case }: &CaseProps) -> Html {
     let Some(access) = use_access(case) else { return Html::default() };
     let chosen = case.findings().case().programs.clone();
     let button = |Script { question, calls }| {
-        let (task, surface) = (task.clone(), access.surface.clone());
-        let onclick = move |_| {
-            let (surface, calls) = (surface.clone(), Vec::clone(&calls));
-            task.run(async move {
-                for (tool, input) in calls {
-                    surface.call_from_page(&tool, &input.to_string()).await;
-                }
-                Ok(String::new())
-            });
-        };
+        let onclick = task.callback(&access.surface, async move |surface, _: MouseEvent| {
+            for (tool, input) in calls.iter() {
+                surface.call_from_page(tool, &input.to_string()).await;
+            }
+            Ok(String::new())
+        });
         html!(<button {onclick}>{question}</button>)
     };
     html! {

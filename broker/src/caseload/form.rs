@@ -30,18 +30,12 @@ impl CaseFeature for Unsaved {}
 pub(super) fn FollowUpForm(CaseProps { case }: &CaseProps) -> Html {
     let unsaved = case.feature::<Unsaved>();
     let form = use_controls(case, &unsaved.follow_up);
-    let mark_done = {
-        let (case, task) = (case.clone(), form.task.clone());
-        move |_| {
-            let case = case.clone();
-            task.run(async move {
-                case.writer().set_fields(Actor::Caseworker, FollowUp::done()).await?;
-                case.notify();
-                ui::focus("#next-follow-up");
-                Ok("The follow-up is done.".into())
-            });
-        }
-    };
+    let mark_done = form.task.callback(case, async |case, _: MouseEvent| {
+        case.writer().set_fields(Actor::Caseworker, FollowUp::done()).await?;
+        case.notify();
+        ui::focus("#next-follow-up");
+        Ok("The follow-up is done.".into())
+    });
     html! {
         <Form onsubmit={form.saving("The follow-up is saved.")}>
             <div class="grid">

@@ -69,18 +69,12 @@ fn item(case: &Rc<OpenCase>, task: &Task, written: &Note) -> Html {
     let removal = written.remove();
     // A colleague's note may arrive above this one while its dialog is open.
     let key = removal.keys().next().cloned().unwrap_or_default();
-    let onconfirm = {
-        let (case, task) = (case.clone(), task.clone());
-        move |()| {
-            let (case, removal) = (case.clone(), removal.clone());
-            task.run(async move {
-                case.writer().set_fields(Actor::Caseworker, removal).await?;
-                case.notify();
-                ui::focus("#notes");
-                Ok(String::new())
-            });
-        }
-    };
+    let onconfirm = task.callback(case, async move |case, ()| {
+        case.writer().set_fields(Actor::Caseworker, removal.clone()).await?;
+        case.notify();
+        ui::focus("#notes");
+        Ok(String::new())
+    });
     html! {
         <li {key}>
             <div>

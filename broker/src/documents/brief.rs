@@ -33,23 +33,13 @@ fn BriefPage(CaseProps { case }: &CaseProps) -> Html {
     if arrived < case.locker().documents.len() {
         return html!(<Progress label="Opening the documents" />);
     }
-    let save = {
-        let (task, case) = (task.clone(), case.clone());
-        move |_| {
-            let case = case.clone();
-            task.run(async move {
-                // A brief must not hold an answer that was withdrawn a moment ago.
-                case.screener.check_releases().await?;
-                let markdown = write(&case).to_markdown();
-                files::download(
-                    &format!("brief-{}.md", case.id),
-                    "text/markdown",
-                    markdown.as_bytes(),
-                )?;
-                Ok("The brief is saved. It names the applicant and is not encrypted.".into())
-            });
-        }
-    };
+    let save = task.callback(case, async |case, _: MouseEvent| {
+        // A brief must not hold an answer that was withdrawn a moment ago.
+        case.screener.check_releases().await?;
+        let markdown = write(case).to_markdown();
+        files::download(&format!("brief-{}.md", case.id), "text/markdown", markdown.as_bytes())?;
+        Ok("The brief is saved. It names the applicant and is not encrypted.".into())
+    });
     let brief = write(case);
     html! {
         <>

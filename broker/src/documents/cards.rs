@@ -40,15 +40,9 @@ pub(super) fn Cards(CardsProps { case, .. }: &CardsProps) -> Html {
     use_case(case);
     let (gate, task, asked) = (use_gate(case), use_task(), use_state(|| None::<PageRequest>));
     let locker = case.locker();
-    let accept = Callback::from({
-        let (case, task) = (case.clone(), task.clone());
-        move |cited: CitedAnswer| {
-            let case = case.clone();
-            task.run(async move {
-                evidence::accept(&case, &cited, cited.proposal_decided()).await?;
-                Ok("Accepted. The provisional results now use this answer.".into())
-            });
-        }
+    let accept = task.callback(case, async |case, cited: CitedAnswer| {
+        evidence::accept(case, &cited, cited.proposal_decided()).await?;
+        Ok("Accepted. The provisional results now use this answer.".into())
     });
     let ask = {
         let asked = asked.setter();

@@ -61,25 +61,15 @@ fn Contact() -> Html {
     let (name, phone) = (use_state(|| None::<String>), use_state(|| None::<String>));
     let typed =
         ((*name).clone().unwrap_or(stored.caseworker), (*phone).clone().unwrap_or(stored.phone));
-    let onsubmit = {
-        let (task, typed) = (task.clone(), typed.clone());
-        move |()| {
-            let (workbench, (name, phone)) = (workbench.clone(), typed.clone());
-            task.run(async move {
-                let contact = (
-                    casework::applicant::read_text(&name)?,
-                    casework::applicant::read_text(&phone)?,
-                );
-                workbench
-                    .settings
-                    .change(&|settings| {
-                        (settings.caseworker, settings.phone) = contact.clone();
-                    })
-                    .await?;
-                Ok("Your contact is saved.".into())
-            });
-        }
-    };
+    let onsubmit = task.callback(&typed, async move |(name, phone), ()| {
+        let contact =
+            (casework::applicant::read_text(name)?, casework::applicant::read_text(phone)?);
+        workbench
+            .settings
+            .change(&|settings| (settings.caseworker, settings.phone) = contact.clone())
+            .await?;
+        Ok("Your contact is saved.".into())
+    });
     html! {
         <section class="card">
             <h2>{"Your contact"}</h2>

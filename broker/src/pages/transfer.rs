@@ -83,13 +83,8 @@ pub(super) fn Backup() -> Html {
     let last = use_settings().last_backup.map_or("No backup has been made.".into(), |at| {
         format!("The last backup was on {}.", date_of(at))
     });
-    let onclick = {
-        let task = task.clone();
-        move |_| {
-            let workbench = workbench.clone();
-            task.run(async move { back_up(&workbench).await });
-        }
-    };
+    let onclick =
+        task.callback(&workbench, async |workbench, _: MouseEvent| back_up(workbench).await);
     html! {
         <section class="card">
             <h2>{"Back up"}</h2>

@@ -53,16 +53,10 @@ lazy_view!(pub(crate) fn page() in records { html!(<Verify />) });
 #[component]
 fn Verify() -> Html {
     let (task, pasted, proved) = (use_task(), use_state(String::new), use_state(|| None));
-    let check = Callback::from({
-        let (task, proved) = (task.clone(), proved.setter());
-        move |source| {
-            let proved = proved.clone();
-            task.run(async move {
-                proved.set(None);
-                proved.set(Some(verify(source).await?));
-                Ok(String::new())
-            });
-        }
+    let check = task.callback(&proved.setter(), async |proved, source| {
+        proved.set(None);
+        proved.set(Some(verify(source).await?));
+        Ok(String::new())
     });
     let text = (*pasted).clone();
     html! {

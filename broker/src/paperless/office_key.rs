@@ -78,16 +78,10 @@ pub(crate) fn OfficeKey(OfficeKeyProps { imports }: &OfficeKeyProps) -> Html {
             });
         }
     });
-    let act = Callback::from({
-        let task = task.clone();
-        move |action: Action| {
-            let (workbench, done) = (workbench.clone(), actions_done.clone());
-            task.run(async move {
-                let outcome = action.run(&workbench).await;
-                done.set(*done + 1);
-                outcome
-            });
-        }
+    let act = task.callback(&actions_done, async move |done, action: Action| {
+        let outcome = action.run(&workbench).await;
+        done.set(**done + 1);
+        outcome
     });
     let button = |label: String, action: Action| html!(<button onclick={act.reform(move |_| action.clone())}>{label}</button>);
     let setup = setup();

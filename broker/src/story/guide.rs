@@ -248,11 +248,9 @@ impl Drawing<'_> {
         label: &'static str,
         work: impl AsyncFn(&Rc<Workbench>) -> Result<(), Box<dyn Error>> + 'static,
     ) -> Html {
-        let (task, workbench, work) = (self.task.clone(), self.workbench.clone(), Rc::new(work));
-        let onclick = move |_| {
-            let (workbench, work) = (workbench.clone(), work.clone());
-            task.run(async move { work(&workbench).await.map(|()| String::new()) });
-        };
+        let onclick = self.task.callback(&self.workbench, async move |workbench, _: MouseEvent| {
+            work(workbench).await.map(|()| String::new())
+        });
         html!(<button class="primary" {onclick}>{if self.task.running() { "Working…" } else { label }}</button>)
     }
 }

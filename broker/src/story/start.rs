@@ -34,16 +34,10 @@ const OUTLINE: [(&str, &str); 5] = [
 #[component]
 pub(crate) fn Invitation() -> Html {
     let (workbench, task) = (use_workbench(), use_task());
-    let onclick = {
-        let task = task.clone();
-        move |_| {
-            let workbench = workbench.clone();
-            task.run(async move {
-                route::go(&Tab::Releases.route(&start(workbench).await?.await?));
-                Ok(String::new())
-            });
-        }
-    };
+    let onclick = task.callback(&workbench, async |workbench, _: MouseEvent| {
+        route::go(&Tab::Releases.route(&start(workbench.clone()).await?.await?));
+        Ok(String::new())
+    });
     html! {
         <section class="card story" aria-labelledby="story">
             <h2 id="story">{"From a signature to a redacted packet, in five minutes"}</h2>

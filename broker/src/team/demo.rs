@@ -39,16 +39,10 @@ pub(super) fn Offer() -> Html {
     if setup().site.demo.is_none() || database::colleague() != 0 || !(is_alone || task.running()) {
         return task.notice();
     }
-    let onclick = {
-        let task = task.clone();
-        move |_| {
-            let workbench = workbench.clone();
-            task.run(async move {
-                route::go(&Tab::Review.route(&review_a_sample(&workbench).await?));
-                Ok(String::new())
-            });
-        }
-    };
+    let onclick = task.callback(&workbench, async |workbench, _: MouseEvent| {
+        route::go(&Tab::Review.route(&review_a_sample(workbench).await?));
+        Ok(String::new())
+    });
     html! {
         <section class="card">
             <h2>{"Try it with invented colleagues"}</h2>
@@ -71,16 +65,12 @@ pub(super) fn Switcher() -> Html {
         return Html::default();
     }
     let button = |(index, name): (usize, &str)| {
-        let (workbench, task) = (workbench.clone(), task.clone());
-        let onclick = move |_| {
-            let teamwork = teamwork(&workbench);
-            task.run(async move {
-                // Only one of them is at work at a time, so this one's changes must go first.
-                teamwork.exchange().await;
-                database::switch_to(index)?;
-                Ok(String::new())
-            });
-        };
+        let onclick = task.callback(&workbench, async move |workbench, _: MouseEvent| {
+            // Only one of them is at work at a time, so this one's changes must go first.
+            teamwork(workbench).exchange().await;
+            database::switch_to(index)?;
+            Ok(String::new())
+        });
         let is_current = index == current;
         html!(<button class={classes!("small", is_current.then_some("primary"))} aria-pressed={is_current.to_string()} {onclick}>{name}</button>)
     };

@@ -66,16 +66,10 @@ fn Details(CaseProps { case }: &CaseProps) -> Html {
 #[component]
 pub(super) fn Export(props: &IdProps) -> Html {
     let (workbench, task) = (use_workbench(), use_task());
-    let onsubmit = {
-        let (task, id) = (task.clone(), props.id.clone());
-        move |passphrase: String| {
-            let (workbench, id) = (workbench.clone(), id.clone());
-            task.run(async move {
-                export(&workbench, &id, &passphrase).await?;
-                Ok("The case is saved. Send the passphrase by another way than the file.".into())
-            });
-        }
-    };
+    let onsubmit = task.callback(&props.id, async move |id, passphrase: String| {
+        export(&workbench, id, &passphrase).await?;
+        Ok("The case is saved. Send the passphrase by another way than the file.".into())
+    });
     html! {
         <section class="card no-print">
             <h2>{"Hand it to a colleague"}</h2>
@@ -167,17 +161,11 @@ fn Revise(CaseProps { case }: &CaseProps) -> Html {
 fn Delete(props: &IdProps) -> Html {
     let is_shared = use_is_shared();
     let (workbench, task) = (use_workbench(), use_task());
-    let onconfirm = {
-        let (task, id) = (task.clone(), props.id.clone());
-        move |()| {
-            let (workbench, id) = (workbench.clone(), id.clone());
-            task.run(async move {
-                workbench.current.delete(&id).await?;
-                route::replace("");
-                Ok(String::new())
-            });
-        }
-    };
+    let onconfirm = task.callback(&props.id, async move |id, ()| {
+        workbench.current.delete(id).await?;
+        route::replace("");
+        Ok(String::new())
+    });
     html! {
         <>
             <ConfirmedButton label="Delete case" title="Delete this case?" action="Delete for good" danger=true {onconfirm}>

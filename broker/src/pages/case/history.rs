@@ -54,17 +54,13 @@ fn question(
     Conflict { field, choices, .. }: &Conflict,
 ) -> Html {
     let option = |(place, choice): (usize, &Choice)| {
-        let (workbench, case, task) = (workbench.clone(), case.clone(), task.clone());
-        let (field, entry) = (field.clone(), choice.entry);
-        let onclick = move |_| {
-            let (workbench, case, field) = (workbench.clone(), case.clone(), field.clone());
-            task.run(async move {
-                // The open case's screener must not write its own copy over the choice.
-                workbench.store.open(&case.id).await?.0.choose(&field, entry).await?;
-                workbench.current.reopen(&case.id);
-                Ok(String::new())
-            });
-        };
+        let (id, field, entry) = (case.id.clone(), field.clone(), choice.entry);
+        let onclick = task.callback(workbench, async move |workbench, _: MouseEvent| {
+            // The open case's screener must not write its own copy over the choice.
+            workbench.store.open(&id).await?.0.choose(&field, entry).await?;
+            workbench.current.reopen(&id);
+            Ok(String::new())
+        });
         html! {
             <li>
                 <div>

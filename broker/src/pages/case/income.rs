@@ -115,17 +115,12 @@ fn IncomeForm(FormProps { case, onclose }: &FormProps) -> Html {
             redraw.force_update();
         }
     });
-    let save = Callback::from({
-        let (case, task, onclose) = (case.clone(), task.clone(), onclose.clone());
-        move |pays: Vec<Pay>| {
-            let (case, onclose) = (case.clone(), onclose.clone());
-            task.run(async move {
-                case.set_income(&pays).await?;
-                onclose.emit(());
-                Ok(String::new())
-            });
-        }
-    });
+    let save =
+        task.callback(&(case.clone(), onclose.clone()), async |(case, onclose), pays: Vec<Pay>| {
+            case.set_income(&pays).await?;
+            onclose.emit(());
+            Ok(String::new())
+        });
     let onsubmit = {
         let (lines, save, is_checked) = (lines.clone(), save.clone(), is_checked.setter());
         move |()| {

@@ -24,27 +24,16 @@ struct RenewProps {
 #[component]
 fn Renew(props: &RenewProps) -> Html {
     let (workbench, task) = (use_workbench(), use_task());
-    let onconfirm = {
-        let (task, id) = (task.clone(), props.id.clone());
-        move |()| {
-            let (workbench, id) = (workbench.clone(), id.clone());
-            task.run(async move {
-                workbench
-                    .current
-                    .revise(&id, &|folder| {
-                        folder.renew(
-                            &workbench.rules.get(),
-                            web::today(),
-                            web::now(),
-                            &mut web::rng(),
-                        )
-                    })
-                    .await?;
-                route::go(&Tab::Releases.route(&id));
-                Ok(String::new())
-            });
-        }
-    };
+    let onconfirm = task.callback(&props.id, async move |id, ()| {
+        workbench
+            .current
+            .revise(id, &|folder| {
+                folder.renew(&workbench.rules.get(), web::today(), web::now(), &mut web::rng())
+            })
+            .await?;
+        route::go(&Tab::Releases.route(id));
+        Ok(String::new())
+    });
     html! {
         <>
             <ConfirmedButton label={props.label} title="Make new forms?" action="Make new forms" {onconfirm}>

@@ -26,23 +26,13 @@ use crate::{
 pub(super) fn Results(CaseProps { case }: &CaseProps) -> Html {
     use_case(case);
     let (task, findings) = (use_task(), case.findings());
-    let screen = {
-        let (task, case) = (task.clone(), case.clone());
-        move |_| {
-            let case = case.clone();
-            task.run(async move {
-                case.screen().await;
-                Ok(String::new())
-            });
-        }
-    };
-    let save = {
-        let (task, case) = (task.clone(), case.clone());
-        move |_| {
-            let case = case.clone();
-            task.run(async move { start_saving_receipt(case).await?.await });
-        }
-    };
+    let screen = task.callback(case, async |case, _: MouseEvent| {
+        case.screen().await;
+        Ok(String::new())
+    });
+    let save = task.callback(case, async |case, _: MouseEvent| {
+        start_saving_receipt(case.clone()).await?.await
+    });
     let results = findings.results();
     let rows = results.iter().map(|result| program::overview(case, result)).collect();
     let is_due = case.folder().screening == Some(Screening::Due);

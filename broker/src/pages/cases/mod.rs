@@ -207,20 +207,10 @@ fn unreadable(ids: &[CaseId]) -> Html {
 #[component]
 fn CheckNow() -> Html {
     let (workbench, task) = (use_workbench(), use_task());
-    let onclick = {
-        let task = task.clone();
-        move |_| {
-            let workbench = workbench.clone();
-            task.run(async move {
-                let report = check_all(workbench, Extent::Everything).await?.await?;
-                if report.is_complete() {
-                    Ok(report.to_string())
-                } else {
-                    Err(report.to_string().into())
-                }
-            });
-        }
-    };
+    let onclick = task.callback(&workbench, async |workbench, _: MouseEvent| {
+        let report = check_all(workbench.clone(), Extent::Everything).await?.await?;
+        if report.is_complete() { Ok(report.to_string()) } else { Err(report.to_string().into()) }
+    });
     html! {
         <>
             <div class="actions">

@@ -29,19 +29,15 @@ pub(super) fn mark(
     agencies: Vec<String>,
     sent: bool,
 ) -> Callback<MouseEvent> {
-    let (case, task) = (case.clone(), task.clone());
-    Callback::from(move |_| {
-        let (case, agencies) = (case.clone(), agencies.clone());
-        task.run(async move {
-            let when = sent.then(web::now);
-            case.change_folder(&|folder| {
-                for agency in &agencies {
-                    folder.set_sent(agency, when);
-                }
-            })
-            .await?;
-            Ok(String::new())
-        });
+    task.callback(case, async move |case, _| {
+        let when = sent.then(web::now);
+        case.change_folder(&|folder| {
+            for agency in &agencies {
+                folder.set_sent(agency, when);
+            }
+        })
+        .await?;
+        Ok(String::new())
     })
 }
 
@@ -137,13 +133,8 @@ fn signature(case: &Rc<OpenCase>, agency: &str, task: &Task) -> Html {
 }
 
 fn copy(task: &Task, link: String) -> Callback<MouseEvent> {
-    let task = task.clone();
-    Callback::from(move |_| {
-        let link = link.clone();
-        task.run(async move {
-            let copied = files::copy(&link).await.then(|| "The link is copied.".to_owned());
-            Ok(copied
-                .ok_or("The browser did not allow copying. Copy the link from its own menu.")?)
-        });
+    task.callback(&(), async move |(), _| {
+        let copied = files::copy(&link).await.then(|| "The link is copied.".to_owned());
+        Ok(copied.ok_or("The browser did not allow copying. Copy the link from its own menu.")?)
     })
 }
