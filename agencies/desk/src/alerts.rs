@@ -1,7 +1,10 @@
 //! What staff must see on every page, above all a withdrawal that has not taken effect.
 
 use attest::text::{counted, counted_as};
-use issuer::{keyring::StaleKeys, register::Publication};
+use issuer::{
+    keyring::StaleKeys,
+    register::{Publication, Release},
+};
 use ui::{Notice, Tone, route::use_route};
 use yew::prelude::*;
 
@@ -18,24 +21,16 @@ const MOST_LINKED: usize = 10;
 #[component]
 pub(crate) fn Alerts() -> Html {
     let (desk, route) = (use_desk(), use_route());
-    let is_withdrawal = |locator| {
-        // One that the household made at the host is in effect already.
-        let register = desk.office.register();
-        let release = register.get(locator).filter(|it| it.household_withdrawal().is_none());
-        release.is_some_and(|it| it.standing().is_withdrawal())
+    let mut stuck = desk.office.unsettled();
+    stuck.retain(|(locator, _)| !desk.sending.borrow().contains(locator));
+    let unpublished = desk.office.unpublished_withdrawals();
+    let withdrawals = stuck.iter().filter(|(locator, _)| unpublished.contains(locator)).count();
+    let is_replaced = |(locator, state): &&(_, Publication)| {
+        *state == Publication::Superseded
+            && desk.office.register().get(locator).is_some_and(Release::is_withdrawn_at_desk)
     };
-    let unsettled = desk.office.unsettled();
-    let (withdrawals, others): (Vec<_>, Vec<_>) = unsettled
-        .iter()
-        .partition(|(locator, state)| *state == Publication::Prepared && is_withdrawal(locator));
-    let [withdrawals, others] = [withdrawals, others].map(|releases| {
-        releases.iter().filter(|(locator, _)| !desk.sending.borrow().contains(locator)).count()
-    });
-    let replaced = unsettled
-        .iter()
-        .filter(|(locator, state)| *state == Publication::Superseded && is_withdrawal(locator))
-        .count();
-    let others = others.saturating_sub(replaced);
+    let replaced = stuck.iter().filter(is_replaced).count();
+    let others = stuck.len() - withdrawals - replaced;
     let stale_keys = desk.office.served().and_then(|keys| desk.office.keyring().staleness(&keys));
     html! {
         <>

@@ -3,7 +3,6 @@
 
 use attest::text::counted_as;
 use gloo_events::{EventListener, EventListenerOptions};
-use issuer::register::Publication;
 use ui::{Notice, Tone};
 use web_sys::Storage;
 use yew::prelude::*;
@@ -31,12 +30,7 @@ pub(crate) fn storage_warning(desk: &DeskState) -> Option<Html> {
 /// while there are any.
 #[hook]
 pub(crate) fn use_unpublished_count(desk: &DeskState) {
-    let register = desk.office.register();
-    let is_waiting_withdrawal = |(locator, publication): &(_, Publication)| {
-        *publication == Publication::Prepared
-            && register.get(locator).is_some_and(|release| release.standing().is_withdrawal())
-    };
-    let count = desk.office.unsettled().into_iter().filter(is_waiting_withdrawal).count();
+    let count = desk.office.unpublished_withdrawals().len();
     use_effect_with(count, |&count| {
         local_storage().map(|storage| storage.set_item(UNPUBLISHED, &count.to_string()));
         let options = EventListenerOptions::enable_prevent_default();

@@ -209,6 +209,16 @@ impl<O: Environment> Office<O> {
             .collect()
     }
 
+    /// The withdrawals that have not taken effect, because the host does not serve them yet. One
+    /// that a household made at the host is in effect whether or not this desk has signed it.
+    pub fn unpublished_withdrawals(&self) -> Vec<Hash> {
+        let register = self.register();
+        let is_withdrawal =
+            |locator: &Hash| register.get(locator).is_some_and(Release::is_withdrawn_at_desk);
+        let prepared = self.unsettled().into_iter().filter(|(_, it)| *it == Publication::Prepared);
+        prepared.map(|(locator, _)| locator).filter(is_withdrawal).collect()
+    }
+
     /// Signs and stores a decision. It is then prepared, and [`Self::publish`] makes it live.
     /// A withdrawal that cannot be signed is stored all the same, and signed when it can be.
     pub async fn decide(&self, request: &Request, act: Act) -> Result<(), OfficeError> {

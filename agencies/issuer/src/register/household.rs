@@ -24,6 +24,12 @@ impl Release {
         self.household_withdrawal
     }
 
+    /// Whether it stands withdrawn by a clerk's decision alone, which takes effect only once the
+    /// host serves it.
+    pub fn is_withdrawn_at_desk(&self) -> bool {
+        self.household_withdrawal.is_none() && self.standing().is_withdrawal()
+    }
+
     /// The first form that came is the one that was decided on, so a later one never replaces it.
     pub(crate) fn keep_submission(&mut self, submission: &Submission) {
         self.submission.get_or_insert_with(|| Box::new(submission.clone()));

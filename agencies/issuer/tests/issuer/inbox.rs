@@ -234,6 +234,18 @@ fn a_colleagues_later_grant_does_not_outlast_the_households_withdrawal() {
 }
 
 #[test]
+fn only_a_clerks_withdrawal_waits_to_be_published() {
+    let ((_, ana), [rosa, wei]) = (Clerk::first(Files), households());
+    ana.prepare(rosa.request(), granted());
+    ana.prepare(wei.request(), Withdrawn);
+    let at_the_host = Withdrawal::new(rosa.withdrawal.commitment(), now());
+    block_on(ana.0.take_household_withdrawals(&[at_the_host])).unwrap();
+    assert!(ana.release(rosa.request()).standing().is_withdrawal());
+    assert_eq!(ana.shows(rosa.request()), Publication::Prepared);
+    assert_eq!(ana.0.unpublished_withdrawals(), [wei.request().locator()]);
+}
+
+#[test]
 fn another_households_secret_withdraws_nothing() {
     let ((host, ana), broker, [rosa, wei]) = (Clerk::first(Put), Broker::new(), households());
     ana.publish(rosa.request(), granted());
