@@ -5,7 +5,7 @@ use std::{error::Error, rc::Rc};
 use attest::request::CaseId;
 use issuer::{
     demo::{self, DemoDesk},
-    extract::Extract,
+    extract::{Mapping, Reader},
     keyring::Keyring,
     register::Release,
 };
@@ -60,8 +60,11 @@ pub(crate) async fn adopt(
 pub(crate) async fn load_extract(state: &DeskState) -> Result<(), Box<dyn Error>> {
     let DemoDesk { data_as_of, .. } = web::fetch::json(demo::DESK_PATH).await.ok_or(STOPPED)?;
     let response = web::fetch::get(demo::EXTRACT_PATH).await.ok_or(STOPPED)?;
+    // `Extract::read` would bring the whole reader of workbooks into the desk's download.
+    let size = response.body.len() as u64;
+    let reader = Reader::new(state.schema(), Mapping::default(), web::today(), size)?;
     state.set_loaded(Some(Loaded {
-        extract: Rc::new(Extract::read(state.schema(), &response.body, web::today())?),
+        extract: Rc::new(reader.read_all(&response.body)?),
         matches: Rc::default(),
         file_name: "The sample extract".into(),
         modified: data_as_of,

@@ -32,15 +32,11 @@ impl<'a> Compiler<'a> {
 
     pub(crate) fn build(&self, pages: &[&str]) -> Result<()> {
         add_target_if_missing()?;
-        // Pages built together get each other's features, and the workbook's would swell a desk.
-        let others = pages.iter().filter(|page| **page != READER);
-        let (apart, together): (Vec<_>, Vec<_>) =
-            others.partition(|page| **page == "workbook" && !self.quick);
+        let others: Vec<_> = pages.iter().copied().filter(|page| *page != READER).collect();
         // Optimising the workbench keeps one core busy for minutes, so the reader takes the others.
         thread::scope(|scope| {
             let reader = scope.spawn(|| self.cargo(&[READER]));
-            self.cargo(&together)?;
-            apart.chunks(1).try_for_each(|page| self.cargo(page))?;
+            self.cargo(&others)?;
             reader.join().expect("compiling does not panic")
         })?;
         watch(&self.workspace.join("Cargo.toml"));
