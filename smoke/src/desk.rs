@@ -1,16 +1,12 @@
 //! An agency's desk, as a clerk uses it.
 
-mod accessibility;
 mod sealing;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use self::{
-    accessibility::{audit, tab_to},
-    sealing::{SendingOffice, Signed, invented_name},
-};
+pub use self::sealing::{SendingOffice, Signed, invented_name};
 use crate::{Browser, Page, Sites};
 
 pub const PASSPHRASE: &str = "a clerk's own passphrase";

@@ -15,6 +15,7 @@ pub mod desk;
 pub mod meddling;
 pub mod network;
 pub mod node;
+pub mod paper;
 pub mod pdf;
 pub mod population;
 mod server;

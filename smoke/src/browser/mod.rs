@@ -4,6 +4,7 @@ mod capture;
 mod controls;
 mod devtools;
 mod driver;
+mod inspecting;
 mod offline;
 mod page;
 

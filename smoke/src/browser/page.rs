@@ -2,12 +2,12 @@
 
 use std::{fs, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use serde_json::{Value, json};
 use thirtyfour::{By, WebDriver, WindowHandle};
 use tokio::sync::Mutex;
 
-use crate::{node, repository, wait_for};
+use crate::{repository, wait_for};
 
 /// `WebDriver` has one current window and frame. This remembers which, so pages can take turns.
 pub(super) struct Session {
@@ -140,19 +140,5 @@ impl Page {
     pub async fn storage(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let script = concat!(include_str!("../../js/page/storage.js"), "return storage();");
         Ok(serde_json::from_value(self.eval(script, &[]).await?)?)
-    }
-
-    /// Fails with whatever axe-core finds against WCAG 2.2 A and AA in this document.
-    pub async fn check_accessibility(&self) -> Result<()> {
-        if self.eval("return !window.axe", &[]).await? == true {
-            let axe = fs::read_to_string(node::package_file("axe-core/axe.min.js")?)?;
-            self.eval(&axe, &[]).await?;
-        }
-        let audit = concat!(include_str!("../../js/page/audit.js"), "return audit();");
-        let found = self.eval(audit, &[]).await?;
-        match found.as_str().context("axe-core gave no report")? {
-            "" => Ok(()),
-            report => bail!("{} is not accessible:\n{report}", self.url().await?),
-        }
     }
 }

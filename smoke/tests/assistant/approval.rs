@@ -100,8 +100,7 @@ async fn the_dialog_says_what_is_added_and_how_long_the_form_lasts() -> Result<(
         dialog.wait_for_text("The household did not choose Childcare assistance (CCFA).").await?;
     assert!(shown.contains("lasts 30 days") && shown.contains("still waiting"), "{shown}");
     wait_until_ready(page).await?;
-    page.check_accessibility().await?;
-    page.screenshot("assistant-approval-wider").await?;
+    page.inspect("assistant-approval-wider").await?;
     dialog.press("Refuse").await?;
     assert_eq!(assistant.reply(call).await?["status"], "refused");
     assert_eq!(assistant.call("check_childcare", json!({})).await?["error"], "not_chosen");
@@ -147,7 +146,7 @@ async fn the_dialog_says_what_it_replaces_and_stray_keys_decide_nothing() -> Res
     type_keys(format!(" {enter}{tab}12 Main St{enter}")).await?;
     wait_until_ready(page).await?;
     assert_eq!(page.eval(&format!("return assistantCalls[{call}].reply"), &[]).await?, Value::Null);
-    page.screenshot("assistant-approval-withdrawn").await?;
+    page.inspect("assistant-approval-withdrawn").await?;
     type_keys(format!("{tab} ")).await?;
     assert_eq!(assistant.reply(call).await?["status"], "approved");
 

@@ -68,8 +68,7 @@ async fn only_a_released_page_is_read_and_the_ledger_has_every_step() -> Result<
     let call = assistant.start("request_disclosure", request("doc-2")).await?;
     page.within("dialog", "").wait_for_text("To see <b>the pay</b>.").await?;
     page.wait_until("return document.activeElement.textContent === 'Refuse'").await?;
-    page.check_accessibility().await?;
-    page.screenshot("assistant-release-page").await?;
+    page.inspect("assistant-release-page").await?;
     page.press("Refuse").await?;
     assert_eq!(assistant.reply(call).await?["status"], "refused");
 
@@ -86,8 +85,7 @@ async fn only_a_released_page_is_read_and_the_ledger_has_every_step() -> Result<
     page.press("Release… Document 3").await?;
     page.press("Release this page").await?;
     page.within("region", "Pages released").wait_for_text("Document 3").await?;
-    page.check_accessibility().await?;
-    page.screenshot("assistant-challenge").await?;
+    page.inspect("assistant-challenge").await?;
     assert_eq!(leaked(&everything(page).await?), [STUB, LETTER]);
 
     workbench.tab("Ledger").await?;
@@ -113,7 +111,7 @@ pub(crate) async fn follow_the_scripted_walk(workbench: &Workbench) -> Result<()
     page.press("Ask for the pay stub").await?;
     page.press("Release this page").await?;
     page.follow("Look and decide").await?;
-    page.screenshot("assistant-proposal").await?;
+    page.inspect("assistant-proposal").await?;
     page.press("Accept").await?;
     page.wait_for_text("Accepted.").await?;
     workbench.tab("Results").await?;

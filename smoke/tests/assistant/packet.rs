@@ -15,8 +15,7 @@ const USUAL: usize = 17;
 async fn decided(page: &Page, tool: &str, input: Value, button: &str) -> Result<Value> {
     let call = Assistant(page).start(tool, input).await?;
     page.wait_until("return document.activeElement.textContent === 'Refuse'").await?;
-    page.check_accessibility().await?;
-    page.screenshot(&format!("assistant-{tool}")).await?;
+    page.inspect(&format!("assistant-{tool}")).await?;
     page.within("dialog", "").press(button).await?;
     Assistant(page).reply(call).await
 }
@@ -70,7 +69,7 @@ async fn no_value_leaves_but_the_one_that_was_allowed(
     let dialog = page.within("dialog", "");
     dialog.press("Reveal names").await?;
     dialog.within("list", "The assistant chose to keep").wait_for_text("508-555-0142").await?;
-    page.screenshot("assistant-export_packet").await?;
+    page.inspect("assistant-export_packet").await?;
     dialog.press("Export it").await?;
     assert_eq!(assistant.reply(call).await?, json!({"case_id": "open-0018", "status": "approved"}));
     let text = pdf::text(&browser.download("packet-").await?)?;

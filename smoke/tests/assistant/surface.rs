@@ -56,8 +56,7 @@ async fn tools_exist_only_while_access_is_on_and_names_are_masked_meanwhile() ->
     assert!(logged.as_array().unwrap().contains(&json!(first)));
     page.press("a limit that I choose").await?;
     page.within("region", "Activity").wait_for_text("Unknown argument").await?;
-    page.check_accessibility().await?;
-    page.screenshot("assistant").await?;
+    page.inspect("assistant").await?;
 
     workbench.go("Cases").await?;
     page.find("table", "Cases").await?;
@@ -110,8 +109,7 @@ async fn a_release_waits_for_the_caseworker_and_review_contracts_the_surface() -
     );
     assert_eq!(page.all("dialog", "").await?.len(), 1);
     wait_until_ready(page).await?;
-    page.check_accessibility().await?;
-    page.screenshot("assistant-approval").await?;
+    page.inspect("assistant-approval").await?;
     dialog.press("Refuse").await?;
     assert_eq!([&reply(first).await?["status"], &reply(second).await?["status"]], ["refused"; 2]);
 
@@ -152,7 +150,7 @@ async fn a_release_waits_for_the_caseworker_and_review_contracts_the_surface() -
         assert_eq!(assistant.call("request_review", json!({})).await?["submitted"], false);
         assert_eq!(assistant.wait_for_tools(2).await?, ["flag_uncertain", "get_case"]);
         page.within("list", "The assistant's flags").wait_for_text(note).await?;
-        page.screenshot("assistant-review").await?;
+        page.inspect("assistant-review").await?;
         page.press(button).await?;
         assistant.wait_for_tools(tools).await?;
     }

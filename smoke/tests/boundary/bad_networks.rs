@@ -53,7 +53,7 @@ async fn lost_requests_change_no_result_and_a_slow_host_is_called_slow() -> Resu
     workbench.wait_for_release("Revenue", "Slow").await?;
     workbench.wait_for_outcome("Heating", "Indeterminate").await?;
     workbench.row("Heating").wait_for_text("Revenue is too slow").await?;
-    workbench.page.screenshot("slow-agency").await?;
+    workbench.page.inspect("slow-agency").await?;
 
     sites.take_down("revenue");
     workbench.wait_for_release("Revenue", "Unreachable").await?;

@@ -116,8 +116,7 @@ async fn every_check_passes_in_the_demo_and_on_a_case_and_nothing_is_left_behind
     let (sites, browser) = (Sites::demo()?, Browser::launch(Engine::WebMcp).await?);
     let report = Report::of(&sites, &browser, "/?selftest=1").await?;
     assert_eq!(report.exceptions(), [""; 0]);
-    report.page.check_accessibility().await?;
-    report.page.screenshot("selftest").await?;
+    report.page.inspect("selftest").await?;
     let has_no_case = async || {
         let stored = report.page.storage().await?;
         Ok(stored.iter().all(|(key, _)| !key.starts_with("case/")).then_some(()))
@@ -189,7 +188,7 @@ async fn in_chrome_160_screening_works_and_the_boundary_is_tested_by_listing_onl
     sites.inject("broker", CHROME_160);
     let report = Report::of(&sites, &browser, "/?selftest=1").await?;
     assert_eq!(report.exceptions(), ["listing only: control tool"]);
-    report.page.screenshot("selftest-listing-only").await?;
+    report.page.inspect("selftest-listing-only").await?;
     report.page.close().await?;
 
     let workbench = Workbench::sample(&browser, &sites.origin("broker"), crate::CASE).await?;
@@ -206,7 +205,7 @@ async fn in_chrome_160_screening_works_and_the_boundary_is_tested_by_listing_onl
     page.press("Probe the boundary").await?;
     let shown = page.within("region", "The boundary").wait_for_text("listing only").await?;
     assert!(!shown.contains("could not be called"), "{shown}");
-    page.screenshot("probe-listing-only").await?;
+    page.inspect("probe-listing-only").await?;
 
     assert_eq!(assistant.call("request_review", json!({})).await?["stage"], "in_review");
     assistant.wait_for_tools(2).await.map(drop)
@@ -332,7 +331,7 @@ async fn on_a_real_site_each_other_check_passes_and_then_fails_when_broken() -> 
     let report = Report::of(&sites, &browser, "/?selftest=1").await?;
     assert_eq!(report.exceptions(), NEED_A_CASE.map(|check| format!("skipped: {check}")));
     assert_hosts_have_stored_nothing(&sites)?;
-    report.page.screenshot("selftest-real").await?;
+    report.page.inspect("selftest-real").await?;
     report.page.close().await?;
 
     // These are other origins, so that the browser has no copy of the unbroken page.
@@ -368,5 +367,5 @@ async fn on_a_real_site_each_other_check_passes_and_then_fails_when_broken() -> 
     ] {
         assert!(report.seen(check).contains(seen), "{check}");
     }
-    report.page.screenshot("selftest-failed").await.map(drop)
+    report.page.inspect("selftest-failed").await
 }

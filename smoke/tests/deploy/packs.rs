@@ -30,7 +30,7 @@ async fn the_rental_scenario_has_its_own_facade_and_an_assistant_cannot_vary_the
     let reply = page.eval(CALL, &["check_tenancy".into(), json!({})]).await?;
     assert_eq!(reply["outcome"], "ineligible", "{reply}");
     page.wait_for_text("Earns at least $4,500 a month").await?;
-    page.screenshot("rental-results").await?;
+    page.inspect("rental-results").await?;
     Ok(())
 }
 
@@ -80,7 +80,7 @@ async fn an_open_case_keeps_its_version_while_the_sites_upgrade_one_by_one() -> 
     workbench.page.reload().await?;
     workbench.unlock().await?;
     workbench.page.wait_for_text("keeps the rules it was made with, 2026.1").await?;
-    workbench.page.screenshot("rental-earlier-version").await?;
+    workbench.page.inspect("rental-earlier-version").await?;
     workbench.page.press("Make fresh requests").await?;
     workbench.page.press("Make new forms").await?;
     wait_for_form(&workbench, "at least $6,000 a month").await

@@ -2,7 +2,7 @@
 
 use smoke::{
     Browser, Engine, Page, Result, Sites,
-    desk::{self, BACKUP_PASSPHRASE, Desk, PASSPHRASE, SIGNED_FORM, tab_to},
+    desk::{BACKUP_PASSPHRASE, Desk, PASSPHRASE, SIGNED_FORM},
 };
 
 use crate::office::{Asked, Files, HEADER, ROWS};
@@ -11,16 +11,16 @@ use crate::office::{Asked, Files, HEADER, ROWS};
 async fn work(page: &Page, steps: &[(&str, &str, &str)]) -> Result<()> {
     for (role, name, text) in steps {
         let keys = if text.is_empty() { "\u{e007}" } else { text };
-        tab_to(page, role, name).await?.send_keys(keys).await?;
+        page.tab_to(role, name, keys).await?;
     }
     Ok(())
 }
 
-/// Once `text` is shown: the page passes axe-core, has not dropped the focus, and fits a phone.
+/// Once `text` is shown: the page has not dropped the focus, and passes inspection.
 async fn audit(page: &Page, name: &str, text: &str) -> Result<()> {
     page.wait_for_text(text).await?;
     page.wait_until("return document.activeElement !== document.body").await?;
-    desk::audit(page, &format!("desk-{name}")).await
+    page.inspect(&format!("desk-{name}")).await
 }
 
 async fn set_up(desk: &Desk, browser: &Browser, sites: &Sites) -> Result<()> {
@@ -67,7 +67,7 @@ async fn every_page_passes_axe_and_works_by_keyboard() -> Result<()> {
     let extract =
         format!("{}\n{}", HEADER.replace("total_assets", "Worth"), ROWS.replace("736451", "n/a"));
     // The file dialog is the system's, so the test reaches the field and then hands it the file.
-    tab_to(page, "field", "Extract file").await?;
+    page.tab_to("field", "Extract file", "").await?;
     page.upload("Extract file", &files.save("export.csv", extract)?).await?;
     audit(page, "mapping", "Match the columns").await?;
     work(page, &[("field", "Total assets", "W"), ("button", "Use these columns", "")]).await?;

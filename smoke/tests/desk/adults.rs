@@ -62,10 +62,10 @@ async fn a_release_covers_both_adults_and_either_can_end_it() -> Result<()> {
     page.wait_for_text("Marco Ortiz is already listed").await?;
     desk.confirm_no_record("Elena Ortiz", "1987-01-30").await?;
     page.wait_for_text("Row 4 is of Elena Ortiz").await?;
-    page.check_accessibility().await?;
+    page.inspect("desk-adults").await?;
     desk.pick_record("Elena Ortiz").await?;
     page.eval("document.querySelector('.rows').parentElement.open = true", &[]).await?;
-    page.check_accessibility().await?;
+    page.inspect("desk-adults-chosen").await?;
     desk.grant().await?;
     page.within("region", "Release").wait_for_text("Elena Ortiz").await?;
     assert_eq!(answer(released(&sites, &ortiz)?), Some(false));

@@ -163,7 +163,7 @@ async fn staff_choose_the_sheet_the_columns_and_what_day_numbers_count_from() ->
     page.press("Use these columns").await?;
     page.wait_for_text("3 AGI The cell is a formula that was never calculated").await?;
     page.wait_for_text("\"10035\" is a bare day number").await?;
-    page.check_accessibility().await?;
+    page.inspect("desk-extract-choices").await?;
     page.click("radio", "SAS or Stata").await?;
     page.wait_for_text("10035 is 1987-06-23.").await?;
     page.wait_for_text("Annual gross income AGI You chose it").await?;

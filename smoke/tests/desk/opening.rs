@@ -134,7 +134,7 @@ async fn a_notice_offers_only_to_withdraw(sites: &Sites, desk: &Desk) -> Result<
     page.fill("Request link or code", &notice).await?;
     page.find("field", "Request link or code").await?.send_keys("\u{e007}").await?;
     page.wait_for_text("This is a withdrawal notice").await?;
-    page.check_accessibility().await?;
+    page.inspect("desk-opening").await?;
     assert!(!page.has("button", "Grant release").await?);
     page.press("Record the withdrawal").await?;
     desk.wait_for_state("Withdrawn Live").await?;

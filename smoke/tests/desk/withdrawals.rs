@@ -98,7 +98,7 @@ async fn a_household_that_phones_is_withdrawn_whichever_clerk_granted() -> Resul
     ben.page.press("Withdraw for this household").await?;
     ben.page.within("dialog", "").press("Withdraw all").await?;
     ben.page.wait_for_text("Withdrawn Live").await?;
-    ben.page.check_accessibility().await?;
+    ben.page.inspect("desk-withdrawals").await?;
     assert_eq!(overruled.released(&sites).await?, Contents::Withdrawn);
     assert_ne!(unseen.released(&sites).await?, Contents::Withdrawn);
 

@@ -30,33 +30,6 @@ async fn day(page: &Page, days: i32) -> Result<Day> {
     Ok(Timestamp::from_unix(seconds).plus_days(days).day())
 }
 
-/// Audits the page, wide and at a phone's width. With `SCREENSHOTS` set, it saves a picture of each.
-async fn inspect(page: &Page, name: &str) -> Result<()> {
-    page.check_accessibility().await?;
-    assert_eq!(page.eval("return document.images.length", &[]).await?, 0, "text became markup");
-    let wants_pictures = std::env::var_os("SCREENSHOTS").is_some();
-    if wants_pictures {
-        page.screenshot(&format!("caseload-{name}")).await?;
-    }
-    let phone = json!({ "width": 360, "height": 2600, "deviceScaleFactor": 1, "mobile": false });
-    page.cdp("Emulation.setDeviceMetricsOverride", phone).await?;
-    let overflow = "const it = document.documentElement; return it.scrollWidth - it.clientWidth";
-    assert_eq!(page.eval(overflow, &[]).await?, 0, "{name} is too wide for a phone");
-    if wants_pictures {
-        let picture = page.cdp("Page.captureScreenshot", json!({})).await?;
-        keep(&format!("{name}-phone.png"), &picture)?;
-    }
-    page.cdp("Emulation.clearDeviceMetricsOverride", json!({})).await.map(drop)
-}
-
-/// Saves the file in a reply of the browser's, for a person to look over.
-fn keep(name: &str, reply: &Value) -> Result<()> {
-    let bytes = Base64::decode_vec(reply["data"].as_str().unwrap_or_default()).ok();
-    let bytes = bytes.context("the reply is not base64")?;
-    fs::create_dir_all(repository("target/screenshots"))?;
-    Ok(fs::write(repository(&format!("target/screenshots/caseload-{name}")), bytes)?)
-}
-
 async fn typed(page: &Page, label: &str) -> Result<String> {
     Ok(page.find("field", label).await?.prop("value").await?.unwrap_or_default())
 }
@@ -92,7 +65,7 @@ async fn a_lone_caseworker_follows_cases_up_and_sees_nothing_of_owners() -> Resu
     page.fill("Phone", "(978) 555-0142").await?;
     page.find("field", "Phone").await?.send_keys(Key::Enter).await?;
     assert!(!page.wait_for_text("The follow-up is saved.").await?.contains("Owner"));
-    inspect(page, "follow-up").await?;
+    page.inspect("caseload-follow-up").await?;
 
     bench.new_case("Ana Ruiz", "1/2/1990", &[THREE]).await?;
     bench.fill_new_case("Rosita Munoz", "3/27/1985", &[THREE]).await?;
@@ -109,7 +82,7 @@ async fn a_lone_caseworker_follows_cases_up_and_sees_nothing_of_owners() -> Resu
     wait_for_list(page, &["Ana Ruiz", "Rosa Muñoz", "Rosita Munoz"]).await?;
     let shown = page.text().await?;
     assert!(!shown.contains("Owner") && !shown.contains("Reassign"), "{shown}");
-    inspect(page, "list").await?;
+    page.inspect("caseload-list").await?;
     page.choose("Application stage", "Approved").await?;
     wait_for_list(page, &["Rosa Muñoz"]).await?;
     page.press("Clear the filters").await?;
@@ -183,8 +156,7 @@ async fn the_report_counts_a_screening_and_an_assistant_sees_no_contact_or_note(
     assert!(chart.contains("1 eligible, 0 indeterminate, 0 ineligible"), "{chart}");
     let snap = page.within("row", "SNAP").text().await?;
     assert!(snap.contains('$') && snap.ends_with("1 1 0"), "{snap}");
-    inspect(page, "report").await?;
-    keep("report.pdf", &page.cdp("Page.printToPDF", json!({})).await?)?;
+    page.inspect("caseload-report").await?;
     page.cdp("Emulation.setEmulatedMedia", json!({ "media": "print" })).await?;
     assert!(page.has("figure", "Median days").await? && !page.has("button", "").await?);
     page.cdp("Emulation.setEmulatedMedia", json!({ "media": "" })).await?;
@@ -241,7 +213,7 @@ async fn a_supervisor_covers_for_a_colleague_and_the_office_forgets_old_cases() 
     member.press("Save follow-up").await?;
     supervisor.wait_for_text("Due today").await?;
     assert_eq!(typed(supervisor, "Phone").await?, "978-555-0142");
-    inspect(supervisor, "team-follow-up").await?;
+    supervisor.inspect("caseload-team-follow-up").await?;
     lee.workbench.tab("Details").await?;
     member.wait_for_text("This erases the case for everyone in the team").await?;
     lee.workbench.go("Report").await?;
@@ -260,7 +232,7 @@ async fn a_supervisor_covers_for_a_colleague_and_the_office_forgets_old_cases() 
     supervisor.press("Reassign cases").await?;
     supervisor.press("Tick all 2 cases").await?;
     supervisor.choose("New owner", "Dana").await?;
-    inspect(supervisor, "team-list").await?;
+    supervisor.inspect("caseload-team-list").await?;
     supervisor.press("Reassign").await?;
     supervisor.wait_for_text("Gave 2 cases to Dana.").await?;
     supervisor.within("region", "Follow-ups due").wait_for_text("Rosa Muñoz").await?;

@@ -12,19 +12,6 @@ const LETTER: &str = "Harbor Light Bakery\nDear Rosa Quintero,\nYour severance i
 const FIRST: &str = "Rosa Quintero was paid <b>once</b>, so it is not monthly income.";
 const SECOND: &str = "Rosa Quintero was paid <b>once</b>, so it is a lump sum.";
 
-/// Checks the page with axe-core and at a phone's width, and saves a picture of each.
-async fn inspect(page: &Page, name: &str) -> Result<()> {
-    page.check_accessibility().await?;
-    page.screenshot(name).await?;
-    let phone = json!({"width": 360, "height": 2600, "deviceScaleFactor": 1, "mobile": false});
-    page.cdp("Emulation.setDeviceMetricsOverride", phone).await?;
-    let overflow =
-        "const root = document.documentElement; return root.scrollWidth - root.clientWidth";
-    assert_eq!(page.eval(overflow, &[]).await?, 0, "{name} is too wide for a phone");
-    page.screenshot(&format!("{name}-phone")).await?;
-    page.cdp("Emulation.clearDeviceMetricsOverride", json!({})).await.map(drop)
-}
-
 async fn wait_for_description(page: &Page, tool: &str, ending: &str) -> Result<()> {
     let is_described = async || {
         let tools = Assistant(page).tools().await?;
@@ -48,7 +35,7 @@ async fn a_conclusion_is_amended_ratified_by_passphrase_and_sent_in_a_packet() -
 
     bench.tab("Review").await?;
     page.fill("What needs judgement?", "Does the severance count?").await?;
-    inspect(page, "review-opening").await?;
+    page.inspect("review-opening").await?;
     page.press("Open review").await?;
     page.fill("Conclusion", FIRST).await?;
     page.tick("Document 1", true).await?;
@@ -66,7 +53,7 @@ async fn a_conclusion_is_amended_ratified_by_passphrase_and_sent_in_a_packet() -
     original.press("Amend").await?;
     original.fill("Amended conclusion", SECOND).await?;
     original.fill("Summary of the change", "Uses the rule's own term").await?;
-    inspect(page, "review-amending").await?;
+    page.inspect("review-amending").await?;
     original.press("Propose the amendment").await?;
     amended.wait_for_text("Ready to ratify").await?;
     let marked = "return [...document.querySelectorAll('.review :is(del, ins)')].map((it) => it.textContent)";
@@ -103,7 +90,7 @@ async fn a_conclusion_is_amended_ratified_by_passphrase_and_sent_in_a_packet() -
     amended.press("Object").await?;
     amended.wait_for_text("Objection after the count").await?;
     amended.press("The acts that it counted").await?;
-    inspect(page, "review-ratified").await?;
+    page.inspect("review-ratified").await?;
 
     page.reload().await?;
     bench.unlock().await?;
@@ -112,7 +99,7 @@ async fn a_conclusion_is_amended_ratified_by_passphrase_and_sent_in_a_packet() -
         let text = page.wait_for_text(SECOND).await?;
         assert!(text.contains("The letter is gone."), "{text}");
         assert!(text.contains("The document has been deleted."), "{text}");
-        page.screenshot(&format!("review-in-{tab}")).await?;
+        page.inspect(&format!("review-in-{tab}")).await?;
     }
 
     let file = bench.export(&browser, PASSPHRASE).await?;
@@ -123,7 +110,7 @@ async fn a_conclusion_is_amended_ratified_by_passphrase_and_sent_in_a_packet() -
     elsewhere.tab("Review").await?;
     let text = elsewhere.page.wait_for_text("only a person in this office can ratify").await?;
     assert!(text.contains("From outside this office") && !text.contains("Ratified"), "{text}");
-    inspect(&elsewhere.page, "review-outside").await
+    elsewhere.page.inspect("review-outside").await
 }
 
 #[tokio::test]
@@ -162,7 +149,7 @@ async fn an_assistant_takes_part_and_a_withdrawn_answer_stands_against_the_concl
     wait_for_description(page, "object", "needs 2 more seconds.").await?;
     page.press("Hide names").await?;
     page.wait_for_no_text(name).await?;
-    inspect(page, "review-assistant").await?;
+    page.inspect("review-assistant").await?;
     let read = assistant.call("get_review", json!({"model": "Model B"})).await?;
     assert_eq!(
         read["words"][2]["text"], "We must reach [blocked:person] on [blocked:phone] first.",
@@ -182,5 +169,5 @@ async fn an_assistant_takes_part_and_a_withdrawn_answer_stands_against_the_concl
     bench.tab("Review").await?;
     let text = card.wait_for_text("Against this ratification").await?;
     assert!(text.contains("The release has been withdrawn.") && !text.contains("? Yes"), "{text}");
-    page.screenshot("review-withdrawn").await.map(drop)
+    page.inspect("review-withdrawn").await
 }

@@ -46,8 +46,7 @@ async fn three_members_work_on_one_case_through_an_outage_and_end_alike() -> Res
     let recovery_key = dana.start_office(&sites, "Dana Whitlock").await?;
     let lee = dana.colleague(&sites, "Lee Okafor").await?;
     let sam = dana.colleague(&sites, "Samira Haddad").await?;
-    dana.page().check_accessibility().await?;
-    dana.page().screenshot("team-members").await?;
+    dana.page().inspect("team-members").await?;
     let all = [&dana, &lee, &sam];
     for member in all {
         member.workbench.open_case(NAME).await?;
@@ -67,12 +66,12 @@ async fn three_members_work_on_one_case_through_an_outage_and_end_alike() -> Res
     for member in all {
         sharing(member.page()).wait_for_text("Work is saved here until it can").await?;
     }
-    lee.page().screenshot("team-outage").await?;
+    lee.page().inspect("team-outage").await?;
     sites.restore("broker");
 
     lee.workbench.tab("History").await?;
     lee.page().wait_for_text("9 Wisteria Way").await?;
-    lee.page().screenshot("team-conflict").await?;
+    lee.page().inspect("team-conflict").await?;
     lee.page().within("listitem", "Wisteria").press("Keep").await?;
     for member in [&dana, &lee] {
         member.workbench.tab("Review").await?;
@@ -113,10 +112,9 @@ async fn three_members_work_on_one_case_through_an_outage_and_end_alike() -> Res
     dana.page().fill("Their reply", &team::link(stranger.page(), "Reply").await?).await?;
     dana.page().press("The codes match: admit").await?;
     dana.page().wait_for_text("That is not the passphrase").await?;
-    dana.page().screenshot("team-admitting").await?;
+    dana.page().inspect("team-admitting").await?;
     sharing(stranger.page()).wait_for_text("Waiting to be admitted").await?;
-    stranger.page().check_accessibility().await?;
-    stranger.page().screenshot("team-waiting").await?;
+    stranger.page().inspect("team-waiting").await?;
     stranger.workbench.go("Cases").await?;
     stranger.page().wait_for_text("No cases yet").await?;
     drop(dana);
@@ -141,8 +139,7 @@ async fn recover(caseworker: &Caseworker, key: &str) -> Result<()> {
     page.fill("Recovery key", &key[1..]).await?;
     page.press("Recover the team").await?;
     page.wait_for_text("eight groups of four").await?;
-    page.check_accessibility().await?;
-    page.screenshot("team-alone").await?;
+    page.inspect("team-alone").await?;
     page.fill("Recovery key", &key.to_lowercase()).await?;
     page.press("Recover the team").await?;
     team::wait_for_delivery(page).await
@@ -164,7 +161,7 @@ async fn a_team_with_no_host_shares_by_file_and_a_host_that_loses_work_is_notice
         .await?;
     lee.page().find("table", "Members").await?;
     lee.workbench.open_case(NAME).await?;
-    dana.page().screenshot("team-without-host").await?;
+    dana.page().inspect("team-without-host").await?;
 
     team::publish(dana.page(), &dana.browser, &sites, "broker").await?;
     team::wait_for_delivery(lee.page()).await?;
@@ -174,7 +171,7 @@ async fn a_team_with_no_host_shares_by_file_and_a_host_that_loses_work_is_notice
     sharing(lee.page()).wait_for_text("The host had lost some of the team's work").await?;
     set_address(&lee.workbench, "4 Larkspur Lane").await?;
     lee.page().follow("See what to check").await?;
-    lee.page().screenshot("team-rolled-back").await?;
+    lee.page().inspect("team-rolled-back").await?;
     lee.page().press("Dismiss this warning").await?;
     lee.page().wait_for_no_text("had lost").await?;
     dana.workbench.unlock().await?;

@@ -13,7 +13,7 @@ use attest::{
 use qrcodegen::{QrCode, QrCodeEcc};
 use smoke::{
     Browser, Engine, Page, Result, Sites,
-    desk::{Desk, SendingOffice, Signed, audit, invented_name, tab_to},
+    desk::{Desk, SendingOffice, Signed, invented_name},
     thirtyfour::Key,
     wait_for,
 };
@@ -51,7 +51,7 @@ async fn set_up<'a>(
 
 /// Tabs to a control, and presses Enter on it.
 async fn enter(page: &Page, role: &str, name: &str) -> Result<()> {
-    Ok(tab_to(page, role, name).await?.send_keys(Key::Enter).await?)
+    page.tab_to(role, name, Key::Enter.value()).await
 }
 
 fn is_granted(office: &SendingOffice, signed: &Signed) -> Result<bool> {
@@ -156,12 +156,12 @@ async fn two_clerks_work_one_queue_and_see_a_households_withdrawal() -> Result<(
     page.within("region", "Next step").wait_for_text("4 requests are waiting").await?;
     page.follow("Open the queue").await?;
     page.find("heading", "Ready to grant (3)").await?;
-    audit(page, "queue-waiting").await?;
+    page.inspect("queue-waiting").await?;
     enter(page, "button", &format!("Signed form, case {}", rosa.request.case_id)).await?;
     let form = page.within("dialog", "The form of case");
     form.wait_for_text("Yo, Rosa Marin, doy mi permiso. <b>Nada más.</b>").await?;
     form.find("img", "The signature of Rosa Marin").await?;
-    audit(page, "queue-form").await?;
+    page.inspect("queue-form").await?;
     enter(page, "button", "Close").await?;
 
     // While Ana is asked to confirm three, Ben declines one and a household withdraws another.
@@ -182,7 +182,7 @@ async fn two_clerks_work_one_queue_and_see_a_households_withdrawal() -> Result<(
     page.within("region", "Exceptions").wait_for_text("Row 4 is Imani K Baptiste").await?;
     page.follow(imani.request.case_id.as_str()).await?;
     page.wait_for_text("Near match").await?;
-    audit(page, "queue-exception").await?;
+    page.inspect("queue-exception").await?;
     page.press("Use row 4").await?;
     ana.grant().await?;
     page.follow("Back to the queue").await?;
@@ -195,13 +195,13 @@ async fn two_clerks_work_one_queue_and_see_a_households_withdrawal() -> Result<(
         wait_for("the ordinary withdrawal", is_signed).await?;
     }
     page.within("row", "Rosa Marín").wait_for_text("Withdrawn Live").await?;
-    audit(page, "queue-withdrawn").await?;
+    page.inspect("queue-withdrawn").await?;
     page.reload().await?;
     ana.unlock().await?;
     page.follow(rosa.request.case_id.as_str()).await?;
     page.wait_for_text("The household has withdrawn this request").await?;
     page.find("img", "The signature of Rosa Marin").await?;
-    audit(page, "queue-ended").await?;
+    page.inspect("queue-ended").await?;
     assert!(
         !page.has("button", "Grant release").await? && !page.has("button", "Change this").await?
     );
@@ -288,7 +288,7 @@ async fn a_file_a_scanned_stack_and_a_barcode_gun_fill_the_queue() -> Result<()>
     let shots = format!("{}\n\n{}\t", papers[3].link(&origin), papers[4].link(&origin));
     page.find("field", "Barcode gun").await?.send_keys(shots).await?;
     desk.wait_for_queue(samples_left + 6).await?;
-    audit(page, "queue-paper").await?;
+    page.inspect("queue-paper").await?;
 
     page.reload().await?;
     page.within("region", "Withdrawal notices").follow(papers[2].case_id.as_str()).await?;

@@ -1,8 +1,5 @@
 //! Signing on screen, sending, and the household's own page, on real sites.
 
-#[path = "../workbench/paper.rs"]
-mod paper;
-
 use std::{fs, path::Path};
 
 use anyhow::Context;
@@ -21,7 +18,7 @@ use site::Project;
 use smoke::{
     Browser, Engine, Page, Result, Sites,
     desk::Desk,
-    repository,
+    paper,
     thirtyfour::Key,
     workbench::{PASSPHRASE, Workbench},
 };
@@ -79,37 +76,15 @@ async fn scan_handout(bench: &Workbench) -> Result<String> {
 
 async fn on_phone(phone: &Browser, url: &str) -> Result<Page> {
     let page = phone.open("about:blank").await?;
-    let size = json!({ "width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": true });
-    page.cdp("Emulation.setDeviceMetricsOverride", size).await?;
+    page.emulate_phone().await?;
     page.goto(url).await?;
     Ok(page)
 }
 
-/// The page passes axe-core, and needs no scrolling sideways.
-async fn audit(page: &Page, name: &str) -> Result<()> {
-    page.check_accessibility().await?;
-    let fits =
-        "return document.documentElement.scrollWidth <= document.documentElement.clientWidth";
-    assert_eq!(page.eval(fits, &[]).await?, true, "{name} scrolls sideways");
-    if std::env::var_os("SCREENSHOTS").is_some() {
-        let whole = page.cdp("Page.captureScreenshot", json!({ "captureBeyondViewport": true }));
-        fs::create_dir_all(repository("target/screenshots"))?;
-        let file = repository(&format!("target/screenshots/signing-{name}.png"));
-        fs::write(file, paper::bytes(&whole.await?)?)?;
-    }
-    Ok(())
-}
-
-/// Presses Tab until the focus is on a control, and then `keys`.
-async fn tab_to(page: &Page, role: &str, name: &str, keys: impl Into<String>) -> Result<()> {
-    let (target, driver) = (page.find(role, name).await?, page.driver().await?);
-    for _ in 0..60 {
-        if driver.active_element().await? == target {
-            return Ok(driver.action_chain().send_keys(keys.into()).perform().await?);
-        }
-        driver.action_chain().send_keys(Key::Tab).perform().await?;
-    }
-    anyhow::bail!("the keyboard does not reach the {role} {name:?}")
+/// Inspects a page of [`on_phone`], and leaves it laid out for a phone.
+async fn inspect_phone(page: &Page, name: &str) -> Result<()> {
+    page.inspect(name).await?;
+    page.emulate_phone().await
 }
 
 async fn draw_signature(page: &Page, label: &str) -> Result<()> {
@@ -134,7 +109,7 @@ async fn a_case_goes_from_signature_to_result_and_is_withdrawn_from_a_phone() ->
     let bench = Workbench::set_up(&caseworker, &sites.origin("broker")).await?;
     let page = &bench.page;
     publish_office_key(&bench, &caseworker, &sites).await?;
-    audit(page, "settings").await?;
+    page.inspect("signing-settings").await?;
 
     let case = bench.new_case(EMEKA[0], EMEKA[1], &[TWO]).await?;
     let next = page.within("region", "Next action");
@@ -149,7 +124,7 @@ async fn a_case_goes_from_signature_to_result_and_is_withdrawn_from_a_phone() ->
     page.wait_for_text("Falta esta firma.").await?;
     draw_signature(page, "Dibuje su firma").await?;
     page.wait_for_no_text("Falta esta firma.").await?;
-    audit(page, "screen").await?;
+    page.inspect("signing-screen").await?;
     page.press("Firmar y enviar").await?;
 
     for ([_, title], desk) in AGENCIES.iter().zip(&desks) {
@@ -157,7 +132,7 @@ async fn a_case_goes_from_signature_to_result_and_is_withdrawn_from_a_phone() ->
         desk.wait_for_queue(1).await?;
         progress(&bench, title).wait_for_text("Received").await?;
     }
-    audit(page, "received").await?;
+    page.inspect("signing-received").await?;
     let copy = page.within("region", "Health").within("article", "");
     assert!(copy.wait_for_text("Su copia").await?.contains("No tengo que firmar"));
     copy.find("img", EMEKA[0]).await?;
@@ -191,9 +166,9 @@ async fn a_case_goes_from_signature_to_result_and_is_withdrawn_from_a_phone() ->
     }
     let shown = own.text().await?;
     assert!(!shown.contains("Santos") && !shown.contains(&case), "{shown}");
-    audit(&own, "household").await?;
+    inspect_phone(&own, "household").await?;
     own.within("region", "Hacienda").press("Retirar").await?;
-    audit(&own, "household-asking").await?;
+    inspect_phone(&own, "household-asking").await?;
     own.within("dialog", "").press("Retirar").await?;
     own.within("region", "Hacienda").wait_for_text("Su permiso está retirado.").await?;
     bench.tools("Revenue").wait_for_text("no tools").await?;
@@ -208,7 +183,7 @@ async fn a_case_goes_from_signature_to_result_and_is_withdrawn_from_a_phone() ->
     }
     own.reload().await?;
     own.within("region", "Vivienda").wait_for_text("Retirado").await?;
-    audit(&own, "household-withdrawn").await?;
+    inspect_phone(&own, "household-withdrawn").await?;
     assert!(phone.requests()?.iter().all(|request| !request.url.contains("/frame/")));
 
     let desk = Desk::open(&clerks, &sites.url("revenue", "/")).await?;
@@ -233,24 +208,24 @@ async fn a_withdrawal_before_the_grant_leaves_the_grant_without_an_answer() -> R
         [TWO, ("Another adult's name", "Ada Obi"), ("That adult's birth date", "6/20/1984")];
     bench.new_case(EMEKA[0], EMEKA[1], &spouse).await?;
     page.wait_for_text("Health needs its form on paper.").await?;
-    audit(page, "invitation").await?;
+    page.inspect("signing-invitation").await?;
 
     // All by keyboard, while the agency is down.
     sites.take_down("revenue");
-    tab_to(page, "button", "Sign on screen", enter).await?;
-    tab_to(page, "checkbox", "You may ask Revenue", ' ').await?;
+    page.tab_to("button", "Sign on screen", enter).await?;
+    page.tab_to("checkbox", "You may ask Revenue", ' ').await?;
     let signer = page.within("region", "Signature: Emeka Santos");
-    tab_to(&signer, "radio", "Draw my signature", Key::Down.value()).await?;
-    tab_to(&signer, "field", "Full name", EMEKA[0]).await?;
-    tab_to(page, "button", "Sign and send", enter).await?;
+    signer.tab_to("radio", "Draw my signature", Key::Down.value()).await?;
+    signer.tab_to("field", "Full name", EMEKA[0]).await?;
+    page.tab_to("button", "Sign and send", enter).await?;
     page.within("region", "Signature: Ada Obi").wait_for_text("This signature is missing.").await?;
-    audit(page, "two-adults").await?;
-    tab_to(page, "checkbox", "Ada Obi is not here to sign", ' ').await?;
+    page.inspect("signing-two-adults").await?;
+    page.tab_to("checkbox", "Ada Obi is not here to sign", ' ').await?;
     page.wait_for_no_text("The record may be in the name of").await?;
-    tab_to(page, "button", "Sign and send", enter).await?;
+    page.tab_to("button", "Sign and send", enter).await?;
     let revenue = page.within("region", "Revenue");
     revenue.wait_for_text("could not be reached. The signed form is kept").await?;
-    audit(page, "not-sent").await?;
+    page.inspect("signing-not-sent").await?;
 
     // Unlocking sends what is waiting, with no case open.
     bench.go("Cases").await?;
@@ -265,8 +240,8 @@ async fn a_withdrawal_before_the_grant_leaves_the_grant_without_an_answer() -> R
 
     let own = on_phone(&browser, &link).await?;
     own.wait_for_text("Has not replied yet").await?;
-    tab_to(&own, "button", "Withdraw", enter).await?;
-    tab_to(&own.within("dialog", ""), "button", "Withdraw", enter).await?;
+    own.tab_to("button", "Withdraw", enter).await?;
+    own.within("dialog", "").tab_to("button", "Withdraw", enter).await?;
     own.wait_for_text("Your permission is withdrawn.").await?;
     desk.page.press("Grant them").await?;
     desk.page.within("region", "Withdrawn by households").wait_for_text(EMEKA[0]).await?;
@@ -324,7 +299,7 @@ async fn without_an_inbox_requests_go_by_file_or_paper_and_households_are_told_w
     assert_eq!(Request::from_code(&on_paper)?.commitment(), None);
     page.press("Mark as signed and sent").await?;
     page.wait_for_text("Marked as signed and sent on").await?;
-    audit(page, "three-ways").await?;
+    page.inspect("signing-three-ways").await?;
 
     let own = on_phone(&browser, &scan_handout(&bench).await?).await?;
     for (agency, phone) in [("Health", "617-555-0102"), ("Housing", "617-555-0103")] {
@@ -339,7 +314,7 @@ async fn without_an_inbox_requests_go_by_file_or_paper_and_households_are_told_w
     own.within("dialog", "").wait_for_text("Housing This page cannot withdraw").await?;
     own.within("dialog", "").press("Withdraw").await?;
     assert!(!own.wait_for_text("not withdrawn yet").await?.contains("permission is withdrawn"));
-    audit(&own, "household-call").await?;
+    inspect_phone(&own, "household-call").await?;
 
     bench.tab("Releases").await?;
     let revenue = page.within("region", "Revenue");
@@ -361,7 +336,7 @@ async fn without_an_inbox_requests_go_by_file_or_paper_and_households_are_told_w
     own.wait_for_text("Paj sa a pa ka anile pèmisyon sa a.").await?;
     own.goto(&sites.url("broker", "/#/household/cut-short")).await?;
     own.wait_for_text("This link is not complete.").await?;
-    audit(&own, "household-bad-link").await?;
+    inspect_phone(&own, "household-bad-link").await?;
 
     bench.go("Settings").await?;
     page.press("Save a backup").await?;

@@ -51,7 +51,7 @@ async fn each_refusal_names_the_file_and_the_cause() -> Result<()> {
         bench.pick_document(name, bytes).await?;
         page.wait_for_text(&format!("{name}: {cause}")).await?;
     }
-    page.check_accessibility().await?;
+    page.inspect("documents-refused").await?;
     page.wait_for_text("This case has 0 documents.").await.map(drop)
 }
 

@@ -1,11 +1,8 @@
 //! What can happen to a case between its first sitting and its end.
 
-use smoke::{Engine, Result};
+use smoke::{Engine, Result, paper};
 
-use crate::{
-    office::{Office, THREE, assert_holds, family, pass_time},
-    paper,
-};
+use crate::office::{Office, THREE, assert_holds, family, pass_time};
 
 #[tokio::test]
 async fn a_size_mismatch_leads_to_corrected_requests_under_the_signed_forms() -> Result<()> {

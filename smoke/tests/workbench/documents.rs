@@ -6,10 +6,7 @@ use specimens::{
     LOCKED_PDF, PASSWORD, PAY_STUB, PAY_STUB_PHOTO, Sheet, TWO_PAGE_TIFF, pdf, pdf_of,
 };
 
-use crate::{
-    office::{Office, THREE, assert_holds},
-    pages::inspect,
-};
+use crate::office::{Office, THREE, assert_holds};
 
 const LEASE: [&str; 2] =
     ["Residential lease\nTenant: Rosa Quintero", "Monthly rent: $1,450\nNo quokka may be kept."];
@@ -51,7 +48,7 @@ async fn documents_are_read_here_stored_encrypted_and_travel_with_the_case() -> 
     page.fill("Document's password", PASSWORD).await?;
     page.press("Open the document").await?;
     bench.documents().wait_for_text("Document 4 (pay stub)").await?;
-    inspect(page, "documents-list").await?;
+    page.inspect("documents-list").await?;
 
     assert_holds(&search(page, "narwhal", "1 match").await?, &["Document 2"]);
     assert_holds(&search(page, "ano nuevo", "Document 3").await?, &["$34,200.00"]);
@@ -62,7 +59,7 @@ async fn documents_are_read_here_stored_encrypted_and_travel_with_the_case() -> 
         page.eval("return document.querySelectorAll('.sheet .match').length", &[]).await?,
         1
     );
-    inspect(page, "documents-viewer").await?;
+    page.inspect("documents-viewer").await?;
 
     for request in &office.browser.requests()?[earlier..] {
         let is_code = request.url.contains("/assets/") || request.url.contains("service-worker");
@@ -117,7 +114,7 @@ async fn a_photo_is_shown_upright_without_ocr_and_read_once_there_are_models() -
     open_documents(bench).await?;
     bench.add_document("photo.jpg", PAY_STUB_PHOTO).await?;
     page.find("button", "Get the OCR models").await?;
-    inspect(page, "documents-no-ocr").await?;
+    page.inspect("documents-no-ocr").await?;
     bench.documents().follow("Document 1").await?;
     assert_eq!(drawn(page).await?, (640, 360));
     page.wait_for_text("You can still cite it.").await?;
@@ -129,7 +126,7 @@ async fn a_photo_is_shown_upright_without_ocr_and_read_once_there_are_models() -
     let gross = page.find("field", "Gross pay in dollars").await?;
     assert_eq!(gross.value().await?.as_deref(), Some("1,284.50"));
     drawn(page).await?;
-    inspect(page, "documents-photo").await
+    page.inspect("documents-photo").await
 }
 
 #[tokio::test]

@@ -2,14 +2,12 @@
 
 use std::fs;
 
-use smoke::{Engine, Result};
+use smoke::{Engine, Result, paper};
 use specimens::pdf;
 
 use crate::{
     documents::{drawn, open_documents},
     office::{Office, assert_holds},
-    pages::inspect,
-    paper, pictures,
 };
 
 #[tokio::test]
@@ -27,7 +25,7 @@ async fn a_confirmed_pay_stub_settles_what_the_agencies_could_not() -> Result<()
     bench.documents().follow("Document 1 (pay stub)").await?;
     drawn(page).await?;
     page.wait_until("return !!document.querySelector('.sheet .suggested')").await?;
-    inspect(page, "documents-pay-stub").await?;
+    page.inspect("documents-pay-stub").await?;
     page.press("Use as today's income").await?;
     page.wait_for_text("Today's income includes this: $1,064 every two weeks").await?;
 
@@ -36,13 +34,13 @@ async fn a_confirmed_pay_stub_settles_what_the_agencies_could_not() -> Result<()
         &bench.row("Heating").wait_for_text("Documented").await?,
         &["Provisional: eligible"],
     );
-    pictures::save(page, "documented").await?;
+    page.inspect("workbench-documented").await?;
     heating.follow("Document 1 (pay stub), page 1").await?;
     page.wait_until("return !!document.querySelector('.sheet .evidence')").await?;
 
     bench.tab("Brief").await?;
     page.wait_for_text("Documented: Document 1 (pay stub), page 1").await?;
-    inspect(page, "brief").await?;
+    page.inspect("brief").await?;
     assert!(paper::print(page, "brief").await? <= 3);
     page.press("Save as Markdown").await?;
     let markdown = fs::read_to_string(office.browser.download("brief-").await?)?;

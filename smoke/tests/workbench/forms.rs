@@ -1,12 +1,9 @@
 //! Forms before and after they are signed, and the papers that follow them.
 
 use attest::{code::is_withdrawal_link, release::Decision, request::Request};
-use smoke::{Engine, Result};
+use smoke::{Engine, Result, paper};
 
-use crate::{
-    office::{Office, THREE, assert_holds, family, now},
-    paper, pictures,
-};
+use crate::office::{Office, THREE, assert_holds, family, now};
 
 fn days_left(request: &Request) -> i64 {
     (request.expires.unix() - now().unix() + 43_200) / 86_400
@@ -30,7 +27,7 @@ async fn a_correction_claims_a_signature_only_where_there_is_one() -> Result<()>
 
     let asked = change_size(&office, "4").await?;
     assert_holds(&asked, &["not marked as signed", "are dropped", "gross income"]);
-    pictures::save(page, "correction-unsigned").await?;
+    page.inspect("workbench-correction-unsigned").await?;
     page.within("dialog", "").press("Make new forms").await?;
     let unsigned = form("Revenue").wait_for_text("Signature").await?;
     assert!(!unsigned.contains("no new signature"), "{unsigned}");
@@ -39,7 +36,7 @@ async fn a_correction_claims_a_signature_only_where_there_is_one() -> Result<()>
     form("Health").wait_for_text("Marked as signed and sent on").await?;
     page.reload().await?;
     form("Health").wait_for_text("Marked as signed and sent on").await?;
-    pictures::save(page, "releases-marked").await?;
+    page.inspect("workbench-releases-marked").await?;
     office.decide(&office.request("Revenue").await?, &Decision::Withdrawn)?;
     bench.wait_for_release("Revenue", "Withdrawn").await?;
 
@@ -66,7 +63,7 @@ async fn later_forms_last_the_chosen_days_and_can_be_in_another_adults_name() ->
     bench.create_case().await?;
     page.wait_for_text("There is no form to print").await?;
     assert!(!page.find("button", "Print the forms").await?.is_enabled().await?);
-    pictures::save(page, "releases-none").await?;
+    page.inspect("workbench-releases-none").await?;
 
     revenue.press("Make a request").await?;
     page.press("Make the request").await?;
@@ -77,8 +74,7 @@ async fn later_forms_last_the_chosen_days_and_can_be_in_another_adults_name() ->
     page.fill("That adult's name", "Luis Ortiz").await?;
     page.press("Make the request").await?;
     page.wait_for_text("Type a real date").await?;
-    page.check_accessibility().await?;
-    pictures::save(page, "ask-again").await?;
+    page.inspect("workbench-ask-again").await?;
     page.fill("That adult's birth date", "5/2/1983").await?;
     page.press("Make the request").await?;
     let form = revenue.wait_for_text("Whose record Luis Ortiz").await?;
@@ -89,7 +85,7 @@ async fn later_forms_last_the_chosen_days_and_can_be_in_another_adults_name() ->
     page.press("Español").await?;
     revenue.wait_for_text("Quién solicita").await?;
     assert_eq!(paper::print(page, "form-other-adult").await?, 1);
-    pictures::save(page, "form-other-adult").await?;
+    page.inspect("workbench-form-other-adult").await?;
 
     office.grant(&second, family)?;
     revenue.wait_for_text("Granted").await?;
@@ -100,5 +96,5 @@ async fn later_forms_last_the_chosen_days_and_can_be_in_another_adults_name() ->
     let scanned = paper::as_printed(page, async || paper::scan(page).await).await?;
     assert_eq!(scanned, [second.withdrawal_link(&office.sites.origin("revenue"))]);
     assert!(is_withdrawal_link(&scanned[0]));
-    pictures::save(page, "withdrawal-notice").await
+    page.inspect("workbench-withdrawal-notice").await
 }

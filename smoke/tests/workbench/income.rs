@@ -3,10 +3,7 @@
 use attest::question::Question;
 use smoke::{Engine, Result};
 
-use crate::{
-    office::{Office, assert_holds, family},
-    pictures,
-};
+use crate::office::{Office, assert_holds, family};
 
 const THREE: (&str, &str) = ("Household size", "3");
 
@@ -42,15 +39,14 @@ async fn todays_income_answers_every_limit_and_is_kept_from_assistants_and_recei
     let second = income.within("group", "Earner 2");
     second.fill("Amount in dollars", "300").await?;
     second.choose("How often", "Every month").await?;
-    page.check_accessibility().await?;
-    pictures::save(page, "income-form").await?;
+    page.inspect("workbench-income-form").await?;
     income.press("Save income").await?;
     income.wait_for_text("$19,648.50 a year").await?;
     for program in ["SNAP", "Heating", "Childcare", "WIC", "Lifeline"] {
         bench.wait_for_outcome(program, "Ineligible Provisional: eligible").await?;
     }
     snap.wait_for_text("Worth $3,801 to $9,696 a year.").await?;
-    pictures::save(page, "income").await?;
+    page.inspect("workbench-income").await?;
     let receipt = std::fs::read_to_string(bench.save_receipt(&office.browser).await?)?;
     assert_holds(&receipt, &[r#""snap": "ineligible""#]);
 
@@ -89,7 +85,7 @@ async fn a_conflict_with_an_agency_shows_beside_the_outcomes_and_the_caseworker_
     let conflict = outcomes.within("group", "Was the household's gross income");
     conflict.tick("Use what the household said", true).await?;
     bench.wait_for_outcome("Heating", "Ineligible Provisional: eligible").await?;
-    pictures::save(page, "conflicts").await?;
+    page.inspect("workbench-conflicts").await?;
     conflict.tick("Use what Revenue answered", true).await?;
     bench.row("Heating").wait_for_no_text("Provisional").await
 }

@@ -5,12 +5,11 @@ use std::fs;
 use attest::household::HouseholdLink;
 use axum::{Router, http::StatusCode};
 use site::Project;
-use smoke::{Browser, Engine, Result, Sites, network::Outage, repository, workbench::Workbench};
-
-use crate::{
-    office::{Office, THREE, assert_holds},
-    paper, pictures,
+use smoke::{
+    Browser, Engine, Result, Sites, network::Outage, paper, repository, workbench::Workbench,
 };
+
+use crate::office::{Office, THREE, assert_holds};
 
 /// Each language's tag, its button, and how it says that a model translated it.
 const LANGUAGES: [(&str, &str, &str); 6] = [
@@ -40,8 +39,7 @@ async fn the_handout_prints_in_each_language_with_links_that_scan() -> Result<()
         page.within("article", "").wait_for_text(mark).await?;
         assert!(paper::print(page, &format!("handout-{tag}")).await? <= 2, "{tag}");
     }
-    page.check_accessibility().await?;
-    pictures::save(page, "handout-languages").await?;
+    page.inspect("workbench-handout-languages").await?;
     let link = |program| rules.guidance()[0].program(program)?.link.clone();
     let mut scanned = paper::as_printed(page, async || paper::scan(page).await).await?;
     assert_eq!(scanned.pop().unwrap().parse::<HouseholdLink>()?.asked.len(), 3);
@@ -55,7 +53,7 @@ async fn a_form_has_english_alongside_and_the_language_stays_with_the_case() -> 
     let (bench, page) = (&office.bench, &office.bench.page);
     bench.fill_new_case("Mirlande Jean", "3/27/1985", &[THREE]).await?;
     page.tick("Kreyòl ayisyen", true).await?;
-    pictures::save(page, "new-case-languages").await?;
+    page.inspect("workbench-new-case-languages").await?;
     bench.create_case().await?;
     let form = page.within("region", "Health");
     let creole = form.wait_for_text("Mwen pa oblije siyen").await?;
@@ -74,8 +72,7 @@ async fn a_form_has_english_alongside_and_the_language_stays_with_the_case() -> 
         &page.wait_for_text("Không biết").await?,
         &["Is anyone in the household enrolled"],
     );
-    page.check_accessibility().await?;
-    pictures::save(page, "interview-vi").await?;
+    page.inspect("workbench-interview-vi").await?;
 
     bench.tab("Details").await?;
     page.tick("Português", true).await?;

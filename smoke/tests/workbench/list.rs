@@ -3,10 +3,7 @@
 use attest::release::Decision;
 use smoke::{Result, workbench::Workbench};
 
-use crate::{
-    office::{Office, THREE, assert_holds, family, now},
-    pictures,
-};
+use crate::office::{Office, THREE, assert_holds, family, now};
 
 #[tokio::test]
 async fn the_list_says_what_a_case_needs_and_checks_every_release_when_asked() -> Result<()> {
@@ -26,7 +23,7 @@ async fn the_list_says_what_a_case_needs_and_checks_every_release_when_asked() -
     }
     news.wait_for_text("Revenue: Granted Health: Granted Housing: Granted").await?;
     row.wait_for_text("A screening").await?;
-    pictures::save(page, "list-news").await?;
+    page.inspect("workbench-list-news").await?;
     bench.open_case("Rosa Muñoz").await?;
     bench.screen().await?;
     bench.go("Cases").await?;
@@ -49,7 +46,7 @@ async fn the_list_says_what_a_case_needs_and_checks_every_release_when_asked() -
     bench.go("Cases").await?;
     page.press("Check for releases").await?;
     page.wait_for_text("Health did not reply, so 2 releases could not be checked.").await?;
-    pictures::save(page, "list-unchecked").await?;
+    page.inspect("workbench-list-unchecked").await?;
     office.sites.restore("health");
 
     let other = office.browser.open(&office.sites.url("broker", &format!("/#/case/{id}"))).await?;
@@ -77,7 +74,7 @@ async fn a_half_typed_case_is_kept_and_a_second_one_for_a_person_is_questioned()
     page.follow("Start a new case").await?;
     page.wait_for_text("This case was left unfinished").await?;
     assert_eq!(typed("Full name").await?, "Zebedee Quill");
-    pictures::save(page, "new-case-resumed").await?;
+    page.inspect("workbench-new-case-resumed").await?;
     let stored = page.storage().await?;
     assert!(stored.iter().any(|(key, _)| key.contains("draft")));
     assert!(stored.iter().all(|(_, value)| !String::from_utf8_lossy(value).contains("Quill")));
@@ -97,7 +94,7 @@ async fn a_half_typed_case_is_kept_and_a_second_one_for_a_person_is_questioned()
     page.press("Create case").await?;
     let warning = page.within("dialog", "may already have a case").wait_for_text(&first).await?;
     assert_holds(&warning, &["Zebedee Quill", "Born March 27, 1985"]);
-    pictures::save(page, "new-case-duplicate").await?;
+    page.inspect("workbench-new-case-duplicate").await?;
     page.press("Create another case").await?;
     page.find("button", "Print the forms").await?;
 

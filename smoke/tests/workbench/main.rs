@@ -18,8 +18,6 @@ mod office;
 mod offline;
 mod packet;
 mod pages;
-mod paper;
-mod pictures;
 mod plan;
 mod receipts;
 mod samples;

@@ -79,8 +79,7 @@ async fn a_case_that_comes_back_has_the_work_of_both_and_keeps_its_withdrawal() 
         bench.page.within("row", "Address: 9 Oak St").wait_for_text("Dana").await?;
         bench.page.within("row", "Asked the agencies").wait_for_text("Lee").await?;
     }
-    dana.page.check_accessibility().await?;
-    dana.page.screenshot("history").await?;
+    dana.page.inspect("history").await?;
 
     dana.tab("Details").await?;
     dana.page.press("Delete case").await?;
@@ -105,8 +104,7 @@ async fn two_addresses_are_both_shown_until_someone_chooses() -> Result<()> {
     page.follow("Choose what to keep").await?;
     let choices = page.within("group", "Address").wait_for_text("In use").await?;
     assert_holds(&choices, &["9 Oak St", "Dana", "4 Ash St <b>", "Lee"]);
-    page.check_accessibility().await?;
-    page.screenshot("history-conflict").await?;
+    page.inspect("history-conflict").await?;
 
     page.press("Keep 9 Oak St").await?;
     page.wait_for_text("Chose between two values").await?;
@@ -131,7 +129,7 @@ async fn a_case_whose_rules_the_site_has_dropped_still_shows_its_ledger_and_hist
     page.wait_for_text("which this site does not have").await?;
     page.within("table", "Entries").wait_for_text("Reply to entry").await?;
     page.within("table", "History").wait_for_text("Started the case").await?;
-    page.screenshot("case-without-rules").await?;
+    page.inspect("case-without-rules").await?;
     page.press("Export as JSON").await?;
     let exported = std::fs::read(office.browser.download("ledger-").await?)?;
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&exported)?, ledger);

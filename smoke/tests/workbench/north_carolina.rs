@@ -14,7 +14,7 @@ async fn a_sample_is_screened_and_the_wage_form_has_a_line_for_each_adult() -> R
     for program in ["SNAP", "WIC", "Lifeline", "meals"] {
         assert_ne!(bench.outcome(program).await?, "Not screened yet");
     }
-    page.screenshot("workbench-north-carolina").await?;
+    page.inspect("workbench-north-carolina").await?;
 
     bench
         .new_case("Rosa Example", "1990-02-03", &[("Household size", "4"), ("Adults", "3")])

@@ -9,7 +9,6 @@ use specimens::{PAY_STUB_PHOTO, Sheet, pdf_of};
 use crate::{
     documents::{drawn, open_documents},
     office::{Office, assert_holds},
-    pages::inspect,
 };
 
 async fn verify(page: &Page) -> Result<String> {
@@ -36,10 +35,10 @@ async fn a_packet_keeps_what_its_recipient_needs_and_the_ledger_has_its_hash() -
     bench.tab("Packet").await?;
     page.fill("Recipient's name", "Fuel <b>Office</b>").await?;
     page.tick("Document 2", false).await?;
-    inspect(page, "packet-start").await?;
+    page.inspect("packet-start").await?;
     page.press("Start a packet").await?;
     page.find("field", "Noel Huynh (person)").await?;
-    inspect(page, "packet-cover").await?;
+    page.inspect("packet-cover").await?;
     page.fill("Other text to remove", "orchard MARKET").await?;
     page.press("Remove it everywhere").await?;
     page.wait_for_text("in 1 place").await?;
@@ -63,7 +62,7 @@ async fn a_packet_keeps_what_its_recipient_needs_and_the_ledger_has_its_hash() -
     page.choose("Page", "Document 1").await?;
     drawn(page).await?;
     assert_holds(&verify(page).await?, &["text or raw data", "Its pixels were not read"]);
-    inspect(page, "packet").await?;
+    page.inspect("packet").await?;
     let file = export(&office, "packet").await?;
     let text = pdf::text(&file)?;
     assert_holds(
@@ -84,7 +83,7 @@ async fn a_packet_keeps_what_its_recipient_needs_and_the_ledger_has_its_hash() -
         &ledger,
         &["Exported a packet for Fuel <b>Office</b>", "Document 1 (pay stub), Document 3"],
     );
-    inspect(page, "packet-ledger").await?;
+    page.inspect("packet-ledger").await?;
     bench.go("Verify").await?;
     page.upload("Receipt", &receipt).await?;
     page.wait_for_text("open-0018").await?;
@@ -135,7 +134,7 @@ async fn an_unread_picture_needs_a_look_and_a_box_can_be_placed_by_keyboard() ->
     }
     page.find("button", "Black out this place").await?.send_keys(Key::Enter).await?;
     page.find("button", "Undo box 1").await?;
-    inspect(page, "packet-picture").await?;
+    page.inspect("packet-picture").await?;
     page.tick("I have looked at this page", true).await?;
 
     // The box misses the name. With OCR, the verifier reads what the marks never had.
@@ -145,7 +144,7 @@ async fn an_unread_picture_needs_a_look_and_a_box_can_be_placed_by_keyboard() ->
     page.press("Make and verify the packet").await?;
     page.wait_for_text("“Quintero” is still in the pixels of page 2.").await?;
     assert!(!page.has("button", "Export the packet").await?);
-    inspect(page, "packet-refused").await?;
+    page.inspect("packet-refused").await?;
 
     page.fill("Height", "45").await?;
     page.press("Black out this place").await?;

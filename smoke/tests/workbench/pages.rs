@@ -6,15 +6,12 @@ use attest::text::Language;
 use casework::phrase::Phrase;
 use serde_json::json;
 use smoke::{
-    Browser, Engine, Page, Result, Sites,
+    Browser, Engine, Page, Result, Sites, paper,
     thirtyfour::Key,
     workbench::{PASSPHRASE, Workbench},
 };
 
-use crate::{
-    office::{Office, THREE, assert_holds, family},
-    paper, pictures,
-};
+use crate::office::{Office, THREE, assert_holds, family};
 
 const TABS: [&str; 10] = [
     "Releases",
@@ -31,33 +28,6 @@ const TABS: [&str; 10] = [
 const MARKUP: &str = "<img src=x onerror=alert(1)>";
 const NAME: &str = "=1+1 Nguyễn O'Brien <img src=x onerror=alert(1)>";
 
-/// Audits the page as it stands, wide, at 360 pixels and on paper. With `SCREENSHOTS` set in
-/// the environment, it also saves a picture.
-pub(crate) async fn inspect(page: &Page, name: &str) -> Result<()> {
-    let overflow =
-        "return document.documentElement.scrollWidth - document.documentElement.clientWidth";
-    page.check_accessibility().await?;
-    pictures::save(page, name).await?;
-    let phone = json!({ "width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false });
-    page.cdp("Emulation.setDeviceMetricsOverride", phone).await?;
-    assert_eq!(page.eval(overflow, &[]).await?, 0, "{name} is too wide for a phone");
-    paper::as_printed(page, async || {
-        assert_eq!(page.eval(overflow, &[]).await?, 0, "{name} is too wide for paper");
-        assert!(
-            !page.has("navigation", "").await? && !page.has("complementary", "").await?,
-            "{name} prints its menus"
-        );
-        Ok(())
-    })
-    .await?;
-    assert_eq!(
-        page.eval("return document.images.length", &[]).await?,
-        0,
-        "a name became markup on {name}"
-    );
-    Ok(())
-}
-
 #[tokio::test]
 async fn every_page_is_accessible_and_keeps_any_name_as_text() -> Result<()> {
     let office = Office::demo(Engine::WebMcp).await?;
@@ -72,7 +42,7 @@ async fn every_page_is_accessible_and_keeps_any_name_as_text() -> Result<()> {
     );
     page.wait_until("return document.activeElement.labels?.[0].textContent == 'Birth date'")
         .await?;
-    inspect(page, "new-case").await?;
+    page.inspect("new-case").await?;
     page.fill("Birth date", "3/27/1985").await?;
     page.fill(THREE.0, THREE.1).await?;
     bench.create_case().await?;
@@ -83,7 +53,7 @@ async fn every_page_is_accessible_and_keeps_any_name_as_text() -> Result<()> {
         bench.tab(tab).await?;
         page.find("heading", NAME).await?;
         page.eval("document.querySelectorAll('details').forEach((it) => it.open = it.closest('.program, th') == null)", &[]).await?;
-        inspect(page, &tab.to_lowercase()).await?;
+        page.inspect(&tab.to_lowercase()).await?;
     }
     let receipt = bench.save_receipt(&office.browser).await?;
     bench.tab("Ledger").await?;
@@ -93,14 +63,14 @@ async fn every_page_is_accessible_and_keeps_any_name_as_text() -> Result<()> {
 
     bench.go("Cases").await?;
     page.find("link", NAME).await?;
-    inspect(page, "cases").await?;
+    page.inspect("cases").await?;
     bench.go("Verify").await?;
     page.upload("Receipt file", &receipt).await?;
     page.wait_for_text("Verified").await?;
-    inspect(page, "verify").await?;
+    page.inspect("verify").await?;
     bench.go("Settings").await?;
     page.find("button", "Save a backup").await?;
-    inspect(page, "settings").await
+    page.inspect("settings").await
 }
 
 #[tokio::test]
@@ -140,18 +110,6 @@ async fn the_spanish_interview_and_handout_have_no_english_left_in_them() -> Res
     Ok(())
 }
 
-/// Presses Tab until the focus is on the control called `name`, and then `keys`.
-async fn tab_to(page: &Page, role: &str, name: &str, keys: &str) -> Result<()> {
-    let (target, driver) = (page.find(role, name).await?, page.driver().await?);
-    for _ in 0..60 {
-        if driver.active_element().await? == target {
-            return Ok(driver.action_chain().send_keys(keys).perform().await?);
-        }
-        driver.action_chain().send_keys(Key::Tab).perform().await?;
-    }
-    anyhow::bail!("the keyboard does not reach the {role} {name:?}")
-}
-
 #[tokio::test]
 async fn a_first_sitting_needs_only_the_keyboard() -> Result<()> {
     let (sites, browser) = (Sites::production()?, Browser::launch(Engine::WebMcp).await?);
@@ -160,29 +118,29 @@ async fn a_first_sitting_needs_only_the_keyboard() -> Result<()> {
         Key::Enter.value().to_string(),
     );
     page.find("heading", "Choose a passphrase").await?;
-    inspect(&page, "first-run").await?;
-    tab_to(&page, "field", "Passphrase", PASSPHRASE).await?;
-    tab_to(&page, "field", "Type it again", &format!("{PASSPHRASE}{enter}")).await?;
-    tab_to(&page, "link", "Start a new case", &enter).await?;
-    tab_to(&page, "field", "Full name", "Ana Ruiz").await?;
-    tab_to(&page, "field", "Birth date", "1/2/1990").await?;
-    tab_to(&page, "field", THREE.0, THREE.1).await?;
-    tab_to(&page, "checkbox", "WIC", " ").await?;
-    tab_to(&page, "button", "Create case", &enter).await?;
+    page.inspect("first-run").await?;
+    page.tab_to("field", "Passphrase", PASSPHRASE).await?;
+    page.tab_to("field", "Type it again", &format!("{PASSPHRASE}{enter}")).await?;
+    page.tab_to("link", "Start a new case", &enter).await?;
+    page.tab_to("field", "Full name", "Ana Ruiz").await?;
+    page.tab_to("field", "Birth date", "1/2/1990").await?;
+    page.tab_to("field", THREE.0, THREE.1).await?;
+    page.tab_to("checkbox", "WIC", " ").await?;
+    page.tab_to("button", "Create case", &enter).await?;
 
-    tab_to(&page, "button", "Withdraw here", &enter).await?;
+    page.tab_to("button", "Withdraw here", &enter).await?;
     page.wait_until("return document.activeElement.textContent == 'Cancel'").await?;
     page.check_accessibility().await?;
-    tab_to(&page, "button", "Cancel", &Key::Escape.value().to_string()).await?;
+    page.tab_to("button", "Cancel", &Key::Escape.value().to_string()).await?;
     page.wait_until("return document.activeElement.textContent == 'Withdraw here'").await?;
 
     page.follow("Interview").await?;
     page.wait_until("return document.activeElement.tagName == 'H1'").await?;
-    tab_to(&page, "button", "Yes", &enter).await?;
+    page.tab_to("button", "Yes", &enter).await?;
     page.wait_for_text("SNAP? Yes").await?;
     page.wait_until("return document.activeElement.textContent == 'Yes'").await?;
     assert!(!page.has("checkbox", "WIC").await?);
     page.press("Lock").await?;
     page.find("heading", "Locked").await?;
-    inspect(&page, "locked").await
+    page.inspect("locked").await
 }

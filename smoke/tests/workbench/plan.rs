@@ -1,12 +1,9 @@
 //! A household's plan, as the caseworker and an assistant work on it.
 
 use serde_json::json;
-use smoke::{Engine, Page, Result, assistant::Assistant};
+use smoke::{Engine, Page, Result, assistant::Assistant, paper};
 
-use crate::{
-    office::{Office, THREE, assert_holds, family},
-    paper, pictures,
-};
+use crate::office::{Office, THREE, assert_holds, family};
 
 const REASON: &str = "The clinic decides <b>the same day</b>.";
 
@@ -31,7 +28,7 @@ async fn a_plan_orders_the_handout_and_an_assistant_can_only_propose() -> Result
     page.press("Reveal names").await?;
     bench.tab("Handout").await?;
     let usual_handout = handout.wait_for_text("You may qualify").await?;
-    pictures::save(page, "plan-none").await?;
+    page.inspect("workbench-plan-none").await?;
 
     plan.press("Make a plan").await?;
     plan.within("group", "Speed").tick("A lot", true).await?;
@@ -52,8 +49,7 @@ async fn a_plan_orders_the_handout_and_an_assistant_can_only_propose() -> Result
     page.follow("Accept or dismiss").await?;
     plan.wait_for_text(REASON).await?;
     plan.press("See or change the scores").await?;
-    page.check_accessibility().await?;
-    pictures::save(page, "plan").await?;
+    page.inspect("workbench-plan").await?;
 
     plan.press("Dismiss 1 of 5 for the speed of Heating").await?;
     plan.wait_for_no_text("speed of Heating").await?;

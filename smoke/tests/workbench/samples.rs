@@ -4,10 +4,7 @@ use attest::release::Decision;
 use serde_json::json;
 use smoke::{Engine, Result};
 
-use crate::{
-    office::{Office, assert_holds, family},
-    pictures,
-};
+use crate::office::{Office, assert_holds, family};
 
 const CASE: &str = "open-0032";
 
@@ -35,7 +32,7 @@ async fn an_assistant_that_reads_the_screen_finds_no_withdrawn_answer_or_name() 
     revenue.wait_for_text("Hidden From an earlier release").await?;
     revenue.find("img", "Annual income: ").await?;
     page.press("Every entry, in order").await?;
-    pictures::save(page, "ledger-hidden").await?;
+    page.inspect("workbench-ledger-hidden").await?;
 
     page.press("Hide names").await?;
     bench.go("Cases").await?;
@@ -55,7 +52,7 @@ async fn an_assistant_that_reads_the_screen_finds_no_withdrawn_answer_or_name() 
     assert!(!shown.contains("Hidden"), "{shown}");
     let released = 2 * office.sites.rules()?.pack().requested(&request)?.len();
     assert_holds(&shown, &[&format!("{released} answers released")]);
-    pictures::save(page, "ledger-two-releases").await
+    page.inspect("workbench-ledger-two-releases").await
 }
 
 #[tokio::test]
@@ -68,21 +65,22 @@ async fn a_sample_keeps_its_work_fits_a_phone_and_stays_in_its_own_demonstration
     bench.go("Cases").await?;
     office.open_sample(CASE).await?;
     bench.wait_for_outcome("Heating", "Eligible").await?;
-    pictures::save(page, "results").await?;
+    page.inspect("workbench-results").await?;
 
-    let phone = json!({ "width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false });
-    page.cdp("Emulation.setDeviceMetricsOverride", phone).await?;
-    let outcomes = page.find("region", "Outcomes").await?.rect().await?;
-    let probe = page.find("button", "Probe the boundary").await?.rect().await?;
-    assert!(probe.y - (outcomes.y + outcomes.height) < 700.0, "{probe:?} after {outcomes:?}");
-    page.cdp("Emulation.clearDeviceMetricsOverride", json!({})).await?;
+    page.as_on_phone(async || {
+        let outcomes = page.find("region", "Outcomes").await?.rect().await?;
+        let probe = page.find("button", "Probe the boundary").await?.rect().await?;
+        assert!(probe.y - (outcomes.y + outcomes.height) < 700.0, "{probe:?} after {outcomes:?}");
+        Ok(())
+    })
+    .await?;
     assert_eq!(office.asked().await?, asked);
 
     // Another run of the same demonstration has other keys, and so other requests.
     let _state = office.run_another_demo("massachusetts")?;
     page.goto(&office.sites.url("broker", &format!("/#/sample/{CASE}"))).await?;
     page.wait_for_text("Starting again deletes that work.").await?;
-    pictures::save(page, "sample-outdated").await?;
+    page.inspect("workbench-sample-outdated").await?;
     page.press("Start again").await?;
     page.wait_for_text("0 asked").await?;
 
@@ -94,5 +92,5 @@ async fn a_sample_keeps_its_work_fits_a_phone_and_stays_in_its_own_demonstration
     bench.screen().await?;
     bench.tab("Ledger").await?;
     page.find("img", "Monthly gross pay: at least $5,400").await?;
-    pictures::save(page, "ledger-rental").await
+    page.inspect("workbench-ledger-rental").await
 }

@@ -1,12 +1,9 @@
 //! One household, from its first sitting to a receipt that someone else checks.
 
 use attest::request::Request;
-use smoke::{Browser, Engine, Result, workbench::Workbench};
+use smoke::{Browser, Engine, Result, paper, workbench::Workbench};
 
-use crate::{
-    office::{AGENCIES, Office, THREE, assert_holds, family},
-    paper,
-};
+use crate::office::{AGENCIES, Office, THREE, assert_holds, family};
 
 const NAME: &str = "Rosa Muñoz";
 

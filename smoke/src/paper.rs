@@ -2,16 +2,17 @@
 
 use std::{fs, io::Cursor};
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 use base64ct::{Base64, Encoding};
 use serde_json::{Value, json};
-use smoke::{Page, Result, repository};
+
+use crate::{Page, repository};
 
 /// The printable width of a sheet of US Letter, in CSS pixels.
 const SHEET: u32 = 725;
 
 /// Prints to `target/screenshots/<name>.pdf`, and gives the number of sheets.
-pub(crate) async fn print(page: &Page, name: &str) -> Result<usize> {
+pub async fn print(page: &Page, name: &str) -> Result<usize> {
     let pdf = bytes(&page.cdp("Page.printToPDF", json!({ "preferCSSPageSize": true })).await?)?;
     fs::create_dir_all(repository("target/screenshots"))?;
     fs::write(repository(&format!("target/screenshots/{name}.pdf")), &pdf)?;
@@ -19,7 +20,7 @@ pub(crate) async fn print(page: &Page, name: &str) -> Result<usize> {
 }
 
 /// Runs `look` with the page laid out as it is printed, at 192 dots an inch.
-pub(crate) async fn as_printed<T>(page: &Page, look: impl AsyncFnOnce() -> Result<T>) -> Result<T> {
+pub async fn as_printed<T>(page: &Page, look: impl AsyncFnOnce() -> Result<T>) -> Result<T> {
     let sheet = json!({ "width": SHEET, "height": 950, "deviceScaleFactor": 2, "mobile": false });
     page.cdp("Emulation.setDeviceMetricsOverride", sheet).await?;
     page.cdp("Emulation.setEmulatedMedia", json!({ "media": "print" })).await?;
@@ -30,7 +31,7 @@ pub(crate) async fn as_printed<T>(page: &Page, look: impl AsyncFnOnce() -> Resul
 }
 
 /// What a scanner reads from each QR code in a picture of the page.
-pub(crate) async fn scan(page: &Page) -> Result<Vec<String>> {
+pub async fn scan(page: &Page) -> Result<Vec<String>> {
     let mut read = Vec::new();
     let bring_into_view = "
         const code = document.querySelectorAll('svg.qr')[arguments[0]];
@@ -54,7 +55,7 @@ pub(crate) async fn scan(page: &Page) -> Result<Vec<String>> {
     Ok(read)
 }
 
-pub(crate) fn bytes(reply: &Value) -> Result<Vec<u8>> {
+fn bytes(reply: &Value) -> Result<Vec<u8>> {
     Base64::decode_vec(reply["data"].as_str().unwrap_or_default())
         .ok()
         .context("the reply is not base64")
