@@ -52,7 +52,7 @@ pub(super) fn Scripts(CaseProps { case }: &CaseProps) -> Html {
     let chosen = case.findings().case().programs.clone();
     let button = |Script { question, calls }| {
         let onclick = task.callback(&access.surface, async move |surface, _: MouseEvent| {
-            for (tool, input) in calls.iter() {
+            for (tool, input) in &calls {
                 surface.call_from_page(tool, &input.to_string()).await;
             }
             Ok(String::new())

@@ -7,14 +7,12 @@ use attest::{
     calendar::{Day, Timestamp},
     request::Terms,
 };
-use base64ct::{Base64, Encoding};
 use casework::{applicant::Applicant, folder::Folder};
 use screening::case::Case;
-use serde_json::{Value, json};
+use serde_json::json;
 use smoke::{
     Browser, Engine, Page, Result, Sites,
     case_file::CaseFile,
-    repository,
     team::{self, Caseworker},
     thirtyfour::Key,
     workbench::{PASSPHRASE, Workbench},

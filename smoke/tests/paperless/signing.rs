@@ -13,12 +13,11 @@ use attest::{
     sealed,
 };
 use screening::site::Publishing;
-use serde_json::json;
 use site::Project;
 use smoke::{
     Browser, Engine, Page, Result, Sites,
     desk::Desk,
-    paper,
+    paper, repository,
     thirtyfour::Key,
     workbench::{PASSPHRASE, Workbench},
 };

@@ -4,9 +4,8 @@ use std::fs;
 
 use attest::text::Language;
 use casework::phrase::Phrase;
-use serde_json::json;
 use smoke::{
-    Browser, Engine, Page, Result, Sites, paper,
+    Browser, Engine, Result, Sites, paper,
     thirtyfour::Key,
     workbench::{PASSPHRASE, Workbench},
 };

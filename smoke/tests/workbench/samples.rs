@@ -1,7 +1,6 @@
 //! The demonstration's households: picked again, masked, on a phone, and in another scenario.
 
 use attest::release::Decision;
-use serde_json::json;
 use smoke::{Engine, Result};
 
 use crate::office::{Office, assert_holds, family};
