@@ -12,6 +12,7 @@ pub mod assistant;
 pub mod browser;
 pub mod case_file;
 pub mod desk;
+mod inspecting;
 pub mod meddling;
 pub mod network;
 pub mod node;

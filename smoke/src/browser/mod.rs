@@ -4,7 +4,6 @@ mod capture;
 mod controls;
 mod devtools;
 mod driver;
-mod inspecting;
 mod offline;
 mod page;
 

@@ -66,7 +66,7 @@ impl Page {
             let axe = fs::read_to_string(node::package_file("axe-core/axe.min.js")?)?;
             self.eval(&axe, &[]).await?;
         }
-        let audit = concat!(include_str!("../../js/page/audit.js"), "return audit();");
+        let audit = concat!(include_str!("../js/page/audit.js"), "return audit();");
         let found = self.eval(audit, &[]).await?;
         match found.as_str().context("axe-core gave no report")? {
             "" => Ok(()),
